@@ -1,0 +1,1 @@
+//! Reading, unpacking and packing sprite atlases for Marionet.

@@ -1,0 +1,3 @@
+//! The `marionet` program.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Image and GPU texture files for Marionet.

@@ -1,0 +1,258 @@
+//! Triangles and runs of state: the only thing that a painter sees.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+use glam::Affine2;
+
+use crate::{AlphaRule, Blend, Color, Rect, Texture, View};
+
+/// The two triangles of a quad whose corners go bottom left, top left, top right, bottom right.
+/// Painters look for this pattern, to draw a parallelogram as one shape.
+pub const QUAD_INDICES: [u32; 6] = [0, 1, 2, 2, 3, 0];
+
+/// One corner of a triangle: 24 bytes, ready for a vertex buffer.
+///
+/// With `T` the texture's sample (white if there is no texture) and all bytes read as 0 to 1, a fragment is
+///
+/// ```text
+/// rgb   = T.rgb × color.rgb + (mix(1, T.a, dark.a) − T.rgb) × dark.rgb
+/// alpha = T.a × color.a
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Vertex {
+    /// In scene space: points, y up. [`View::scene_to_pixels`] takes it to the canvas.
+    pub position: [f32; 2],
+    /// 0 to 1 across the texture, where `v = 0` is the top row.
+    pub uv: [f32; 2],
+    /// The tint, already premultiplied where the blend function expects that.
+    pub color: Color,
+    /// The dark colour of a two-colour tint, and black otherwise. Its alpha is a flag: 255 for a
+    /// premultiplied sample, 0 for a straight one.
+    pub dark: Color,
+}
+
+/// Everything besides vertices that decides how triangles are painted.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct DrawState<'a> {
+    /// `None` paints the vertex colour alone.
+    pub texture: Option<&'a Texture>,
+    /// The factors for colour. [`Blend::for_alpha`] gives those for alpha.
+    pub blend: Blend,
+    /// Paint only inside this, in scene space. [`View::scissor_pixels`] takes it to the canvas.
+    pub scissor: Option<Rect>,
+    /// A tag that the caller gives meaning to, such as a shader of its own. 0 is plain.
+    pub material: u32,
+}
+
+impl<'a> DrawState<'a> {
+    /// A state with no scissor and the plain material.
+    #[inline]
+    pub fn new(texture: Option<&'a Texture>, blend: Blend) -> Self {
+        Self { texture, blend, scissor: None, material: 0 }
+    }
+
+    /// The same with the scissor and material of `placement`.
+    #[inline]
+    #[must_use]
+    pub fn placed(self, placement: &Placement) -> Self {
+        Self { scissor: placement.scissor, material: placement.material, ..self }
+    }
+}
+
+/// What something takes on from the node that it hangs on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Placement {
+    /// From its own space to scene space.
+    pub transform: Affine2,
+    /// Multiplies its colours. Straight alpha.
+    pub color: Color,
+    /// As [`DrawState::scissor`].
+    pub scissor: Option<Rect>,
+    /// As [`DrawState::material`].
+    pub material: u32,
+}
+
+impl Default for Placement {
+    fn default() -> Self {
+        Affine2::IDENTITY.into()
+    }
+}
+
+impl From<Affine2> for Placement {
+    #[inline]
+    fn from(transform: Affine2) -> Self {
+        Self { transform, color: Color::WHITE, scissor: None, material: 0 }
+    }
+}
+
+/// Neighbouring triangles that share a state: one draw call for a plain painter.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    texture: Option<Texture>,
+    blend: Blend,
+    scissor: Option<Rect>,
+    material: u32,
+    indices: Range<u32>,
+}
+
+impl Run {
+    /// How its triangles are painted.
+    #[inline]
+    pub fn state(&self) -> DrawState<'_> {
+        let Self { blend, scissor, material, .. } = *self;
+        DrawState { texture: self.texture.as_ref(), blend, scissor, material }
+    }
+
+    /// Its part of [`DrawList::indices`].
+    #[inline]
+    pub fn indices(&self) -> Range<usize> {
+        self.indices.start as usize..self.indices.end as usize
+    }
+}
+
+/// Triangles in drawing order, for one [`View`].
+///
+/// Every index is in range and every run holds whole triangles. Positions can be anything, NaN included.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct DrawList {
+    view: View,
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+    runs: Vec<Run>,
+}
+
+impl DrawList {
+    /// An empty list.
+    pub fn new(view: View) -> Self {
+        Self { view, ..Self::default() }
+    }
+
+    /// Empties the list and keeps its memory.
+    pub fn clear(&mut self) {
+        self.vertices.clear();
+        self.indices.clear();
+        self.runs.clear();
+    }
+
+    /// The view to paint it for.
+    #[inline]
+    pub fn view(&self) -> &View {
+        &self.view
+    }
+
+    /// Changes the view. Vertices are in scene space, so they stay as they are.
+    pub fn set_view(&mut self, view: View) {
+        self.view = view;
+    }
+
+    /// All vertices.
+    #[inline]
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.vertices
+    }
+
+    /// All vertices, for changing in place.
+    #[inline]
+    pub fn vertices_mut(&mut self) -> &mut [Vertex] {
+        &mut self.vertices
+    }
+
+    /// Three places in [`vertices`](Self::vertices) for each triangle, in either winding.
+    #[inline]
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    /// The runs in drawing order. Neighbours differ in state.
+    #[inline]
+    pub fn runs(&self) -> &[Run] {
+        &self.runs
+    }
+
+    /// How the canvas's alpha must be blended for this list.
+    pub fn alpha_rule(&self) -> AlphaRule {
+        let reads_alpha = self.runs.iter().any(|run| run.blend.reads_canvas_alpha());
+        if reads_alpha { AlphaRule::LikeColor } else { AlphaRule::Coverage }
+    }
+
+    /// Adds a quad whose corners go bottom left, top left, top right, bottom right.
+    #[inline]
+    pub fn push_quad(&mut self, state: DrawState<'_>, corners: [Vertex; 4]) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend_from_slice(&corners);
+        self.indices.extend_from_slice(&QUAD_INDICES.map(|index| first + index));
+        self.extend_run(state, QUAD_INDICES.len());
+    }
+
+    /// Adds triangles. `indices` count from the first of `vertices`.
+    ///
+    /// # Panics
+    ///
+    /// If an index is out of range or the indices are not whole triangles.
+    #[inline]
+    pub fn push_mesh<I: Copy + Into<u32>>(
+        &mut self,
+        state: DrawState<'_>,
+        vertices: impl IntoIterator<Item = Vertex>,
+        indices: &[I],
+    ) {
+        if indices.is_empty() {
+            return;
+        }
+        let first = self.vertices.len();
+        self.vertices.extend(vertices);
+        let highest = indices.iter().fold(0, |highest, &index| highest.max(index.into()));
+        assert!(indices.len().is_multiple_of(3), "the indices are not whole triangles");
+        assert!((highest as usize) < self.vertices.len() - first, "an index is out of range");
+        self.indices.extend(indices.iter().map(|&index| first as u32 + index.into()));
+        self.extend_run(state, indices.len());
+    }
+
+    /// Puts the last `added` indices in a run.
+    #[inline]
+    fn extend_run(&mut self, state: DrawState<'_>, added: usize) {
+        let end = self.indices.len() as u32;
+        match self.runs.last_mut() {
+            Some(run) if run.state() == state => run.indices.end = end,
+            _ => self.start_run(state, end - added as u32..end),
+        }
+    }
+
+    fn start_run(&mut self, state: DrawState<'_>, indices: Range<u32>) {
+        let DrawState { texture, blend, scissor, material } = state;
+        self.runs.push(Run { texture: texture.cloned(), blend, scissor, material, indices });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{BlendFactor, Image};
+
+    #[test]
+    fn neighbours_merge_only_while_their_state_is_the_same() {
+        let [one, twin] = [(); 2].map(|()| Texture::from_image("same", Image::new(1, 1)));
+        let mut list = DrawList::default();
+        for texture in [&one, &one, &twin, &one] {
+            list.push_quad(DrawState::new(Some(texture), Blend::PREMULTIPLIED), Default::default());
+        }
+        list.push_quad(DrawState::new(Some(&one), Blend::ADDITIVE), Default::default());
+        let ranges: Vec<_> = list.runs().iter().map(Run::indices).collect();
+        assert_eq!(ranges, [0..12, 12..18, 18..24, 24..30]);
+        assert_eq!(list.indices()[6..12], [4, 5, 6, 6, 7, 4]);
+    }
+
+    #[test]
+    fn a_blend_that_reads_canvas_alpha_changes_the_alpha_rule() {
+        let mut list = DrawList::default();
+        list.push_quad(DrawState::new(None, Blend::ADDITIVE), Default::default());
+        assert_eq!(list.alpha_rule(), AlphaRule::Coverage);
+        let masked = Blend::new(BlendFactor::DstAlpha, BlendFactor::Zero);
+        list.push_quad(DrawState::new(None, masked), Default::default());
+        assert_eq!(list.alpha_rule(), AlphaRule::LikeColor);
+    }
+}

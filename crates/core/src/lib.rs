@@ -1,0 +1,37 @@
+//! The types that every other part of Marionet shares.
+//!
+//! Files decode to an [`Image`], which becomes a [`Texture`]. A [`Frame`] is a picture on a texture.
+//! Sprites and skeletons turn frames into a [`DrawList`] for a [`View`], and a painter turns that
+//! into a [`Canvas`].
+
+mod blend;
+mod blocks;
+mod cancel;
+mod canvas;
+mod color;
+mod draw_list;
+mod error;
+mod frame;
+mod image;
+mod limits;
+mod rect;
+mod region;
+pub mod text;
+mod texture;
+mod view;
+
+pub use blend::{AlphaRule, Blend, BlendFactor};
+pub use blocks::{BlockFormat, Blocks};
+pub use cancel::CancelToken;
+pub use canvas::Canvas;
+pub use color::Color;
+pub use draw_list::{DrawList, DrawState, Placement, QUAD_INDICES, Run, Vertex};
+pub use error::{Error, ErrorKind, Result};
+pub use frame::Frame;
+pub use glam;
+pub use image::Image;
+pub use limits::Limits;
+pub use rect::{PixelRect, Rect};
+pub use region::{Region, RegionMesh, Turn};
+pub use texture::{AlphaMode, Filter, Sampling, Texture, TextureData, WeakTexture};
+pub use view::View;

@@ -1,0 +1,1 @@
+//! Marionet's wgpu painter.

@@ -1,0 +1,1 @@
+//! Triangle meshes round the visible pixels of a picture, for Marionet.

@@ -1,0 +1,1 @@
+//! Asset caches, the node tree, sprites and scene files for Marionet.

@@ -1,0 +1,7 @@
+//! Spine 3.6 to 4.3 skeletons for Marionet: reading, posing, playback and dress-up.
+#![allow(dead_code, unused_imports, reason = "under construction")]
+
+mod math;
+mod rig;
+
+pub use rig::{AnimationId, BlendMode, BoneId, Cue, Rig, SlotId};

@@ -1,0 +1,35 @@
+//! Project chores. Each one starts other programs, so that this crate builds in a second.
+
+mod shell;
+
+use std::process::ExitCode;
+
+/// What a chore returns; the error is a message for the person who ran it.
+type Outcome = Result<(), String>;
+
+struct Chore {
+    name: &'static str,
+    about: &'static str,
+    run: fn(&[String]) -> Outcome,
+}
+
+const CHORES: &[Chore] = &[];
+
+fn main() -> ExitCode {
+    let args: Vec<String> = std::env::args().skip(1).collect();
+    let name = args.first().map_or("help", String::as_str);
+    let Some(chore) = CHORES.iter().find(|chore| chore.name == name) else {
+        println!("usage: cargo xtask CHORE\n");
+        for chore in CHORES {
+            println!("  {:<10}{}", chore.name, chore.about);
+        }
+        return ExitCode::from(if name == "help" { 0 } else { 2 });
+    };
+    match (chore.run)(&args[1..]) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(message) => {
+            eprintln!("error: {message}");
+            ExitCode::FAILURE
+        }
+    }
+}
