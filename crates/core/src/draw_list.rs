@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::Affine2;
 
-use crate::{AlphaRule, Blend, Color, Rect, Texture, View};
+use crate::{AlphaRule, Blend, Color, Rect, Texture, Triangles, View};
 
 /// The two triangles of a quad whose corners go bottom left, top left, top right, bottom right.
 /// Painters look for this pattern, to draw a parallelogram as one shape.
@@ -210,6 +210,19 @@ impl DrawList {
         assert!((highest as usize) < self.vertices.len() - first, "an index is out of range");
         self.indices.extend(indices.iter().map(|&index| first as u32 + index.into()));
         self.extend_run(state, indices.len());
+    }
+
+    /// Adds triangles that were checked beforehand, and returns their vertices to be filled in.
+    #[doc(hidden)]
+    #[inline]
+    pub fn push_triangles(&mut self, state: DrawState<'_>, triangles: &Triangles) -> &mut [Vertex] {
+        let first = self.vertices.len();
+        if !triangles.is_empty() {
+            self.vertices.resize(first + triangles.vertex_count(), Vertex::zeroed());
+            self.indices.extend(triangles.iter().map(|&index| first as u32 + index));
+            self.extend_run(state, triangles.len());
+        }
+        &mut self.vertices[first..]
     }
 
     /// Puts the last `added` indices in a run.

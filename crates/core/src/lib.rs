@@ -18,6 +18,7 @@ mod rect;
 mod region;
 pub mod text;
 mod texture;
+mod triangles;
 mod view;
 
 pub use blend::{AlphaRule, Blend, BlendFactor};
@@ -34,4 +35,5 @@ pub use limits::Limits;
 pub use rect::{PixelRect, Rect};
 pub use region::{Region, RegionMesh, Turn};
 pub use texture::{AlphaMode, Filter, Sampling, Texture, TextureData, WeakTexture};
+pub use triangles::Triangles;
 pub use view::View;

@@ -1,0 +1,3 @@
+//! Placeholder.
+#[derive(Clone, Debug)]
+pub(crate) struct Picture;

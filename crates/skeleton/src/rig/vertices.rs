@@ -1,0 +1,199 @@
+//! The vertices of meshes, paths, bounding boxes and clips, laid out for vector skinning.
+//!
+//! Vertices go in pairs, `[x0, y0, x1, y1]`. Neighbours mostly hang from the same bones, so a
+//! weighted pair has one term for each bone that moves either vertex: little more than half as
+//! many terms as there are influences, each using all four lanes.
+
+use glam::{Vec2, Vec4};
+
+use super::{BoneId, Fault};
+
+/// One bone's pull on a vertex, as files store it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Influence {
+    pub(crate) bone: BoneId,
+    /// In that bone's space.
+    pub(crate) position: Vec2,
+    pub(crate) weight: f32,
+}
+
+/// One bone's pull on a pair of vertices.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Term {
+    /// Both positions in the bone's space, each times its weight.
+    pub(crate) positions: Vec4,
+    pub(crate) weights: Vec2,
+    pub(crate) bone: BoneId,
+    /// Whether the pair is complete after this term.
+    pub(crate) is_last: bool,
+}
+
+/// Where a file's influence went, for deform keys to follow.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placed {
+    /// Twice the term's index, plus 1 for the pair's second vertex.
+    half: u32,
+    weight: f32,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Layout {
+    /// In the space of the slot's bone. An odd count is padded with zeros.
+    Rigid(Box<[Vec4]>),
+    /// At least one term for each pair.
+    Weighted { terms: Box<[Term]>, placed: Box<[Placed]> },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Vertices {
+    count: usize,
+    layout: Layout,
+}
+
+/// A run of deform offsets in the layout of [`Vertices`]; all others are zero.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct DeformKey {
+    pub(crate) start: usize,
+    pub(crate) offsets: Box<[Vec4]>,
+}
+
+/// How far back a bone is looked for among a pair's terms. It keeps absurd vertices linear.
+const MERGE_WINDOW: usize = 16;
+
+impl Vertices {
+    /// Vertices in the space of the slot's bone, from x, y pairs. A stray last number is dropped.
+    pub(crate) fn rigid(coordinates: &[f32]) -> Self {
+        let count = coordinates.len() / 2;
+        let pairs = coordinates[..count * 2].chunks(4).map(|chunk| match *chunk {
+            [x0, y0, x1, y1] => Vec4::new(x0, y0, x1, y1),
+            _ => Vec4::new(chunk[0], chunk[1], 0.0, 0.0),
+        });
+        Self { count, layout: Layout::Rigid(pairs.collect()) }
+    }
+
+    /// Vertex `i` takes the next `counts[i]` influences. The caller has checked the bone ids.
+    pub(crate) fn weighted(counts: &[u32], influences: &[Influence]) -> Result<Self, Fault> {
+        if counts.iter().map(|&count| u64::from(count)).sum::<u64>() != influences.len() as u64 {
+            return Err("the bone weights do not match the number of vertices");
+        }
+        let mut terms: Vec<Term> = Vec::with_capacity(influences.len().max(counts.len()));
+        let mut placed = Vec::with_capacity(influences.len());
+        let mut remaining = influences.iter();
+        for pair in counts.chunks(2) {
+            let first_term = terms.len();
+            for (side, &count) in pair.iter().enumerate() {
+                for influence in remaining.by_ref().take(count as usize) {
+                    let index = term_for(&mut terms, first_term, influence.bone);
+                    terms[index].add(side, influence);
+                    placed.push(Placed { half: (index * 2 + side) as u32, weight: influence.weight });
+                }
+            }
+            if terms.len() == first_term {
+                terms.push(Term::empty(BoneId(0)));
+            }
+            if let Some(last) = terms.last_mut() {
+                last.is_last = true;
+            }
+        }
+        let layout = Layout::Weighted { terms: terms.into(), placed: placed.into() };
+        Ok(Self { count: counts.len(), layout })
+    }
+
+    /// The number of vertices.
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The length of a slot's deform array for these vertices.
+    pub(crate) fn deform_len(&self) -> usize {
+        match &self.layout {
+            Layout::Rigid(pairs) => pairs.len(),
+            Layout::Weighted { terms, .. } => terms.len(),
+        }
+    }
+
+    /// How many numbers a file's full array of deform deltas has.
+    pub(crate) fn delta_count(&self) -> usize {
+        match &self.layout {
+            Layout::Rigid(_) => self.count * 2,
+            Layout::Weighted { placed, .. } => placed.len() * 2,
+        }
+    }
+
+    /// The bones that the vertices are weighted to, with repeats.
+    pub(crate) fn bones(&self) -> impl Iterator<Item = BoneId> {
+        let terms: &[Term] = match &self.layout {
+            Layout::Rigid(_) => &[],
+            Layout::Weighted { terms, .. } => terms,
+        };
+        terms.iter().map(|term| term.bone)
+    }
+
+    /// Points the weights at other bones, to move the vertices to another rig.
+    pub(crate) fn map_bones(&mut self, mut map: impl FnMut(BoneId) -> BoneId) {
+        if let Layout::Weighted { terms, .. } = &mut self.layout {
+            terms.iter_mut().for_each(|term| term.bone = map(term.bone));
+        }
+    }
+
+    /// A deform key from a file's run of `deltas`, the first of which is number `offset` of the
+    /// full array. They are deltas for rigid vertices too: do not add the setup positions.
+    pub(crate) fn deform_key(&self, offset: usize, deltas: &[f32]) -> Result<DeformKey, Fault> {
+        if deltas.is_empty() {
+            return Ok(DeformKey::default());
+        }
+        let end = offset.saturating_add(deltas.len());
+        if end > self.delta_count() {
+            return Err("a deform key has more numbers than its attachment has vertices");
+        }
+        Ok(match &self.layout {
+            Layout::Rigid(_) => scatter((offset..end).zip(deltas.iter().copied())),
+            Layout::Weighted { placed, .. } => scatter((offset..end).zip(deltas).map(|(number, delta)| {
+                let Placed { half, weight } = placed[number / 2];
+                (half as usize * 2 + number % 2, delta * weight)
+            })),
+        })
+    }
+}
+
+impl Term {
+    fn empty(bone: BoneId) -> Self {
+        Self { positions: Vec4::ZERO, weights: Vec2::ZERO, bone, is_last: false }
+    }
+
+    fn add(&mut self, side: usize, influence: &Influence) {
+        let Vec2 { x, y } = influence.position * influence.weight;
+        if side == 0 {
+            self.positions += Vec4::new(x, y, 0.0, 0.0);
+            self.weights.x += influence.weight;
+        } else {
+            self.positions += Vec4::new(0.0, 0.0, x, y);
+            self.weights.y += influence.weight;
+        }
+    }
+}
+
+/// The index of `bone`'s term among those from `first` on, which is added if need be.
+fn term_for(terms: &mut Vec<Term>, first: usize, bone: BoneId) -> usize {
+    let from = first.max(terms.len().saturating_sub(MERGE_WINDOW));
+    let found = terms[from..].iter().position(|term| term.bone == bone);
+    found.map(|place| from + place).unwrap_or_else(|| {
+        terms.push(Term::empty(bone));
+        terms.len() - 1
+    })
+}
+
+/// Sums values into the lanes that they name, counted across all vectors.
+fn scatter(lanes: impl Iterator<Item = (usize, f32)> + Clone) -> DeformKey {
+    let vectors = lanes.clone().map(|(lane, _)| lane / 4);
+    let (start, last) = vectors.fold((usize::MAX, 0), |(low, high), at| (low.min(at), high.max(at)));
+    let mut offsets = vec![Vec4::ZERO; last + 1 - start];
+    for (lane, value) in lanes {
+        offsets[lane / 4 - start].as_mut()[lane % 4] += value;
+    }
+    DeformKey { start, offsets: offsets.into() }
+}
