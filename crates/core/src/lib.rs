@@ -13,6 +13,8 @@ mod draw_list;
 mod error;
 mod frame;
 mod image;
+#[doc(hidden)]
+pub mod json;
 mod limits;
 mod rect;
 mod region;
@@ -26,7 +28,7 @@ pub use blocks::{BlockFormat, Blocks};
 pub use cancel::CancelToken;
 pub use canvas::Canvas;
 pub use color::Color;
-pub use draw_list::{DrawList, DrawState, Placement, QUAD_INDICES, Run, Vertex};
+pub use draw_list::{DrawList, DrawState, ListMark, Placement, QUAD_INDICES, Run, Vertex};
 pub use error::{Error, ErrorKind, Result};
 pub use frame::Frame;
 pub use glam;

@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports, reason = "under construction")]
 
 mod math;
+mod read;
 mod rig;
 
 pub use rig::{AnimationId, BlendMode, BoneId, Cue, Rig, SlotId};
