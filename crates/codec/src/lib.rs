@@ -1,1 +1,32 @@
-//! Image and GPU texture files for Marionet.
+//! Picture files for Marionet: images and GPU textures in, stills and animations out.
+//!
+//! [`decode`] gives a [`TextureFile`], the file's pixels unchanged. [`TextureFile::into_texture`] then
+//! applies an [`AlphaPolicy`] to make something that can be drawn.
+
+#![cfg_attr(
+    not(all(feature = "images", feature = "containers")),
+    allow(dead_code, reason = "the readers that are left out share small parts with those that remain")
+)]
+
+mod alpha;
+mod atomic_file;
+#[cfg(feature = "containers")]
+mod blocks;
+mod format;
+mod header;
+mod pixel_format;
+mod read;
+mod texture_file;
+
+pub use alpha::AlphaPolicy;
+pub use atomic_file::{AtomicFile, PendingFile, write_atomically};
+pub use format::{FileFormat, sniff};
+pub use header::TextureHeader;
+pub use pixel_format::PixelFormat;
+pub use read::{CczKey, DecodeOptions, decode, read_header, unpack};
+pub use texture_file::TextureFile;
+
+#[cfg(feature = "encode")]
+mod write;
+#[cfg(feature = "encode")]
+pub use write::{Save, StillFormat};

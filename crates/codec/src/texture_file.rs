@@ -1,0 +1,196 @@
+//! A decoded file, and how it becomes a texture.
+
+use glam::{UVec2, Vec2};
+use marionet_core::{AlphaMode, BlockFormat, Blocks, Color, Image, TextureData};
+
+use crate::alpha::Evidence;
+use crate::header::Storage;
+use crate::{AlphaPolicy, FileFormat, PixelFormat, TextureHeader};
+
+/// The pixels of a picture file, unchanged, with its mipmaps and compressed blocks.
+#[derive(Clone, Debug)]
+pub struct TextureFile {
+    header: TextureHeader,
+    image: Image,
+    mipmaps: Vec<Image>,
+    blocks: Option<Blocks>,
+    has_companion: bool,
+}
+
+impl TextureFile {
+    pub(crate) fn new(
+        header: TextureHeader,
+        image: Image,
+        mipmaps: Vec<Image>,
+        blocks: Option<Blocks>,
+    ) -> Self {
+        Self { header, image, mipmaps, blocks, has_companion: false }
+    }
+
+    /// Pixels that were decoded elsewhere, to be treated like those of an RGBA PNG.
+    pub fn from_image(image: Image) -> Self {
+        let header = TextureHeader::true_color(FileFormat::Png, size_of(&image), true);
+        Self::new(header, image, Vec::new(), None)
+    }
+
+    /// Pixels that were decoded elsewhere from a file with this header, such as by a browser.
+    #[doc(hidden)]
+    pub fn from_header(header: TextureHeader, image: Image) -> Self {
+        Self::new(TextureHeader { size: size_of(&image), ..header }, image, Vec::new(), None)
+    }
+
+    /// What the file says about itself.
+    pub fn header(&self) -> &TextureHeader {
+        &self.header
+    }
+
+    /// The full-size pixels, as stored.
+    pub fn image(&self) -> &Image {
+        &self.image
+    }
+
+    /// Gives up the full-size pixels, as stored.
+    pub fn into_image(self) -> Image {
+        self.image
+    }
+
+    /// The full-size pixels with straight alpha: divided by alpha if `policy` finds them premultiplied.
+    pub fn into_straight_image(mut self, policy: AlphaPolicy) -> Image {
+        if self.settle_alpha(policy) { self.image.unpremultiplied() } else { self.image }
+    }
+
+    /// The levels below the full size.
+    pub fn mipmaps(&self) -> &[Image] {
+        &self.mipmaps
+    }
+
+    /// The compressed blocks, if the file holds a kind that GPUs read.
+    pub fn blocks(&self) -> Option<&Blocks> {
+        self.blocks.as_ref()
+    }
+
+    /// Whether this is ETC1, whose alpha may lie in a file of the same path plus `@alpha`.
+    pub fn takes_alpha_companion(&self) -> bool {
+        !self.has_companion && self.blocks.as_ref().is_some_and(|blocks| blocks.format == BlockFormat::Etc1)
+    }
+
+    /// Takes alpha from the red channel of `companion`, which is stretched if it is of another size.
+    #[must_use]
+    pub fn with_alpha_companion(mut self, companion: Self) -> Self {
+        let sources = || std::iter::once(&companion.image).chain(&companion.mipmaps);
+        for level in std::iter::once(&mut self.image).chain(&mut self.mipmaps) {
+            let smallest_that_covers = sources().rfind(|source| source.width() >= level.width());
+            take_alpha(level, smallest_that_covers.unwrap_or(&companion.image));
+        }
+        let same_size = self.header.size == companion.header.size;
+        self.blocks = self.blocks.zip(companion.blocks).and_then(|(mut color, alpha)| {
+            let pairs = same_size && color.format == alpha.format && color.levels.len() == alpha.levels.len();
+            color.alpha_levels = Some(alpha.levels);
+            pairs.then_some(color)
+        });
+        self.has_companion = true;
+        self
+    }
+
+    /// Whether `policy` takes the stored pixels for premultiplied.
+    pub fn is_premultiplied(&self, policy: AlphaPolicy) -> bool {
+        self.judge(policy).0
+    }
+
+    /// Makes the data of a texture. `reduce_to` is a plist's `pixelFormat`; as in Cocos2d-x, it leaves
+    /// alone what is mipmapped, block-compressed or reduced already.
+    pub fn into_texture(mut self, policy: AlphaPolicy, reduce_to: Option<PixelFormat>) -> TextureData {
+        let alpha = if self.settle_alpha(policy) {
+            AlphaMode::Premultiplied
+        } else if self.has_companion {
+            AlphaMode::MultiplyAfterFilter
+        } else if self.is_premultiplied_on_loading(policy) {
+            self.image = self.image.premultiplied();
+            AlphaMode::Premultiplied
+        } else {
+            AlphaMode::Straight
+        };
+        let reducible = self.mipmaps.is_empty() && !self.is_lossy();
+        if let Some(format) = reduce_to.filter(|_| reducible) {
+            format.reduce(&mut self.image);
+        }
+        let data = TextureData::new(self.image, alpha)
+            .with_mipmaps(self.mipmaps)
+            .expect("the readers work out each level's size by halving");
+        // A pair of block textures is always multiplied after filtering.
+        match self.blocks.filter(|_| !self.has_companion || alpha == AlphaMode::MultiplyAfterFilter) {
+            Some(blocks) => data.with_blocks(blocks),
+            None => data,
+        }
+    }
+
+    fn is_lossy(&self) -> bool {
+        matches!(self.header.storage, Storage::Reduced | Storage::Blocks)
+    }
+
+    fn is_premultiplied_on_loading(&self, policy: AlphaPolicy) -> bool {
+        use FileFormat::{Bmp, Gif, Png, Tiff, WebP};
+        matches!(policy, AlphaPolicy::Cocos | AlphaPolicy::CocosPremultipliedPvr)
+            && matches!(self.header.format, Png | WebP | Tiff | Gif | Bmp)
+            && self.header.storage == Storage::ColorAlpha
+    }
+
+    /// Whether the stored pixels are premultiplied, and whether colour lies under their alpha 0.
+    fn judge(&self, policy: AlphaPolicy) -> (bool, bool) {
+        let flagged = self.header.premultiplied == Some(true);
+        let claimed = match policy {
+            AlphaPolicy::Cocos => return (flagged, false),
+            AlphaPolicy::CocosPremultipliedPvr => {
+                return (flagged || self.header.format == FileFormat::Pvr2, false);
+            }
+            AlphaPolicy::Straight if !flagged => return (false, false),
+            AlphaPolicy::Straight | AlphaPolicy::Premultiplied => true,
+            AlphaPolicy::Guess => flagged,
+        };
+        let evidence = Evidence::gather(&self.image, self.is_lossy());
+        let verdict =
+            if claimed { evidence.allows_premultiplied() } else { evidence.suggests_premultiplied() };
+        (verdict, evidence.has_hidden_color())
+    }
+
+    /// Whether the pixels are premultiplied. If so, wipes the colour that would show as specks.
+    fn settle_alpha(&mut self, policy: AlphaPolicy) -> bool {
+        let (premultiplied, hidden_color) = self.judge(policy);
+        if premultiplied && hidden_color {
+            let pixels =
+                std::iter::once(&mut self.image).chain(&mut self.mipmaps).flat_map(Image::pixels_mut);
+            pixels.filter(|pixel| pixel.a == 0).for_each(|pixel| *pixel = Color::TRANSPARENT);
+            self.blocks = None;
+        }
+        premultiplied
+    }
+}
+
+fn size_of(image: &Image) -> UVec2 {
+    UVec2::new(image.width(), image.height())
+}
+
+/// Sets the alpha of `level` to the red of `source`, sampled as a GPU would at the same coordinates.
+fn take_alpha(level: &mut Image, source: &Image) {
+    if source.pixels().is_empty() {
+        return;
+    }
+    if size_of(level) == size_of(source) {
+        level.pixels_mut().iter_mut().zip(source.pixels()).for_each(|(pixel, alpha)| pixel.a = alpha.r);
+        return;
+    }
+    let step = size_of(source).as_vec2() / size_of(level).as_vec2();
+    let last = size_of(source) - 1;
+    for y in 0..level.height() {
+        for (x, pixel) in level.row_mut(y).iter_mut().enumerate() {
+            let place = ((Vec2::new(x as f32, y as f32) + 0.5) * step - 0.5).max(Vec2::ZERO);
+            let low = place.as_uvec2().min(last);
+            let (high, blend) = ((low + 1).min(last), place.fract());
+            let along = |y: u32| {
+                let [left, right] = [low.x, high.x].map(|x| f32::from(source.row(y)[x as usize].r));
+                left + (right - left) * blend.x
+            };
+            pixel.a = (along(low.y) * (1.0 - blend.y) + along(high.y) * blend.y + 0.5) as u8;
+        }
+    }
+}
