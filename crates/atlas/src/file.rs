@@ -1,0 +1,245 @@
+//! What an atlas file says, whichever tool wrote it.
+
+use std::fmt;
+
+use glam::{UVec2, Vec2};
+use marionet_core::{Frame, Image, Region, Sampling, Texture};
+
+/// The pages and frames of an atlas, without pixels.
+///
+/// ```
+/// # use marionet_atlas::AtlasFile;
+/// # use marionet_core::Limits;
+/// let atlas = AtlasFile::read(b"hero.png\narm\nbounds: 2, 4, 30, 50\n", &Limits::default())?;
+/// assert_eq!(atlas.pages[0].file, "hero.png");
+/// assert_eq!(atlas.frames[0].region.size.to_array(), [30.0, 50.0]);
+/// # Ok::<(), marionet_core::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AtlasFile {
+    /// The kind of file.
+    pub format: AtlasFormat,
+    /// The images that the frames lie on. A plist has exactly one.
+    pub pages: Vec<AtlasPage>,
+    /// In file order. Where a name repeats, the first is the one that look-ups find.
+    pub frames: Vec<AtlasFrame>,
+    /// Other atlas files of the same multi-pack, relative to this one.
+    pub related: Vec<String>,
+    /// What is odd about the file but did not stop it from being read.
+    pub warnings: Vec<String>,
+}
+
+/// A kind of atlas file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AtlasFormat {
+    /// A Cocos2d-x sprite sheet, as XML or binary.
+    Plist {
+        /// 0 to 3.
+        format: u8,
+    },
+    /// TexturePacker's JSON, or one of its relatives.
+    Json,
+    /// A Spine texture atlas of either dialect.
+    Spine,
+}
+
+impl fmt::Display for AtlasFormat {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Plist { format } => write!(f, "plist format {format}"),
+            Self::Json => f.write_str("JSON atlas"),
+            Self::Spine => f.write_str("Spine atlas"),
+        }
+    }
+}
+
+/// One image of an atlas.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AtlasPage {
+    /// The image file as written, relative to the atlas. Empty if the atlas does not say.
+    pub file: String,
+    /// The size that the atlas states, which may be wrong.
+    pub size: Option<UVec2>,
+    /// A plist's `pixelFormat`, to which the texture is reduced on loading.
+    pub pixel_format: Option<String>,
+    /// A Spine page's `pma`, if it states one.
+    pub premultiplied: Option<bool>,
+    /// Whether the atlas says in any way that the image is premultiplied. Cocos2d-x ignores a plist's
+    /// `premultiplyAlpha`, so this counts for unpacking and not for drawing.
+    pub claims_premultiplied: bool,
+    /// A Spine page's magnifying filter and repeat.
+    pub sampling: Sampling,
+    /// How much the pictures were resized when they were packed. Nothing applies it.
+    pub scale: f32,
+}
+
+impl AtlasPage {
+    pub(crate) fn named(file: &str) -> Self {
+        Self {
+            file: file.to_owned(),
+            size: None,
+            pixel_format: None,
+            premultiplied: None,
+            claims_premultiplied: false,
+            sampling: Sampling::default(),
+            scale: 1.0,
+        }
+    }
+
+    /// A side of zero means that the size is not known.
+    pub(crate) fn state_size(&mut self, size: Vec2) {
+        self.size = Some(size.as_uvec2()).filter(|size| size.min_element() > 0);
+    }
+}
+
+/// One named picture of an atlas.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AtlasFrame {
+    /// Exact and case-sensitive. `/` is an ordinary character.
+    pub name: String,
+    /// Its page's place in [`AtlasFile::pages`].
+    pub page: usize,
+    /// Where it lies, as the engines draw it.
+    pub region: Region,
+    /// Its other names.
+    pub aliases: Vec<String>,
+    /// The number that Spine's packer split off the file name.
+    pub index: Option<u32>,
+    /// Nine-patch borders in pixels: left, right, top, bottom.
+    pub split: Option<[i32; 4]>,
+    /// A Spine region's `pad`, `origin` and user keys, with their values.
+    pub values: Vec<(String, Vec<String>)>,
+    /// The left and top margins by a plist's `sourceColorRect`, which is exact where `offset` was rounded.
+    pub(crate) stated_trim: Option<Vec2>,
+}
+
+impl AtlasFrame {
+    pub(crate) fn new(name: &str, page: usize, region: Region) -> Self {
+        Self {
+            name: name.to_owned(),
+            page,
+            region,
+            aliases: Vec::new(),
+            index: None,
+            split: None,
+            values: Vec::new(),
+            stated_trim: None,
+        }
+    }
+
+    /// The region for unpacking: on whole pixels, with all that was packed inside the picture.
+    #[doc(hidden)]
+    pub fn whole_pixel_region(&self) -> Region {
+        let mut region = self.region.clone();
+        let stated = self.stated_trim.unwrap_or(Vec2::INFINITY);
+        for axis in 0..2 {
+            let (trim, stated) = (region.trim[axis], stated[axis]);
+            let was_rounded = trim.fract() != 0.0 && (stated - trim).abs() <= 1.0;
+            region.trim[axis] = if was_rounded { stated } else { trim }.floor();
+        }
+        region.origin = region.origin.round();
+        region.size = region.size.round().max(Vec2::ZERO);
+        region.source_size = region.source_size.round().max(region.size);
+        region.trim = region.trim.min(region.source_size - region.size).max(Vec2::ZERO);
+        region
+    }
+}
+
+/// What tools write pages as, most likely first.
+pub(crate) const PAGE_EXTENSIONS: [&str; 11] =
+    [".png", ".pvr.ccz", ".pvr.gz", ".pvr", ".webp", ".jpg", ".jpeg", ".pkm", ".ktx", ".astc", ".ccz"];
+
+impl AtlasFile {
+    pub(crate) fn new(format: AtlasFormat) -> Self {
+        Self { format, pages: Vec::new(), frames: Vec::new(), related: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// Keeps a warning, unless so many are kept that nobody would read it.
+    pub(crate) fn warn(&mut self, warning: fmt::Arguments<'_>) {
+        const MOST_WARNINGS: usize = 50;
+        match self.warnings.len() {
+            ..MOST_WARNINGS => self.warnings.push(warning.to_string()),
+            MOST_WARNINGS => self.warnings.push("further warnings are left out".to_owned()),
+            _ => {}
+        }
+    }
+
+    /// The first frame of this name, or else the last that has it as an alias.
+    pub fn frame(&self, name: &str) -> Option<&AtlasFrame> {
+        let by_alias = || self.frames.iter().rfind(|frame| frame.aliases.iter().any(|alias| alias == name));
+        self.frames.iter().find(|frame| frame.name == name).or_else(by_alias)
+    }
+
+    /// The files that may hold a page, best first, relative to the folder of the atlas file `atlas_name`.
+    ///
+    /// After the stated name come the same without its folders, the same with other extensions, and for a
+    /// single page the atlas's own name. A stated name may be absolute or hold `..`; whoever opens it decides
+    /// whether to follow that.
+    pub fn page_candidates(&self, page: usize, atlas_name: &str) -> Vec<String> {
+        let stated = self.pages.get(page).map_or(String::new(), |page| page.file.trim().replace('\\', "/"));
+        let own = base_name(atlas_name);
+        let own_stem = without_extension(strip_suffix_blind(own, ".txt").unwrap_or(own));
+        let own_stem = if self.pages.len() == 1 { own_stem } else { "" };
+        let mut candidates: Vec<String> = Vec::new();
+        let mut offer = |stem: &str, extension: &str| {
+            let name = [stem, extension].concat();
+            if !stem.is_empty() && !candidates.contains(&name) {
+                candidates.push(name);
+            }
+        };
+        offer(&stated, "");
+        offer(base_name(&stated), "");
+        let stated_stem = PAGE_EXTENSIONS.iter().find_map(|extension| strip_suffix_blind(&stated, extension));
+        let stated_stem = stated_stem.unwrap_or_else(|| without_extension(&stated));
+        for stem in [stated_stem, base_name(stated_stem), own_stem] {
+            PAGE_EXTENSIONS.iter().for_each(|extension| offer(stem, extension));
+        }
+        candidates
+    }
+
+    /// Takes a page's real image into account.
+    ///
+    /// A Spine page of another size than stated was resized, and its regions scale with it. But one that is
+    /// larger, and empty outside the stated size, was padded, and its regions keep their pixels.
+    pub fn fit_page(&mut self, page: usize, image: &Image) {
+        let Some(stated) = self.pages.get(page).and_then(|page| page.size) else { return };
+        let real = UVec2::new(image.width(), image.height());
+        if self.format != AtlasFormat::Spine || real == stated || real.cmplt(stated).any() {
+            return;
+        }
+        let is_padded = (0..real.y).all(|y| {
+            let first_outside = if y < stated.y { stated.x as usize } else { 0 };
+            image.row(y)[first_outside..].iter().all(|pixel| pixel.a == 0)
+        });
+        if is_padded {
+            let on_page = self.frames.iter_mut().filter(|frame| frame.page == page);
+            on_page.for_each(|frame| frame.region.page_size = None);
+        }
+    }
+
+    /// The frames on their textures, in order. Those whose page has no texture in the list are left out.
+    pub fn to_frames(&self, textures: &[Texture]) -> Vec<Frame> {
+        let on_texture = |frame: &AtlasFrame| {
+            Some(Frame::new(frame.name.clone(), textures.get(frame.page)?.clone(), frame.region.clone()))
+        };
+        self.frames.iter().filter_map(on_texture).collect()
+    }
+}
+
+fn base_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+fn without_extension(path: &str) -> &str {
+    path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem)
+}
+
+/// `text` without `suffix`, if it ends with that in any letter case.
+pub(crate) fn strip_suffix_blind<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
+    let (stem, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
+    end.eq_ignore_ascii_case(suffix).then_some(stem)
+}

@@ -1,0 +1,227 @@
+//! Telling files apart by content, and handing each to its reader.
+
+mod animation;
+pub(crate) mod geometry;
+mod json;
+mod plist;
+mod spine;
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+
+use marionet_core::{Error, Limits, Result, text};
+
+use crate::tree::{self, Value};
+use crate::{AtlasFile, AtlasFrame};
+pub use animation::{AnimationEntry, AnimationFile, AnimationStep};
+
+/// What a text or plist file holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum FileKind {
+    /// An atlas of any format.
+    Atlas,
+    /// Cocos2d-x frame animations.
+    AnimationPlist,
+    /// A Cocos2d-x particle system.
+    ParticlePlist,
+    /// A Spine skeleton in JSON.
+    Skeleton,
+    /// A Marionet scene.
+    Scene,
+    /// A Marionet outfit.
+    Outfit,
+    /// Anything else, pictures and binary skeletons included.
+    Other,
+}
+
+impl FileKind {
+    fn description(self) -> &'static str {
+        match self {
+            Self::Atlas => "an atlas",
+            Self::AnimationPlist => "an animation plist",
+            Self::ParticlePlist => "a particle system",
+            Self::Skeleton => "a Spine skeleton",
+            Self::Scene => "a scene",
+            Self::Outfit => "an outfit",
+            Self::Other => "another kind of file",
+        }
+    }
+
+    /// The error for a file of this kind that was opened as `wanted`.
+    #[doc(hidden)]
+    pub fn mistaken_for(self, wanted: Self) -> Error {
+        let error = Error::malformed(match self {
+            Self::Other => format!("this is not {}", wanted.description()),
+            _ => format!("this is {}, not {}", self.description(), wanted.description()),
+        });
+        match (self, wanted) {
+            (Self::AnimationPlist, Self::Atlas) => error.with_help("its frames are in other plists"),
+            (Self::Skeleton, Self::Atlas) => error.with_help("its pictures are in the .atlas file beside it"),
+            (Self::Other, Self::Atlas) => {
+                error.with_help("an atlas is a plist, JSON or Spine file that lists frames")
+            }
+            _ => error,
+        }
+    }
+}
+
+/// What a file holds. One that cannot be parsed is [`FileKind::Other`].
+pub fn identify(bytes: &[u8], limits: &Limits) -> FileKind {
+    try_identify(bytes, limits).unwrap_or(FileKind::Other)
+}
+
+/// As [`identify`], but says why a file that starts as a plist or as JSON cannot be parsed.
+pub fn try_identify(bytes: &[u8], limits: &Limits) -> Result<FileKind> {
+    with_document(bytes, limits, |document| Ok(document.kind()))
+}
+
+impl AtlasFile {
+    /// Reads a plist (XML or binary), a JSON atlas or a Spine atlas, whichever the bytes hold.
+    ///
+    /// A file of another kind, such as a particle plist, is refused with an error that says what it is.
+    pub fn read(bytes: &[u8], limits: &Limits) -> Result<Self> {
+        with_document(bytes, limits, |document| {
+            let mut atlas = match (document.syntax, document.kind()) {
+                (Syntax::Plist(root), FileKind::Atlas | FileKind::Other) if root.is_dictionary() => {
+                    plist::read(root, limits)?
+                }
+                (Syntax::Json(root), FileKind::Atlas) => json::read(root)?,
+                (Syntax::Lines(text), FileKind::Atlas) => spine::read(text, limits)?,
+                _ if bytes.is_empty() => return Err(Error::malformed("the file is empty")),
+                (_, kind) => return Err(kind.mistaken_for(FileKind::Atlas)),
+            };
+            limits.check_count("frames", atlas.frames.len())?;
+            if document.is_misencoded {
+                atlas.warn(format_args!("the text is not UTF-8, so names may be wrong; save it as UTF-8"));
+            }
+            Ok(atlas)
+        })
+    }
+
+    /// Reads a Spine atlas of either dialect. A blank file is an atlas with no pages.
+    pub fn read_spine(bytes: &[u8], limits: &Limits) -> Result<Self> {
+        limits.check_bytes(bytes.len() as u64)?;
+        let text = text::decode(bytes)?;
+        if !text.trim().is_empty() && !spine::is_atlas(&text) {
+            return Err(Error::malformed("this is not a Spine atlas"));
+        }
+        spine::read(&text, limits)
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Syntax<'t> {
+    Plist(Value<'t>),
+    Json(Value<'t>),
+    Lines(&'t str),
+}
+
+struct Document<'t> {
+    syntax: Syntax<'t>,
+    is_misencoded: bool,
+}
+
+impl Document<'_> {
+    fn kind(&self) -> FileKind {
+        let has_any = |root: Value<'_>, keys: &[&str]| keys.iter().any(|key| root.has(key));
+        match self.syntax {
+            Syntax::Plist(root) if root.has("frames") => FileKind::Atlas,
+            Syntax::Plist(root) if root.has("animations") => FileKind::AnimationPlist,
+            Syntax::Plist(root) if has_any(root, &["maxParticles", "emitterType", "particleLifespan"]) => {
+                FileKind::ParticlePlist
+            }
+            Syntax::Plist(root) if root.get("metadata").has("textureFileName") => FileKind::Atlas,
+            Syntax::Json(root) if json::is_atlas(root) => FileKind::Atlas,
+            Syntax::Json(root) if root.get("skeleton").is_dictionary() || root.has("bones") => {
+                FileKind::Skeleton
+            }
+            Syntax::Json(root) if root.has("version") && has_any(root, &["nodes", "size"]) => FileKind::Scene,
+            Syntax::Json(root)
+                if root.has("version") && has_any(root, &["swap", "swaps", "skins", "slots"]) =>
+            {
+                FileKind::Outfit
+            }
+            Syntax::Lines(text) if spine::is_atlas(text) => FileKind::Atlas,
+            _ => FileKind::Other,
+        }
+    }
+}
+
+fn with_document<T>(
+    bytes: &[u8],
+    limits: &Limits,
+    read: impl FnOnce(Document<'_>) -> Result<T>,
+) -> Result<T> {
+    limits.check_bytes(bytes.len() as u64)?;
+    let (text, is_misencoded, tree);
+    let syntax = if bytes.starts_with(b"bplist0") {
+        (tree, is_misencoded) = (tree::parse_binary(bytes, limits)?, false);
+        Syntax::Plist(tree.root())
+    } else {
+        (text, is_misencoded) = decode(bytes)?;
+        if text.trim_start().starts_with('<') {
+            tree = tree::parse_xml(&text, limits)?;
+            Syntax::Plist(tree.root())
+        } else if starts_as_json(&text) {
+            tree = tree::parse_json(&text, limits)?;
+            Syntax::Json(tree.root())
+        } else {
+            Syntax::Lines(&text)
+        }
+    };
+    read(Document { syntax, is_misencoded })
+}
+
+/// A Spine page may be called `{1}.png`.
+fn starts_as_json(text: &str) -> bool {
+    let inside = text.trim_start().strip_prefix('{');
+    inside.is_some_and(|inside| inside.trim_start().starts_with('"') || !spine::is_atlas(text))
+}
+
+/// The text, empty for a binary file, and whether its encoding had to be guessed.
+fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool)> {
+    let fault = match text::decode(bytes) {
+        Ok(text) => return Ok((text, false)),
+        Err(fault) => fault,
+    };
+    let start = &bytes[..bytes.len().min(256)];
+    if bytes.trim_ascii_start().starts_with(b"<") && !start.contains(&0) {
+        // The engine takes a plist's bytes as they come. Latin-1 keeps different names different.
+        return Ok((bytes.iter().copied().map(char::from).collect(), true));
+    }
+    let is_utf16 = matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+    let is_binary = start.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
+    if is_binary && !is_utf16 { Ok(("".into(), false)) } else { Err(fault) }
+}
+
+/// A dictionary's members in file order. Of a repeated key the last counts, as in the engines.
+fn distinct_members<'t>(dictionary: Value<'t>, atlas: &mut AtlasFile) -> Vec<Value<'t>> {
+    let mut members: Vec<Value<'t>> = Vec::new();
+    let mut places = HashMap::new();
+    for member in dictionary.children() {
+        let place = *places.entry(member.key()).or_insert(members.len());
+        if let Some(earlier) = members.get_mut(place) {
+            atlas.warn(format_args!("frame {:?} is listed again; the last one counts", member.key()));
+            *earlier = member;
+        } else {
+            members.push(member);
+        }
+    }
+    members
+}
+
+/// Refuses numbers that no image could have, and names the frame in any error.
+fn checked(name: &str, frame: Result<AtlasFrame>) -> Result<AtlasFrame> {
+    let in_range = |frame: AtlasFrame| {
+        let region = &frame.region;
+        let mesh = region.mesh.iter().flat_map(|mesh| mesh.positions().iter().chain(mesh.page_positions()));
+        let points = [region.origin, region.size, region.trim, region.source_size];
+        let is_sane = |point: &glam::Vec2| point.is_finite() && point.abs().max_element() <= i32::MAX as f32;
+        if !points.iter().chain(&region.anchor).chain(mesh).all(is_sane) {
+            return Err(Error::malformed("a number is out of range"));
+        }
+        Ok(frame)
+    };
+    frame.and_then(in_range).map_err(|error| error.at(format!("frame {name:?}")))
+}
