@@ -12,6 +12,9 @@ pub(crate) const SUBPIXELS: f64 = 256.0;
 /// centres exactly between texels, where rounding noise would pick a different side for each pixel.
 pub(crate) const NEAREST_BIAS: f64 = 1.0 / 512.0;
 
+/// A sum of this size has no bits for a fraction, so adding it rounds. `round` is a call on some targets.
+pub(crate) const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
+
 /// Takes vertices to pixels: from the canvas's top left, y down.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Projection(DAffine2);
@@ -24,10 +27,8 @@ impl Projection {
     /// The vertex's place, snapped to a subpixel.
     #[inline(always)]
     pub(crate) fn place(&self, vertex: &Vertex) -> DVec2 {
-        // A sum of this size has no bits below a subpixel. `round` is a library call on some targets.
-        const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64 / SUBPIXELS;
         let [x, y] = vertex.position;
-        (self.0.transform_point2(DVec2::new(x.into(), y.into())) + ROUNDER) - ROUNDER
+        (self.0.transform_point2(DVec2::new(x.into(), y.into())) + ROUNDER / SUBPIXELS) - ROUNDER / SUBPIXELS
     }
 }
 

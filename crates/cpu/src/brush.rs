@@ -1,0 +1,29 @@
+//! A run's state, looked up once for a frame so that all threads see the same.
+
+use std::sync::Arc;
+
+use marionet_core::{AlphaRule, DrawState, PixelRect, Result, Sampling, TextureData, View};
+
+use crate::kernels::Blender;
+use crate::rules;
+
+#[derive(Debug)]
+pub(crate) struct Brush {
+    /// Has at least one level.
+    pub(crate) texture: Option<Arc<TextureData>>,
+    pub(crate) sampling: Sampling,
+    pub(crate) blender: Blender,
+    /// Lies within the canvas.
+    pub(crate) clip: PixelRect,
+}
+
+impl Brush {
+    pub(crate) fn new(state: DrawState<'_>, view: &View, alpha_rule: AlphaRule) -> Result<Self> {
+        Ok(Self {
+            texture: state.texture.map(rules::texels_of).transpose()?,
+            sampling: state.texture.map(|texture| texture.sampling()).unwrap_or_default(),
+            blender: Blender::new(state.blend, state.blend.for_alpha(alpha_rule)),
+            clip: rules::clip(view, state.scissor),
+        })
+    }
+}

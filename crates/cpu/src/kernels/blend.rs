@@ -1,0 +1,178 @@
+//! The last stage: fragments onto the canvas.
+
+use marionet_core::{Blend, BlendFactor, Color};
+
+use super::batch::Group;
+use super::channels::{ALPHA_BITS, COLOR_BITS, Channels, FULL_FACTOR, FULL_LEVEL};
+use super::lanes::{Lanes, MOST_PIXELS};
+
+/// Which kernel blends a run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Blender {
+    /// Normal blending of premultiplied colour.
+    Over,
+    /// Normal blending of straight colour.
+    StraightOver,
+    /// Adds colour and leaves the canvas's alpha.
+    Add,
+    /// The same, with the colour times its alpha.
+    StraightAdd,
+    Any {
+        color: Blend,
+        alpha: Blend,
+    },
+}
+
+impl Blender {
+    pub(crate) fn new(color: Blend, alpha: Blend) -> Self {
+        const ADD: Blend = Blend::new(BlendFactor::One, BlendFactor::One);
+        const KEEP: Blend = Blend::new(BlendFactor::Zero, BlendFactor::One);
+        match (color, alpha) {
+            (Blend::PREMULTIPLIED, Blend::PREMULTIPLIED) => Self::Over,
+            (Blend::STRAIGHT, Blend::PREMULTIPLIED) => Self::StraightOver,
+            (ADD, KEEP) => Self::Add,
+            (Blend::ADDITIVE, KEEP) => Self::StraightAdd,
+            _ => Self::Any { color, alpha },
+        }
+    }
+
+    /// Blends each group's fragments into `pixels`, in order.
+    #[inline(always)]
+    pub(super) fn blend<L: Lanes>(self, groups: &[Group], fragments: &[Channels<L>], pixels: &mut [Color]) {
+        match self {
+            Self::Over => blend_all(Over::<false>, groups, fragments, pixels),
+            Self::StraightOver => blend_all(Over::<true>, groups, fragments, pixels),
+            Self::Add => blend_all(Add::<false>, groups, fragments, pixels),
+            Self::StraightAdd => blend_all(Add::<true>, groups, fragments, pixels),
+            Self::Any { color, alpha } => {
+                let [src, dst] = [Factor::new(color.src, alpha.src), Factor::new(color.dst, alpha.dst)];
+                blend_all(Any { src, dst }, groups, fragments, pixels);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn blend_all<L: Lanes>(
+    equation: impl Equation,
+    groups: &[Group],
+    fragments: &[Channels<L>],
+    pixels: &mut [Color],
+) {
+    L::compile(
+        #[inline(always)]
+        move || {
+            for (group, &fragment) in groups.iter().zip(fragments) {
+                let at = group.at as usize;
+                if let Some(whole) = pixels.get_mut(at..at + L::PIXELS) {
+                    blend_group(&equation, group, fragment, whole);
+                } else {
+                    std::hint::cold_path();
+                    let (last, mut padded) = (&mut pixels[at..], [Color::TRANSPARENT; MOST_PIXELS]);
+                    padded[..last.len()].copy_from_slice(last);
+                    blend_group(&equation, group, fragment, &mut padded);
+                    last.copy_from_slice(&padded[..last.len()]);
+                }
+            }
+        },
+    );
+}
+
+/// Pixels past the end of the span are written back as they were.
+#[inline(always)]
+fn blend_group<L: Lanes>(
+    equation: &impl Equation,
+    group: &Group,
+    fragment: Channels<L>,
+    pixels: &mut [Color],
+) {
+    let canvas = L::read(pixels);
+    let covered = L::splat32(group.remaining).greater32(L::count_up());
+    covered.select(equation.apply(fragment, canvas).to_pixels(), canvas).write(pixels);
+}
+
+trait Equation {
+    /// The new levels of the canvas's pixels.
+    fn apply<L: Lanes>(&self, fragment: Channels<L>, canvas: L) -> Channels<L>;
+}
+
+struct Over<const STRAIGHT: bool>;
+
+impl<const STRAIGHT: bool> Equation for Over<STRAIGHT> {
+    #[inline(always)]
+    fn apply<L: Lanes>(&self, fragment: Channels<L>, canvas: L) -> Channels<L> {
+        let behind = Channels::factors(canvas) * (Channels::all(FULL_LEVEL) - fragment.alphas());
+        behind + if STRAIGHT { fragment.premultiplied() } else { fragment }
+    }
+}
+
+struct Add<const STRAIGHT: bool>;
+
+impl<const STRAIGHT: bool> Equation for Add<STRAIGHT> {
+    #[inline(always)]
+    fn apply<L: Lanes>(&self, fragment: Channels<L>, canvas: L) -> Channels<L> {
+        let light = if STRAIGHT { fragment.premultiplied() } else { fragment };
+        Channels::levels(canvas) + (light & Channels::splat(COLOR_BITS))
+    }
+}
+
+struct Any {
+    src: Factor,
+    dst: Factor,
+}
+
+impl Equation for Any {
+    #[inline(always)]
+    fn apply<L: Lanes>(&self, fragment: Channels<L>, canvas: L) -> Channels<L> {
+        let (src, dst) = (fragment.to_factors(), Channels::factors(canvas));
+        fragment * self.src.value(src, dst) + Channels::levels(canvas) * self.dst.value(src, dst)
+    }
+}
+
+/// A blend factor as masks: each names the channels that take that term. So one kernel serves all blends.
+#[derive(Default)]
+struct Factor {
+    src: u64,
+    src_alpha: u64,
+    dst: u64,
+    dst_alpha: u64,
+    saturate: u64,
+    /// Takes the term from 1.
+    invert: u64,
+}
+
+impl Factor {
+    fn new(color: BlendFactor, alpha: BlendFactor) -> Self {
+        use BlendFactor::*;
+        let alpha = if alpha == SrcAlphaSaturate { One } else { alpha };
+        let mut masks = Self::default();
+        for (factor, channels) in [(color, COLOR_BITS), (alpha, ALPHA_BITS)] {
+            match factor {
+                SrcColor | OneMinusSrcColor => masks.src |= channels,
+                SrcAlpha | OneMinusSrcAlpha => masks.src_alpha |= channels,
+                DstColor | OneMinusDstColor => masks.dst |= channels,
+                DstAlpha | OneMinusDstAlpha => masks.dst_alpha |= channels,
+                SrcAlphaSaturate => masks.saturate |= channels,
+                _ => {}
+            }
+            if matches!(
+                factor,
+                One | OneMinusSrcColor | OneMinusSrcAlpha | OneMinusDstColor | OneMinusDstAlpha
+            ) {
+                masks.invert |= channels;
+            }
+        }
+        masks
+    }
+
+    #[inline(always)]
+    fn value<L: Lanes>(&self, src: Channels<L>, dst: Channels<L>) -> Channels<L> {
+        let one = Channels::all(FULL_FACTOR);
+        let term = src & Channels::splat(self.src)
+            | src.alphas() & Channels::splat(self.src_alpha)
+            | dst & Channels::splat(self.dst)
+            | dst.alphas() & Channels::splat(self.dst_alpha)
+            | src.alphas().min(dst.alphas() ^ one) & Channels::splat(self.saturate);
+        term ^ (one & Channels::splat(self.invert))
+    }
+}

@@ -1,0 +1,116 @@
+//! Lanes in whatever the target always has: NEON, WebAssembly's simd128, SSE2 or plain integers.
+
+use bytemuck::cast;
+use marionet_core::Color;
+use wide::{i16x8, i32x4, u8x16, u16x8, u32x4};
+
+use super::Lanes;
+
+pub(super) const NAME: &str = if cfg!(all(target_arch = "aarch64", target_feature = "neon")) {
+    "neon"
+} else if cfg!(target_feature = "simd128") {
+    "simd128"
+} else if cfg!(target_feature = "sse2") {
+    "sse2"
+} else {
+    "scalar"
+};
+
+pub(super) type Portable = u32x4;
+
+/// Defines a method of two vectors by what it does to lanes of another type.
+macro_rules! lanewise {
+    ($($name:ident: $lanes:ty = |$a:ident, $b:ident| $result:expr;)*) => {$(
+        #[inline(always)]
+        fn $name(self, other: Self) -> Self {
+            let ($a, $b): ($lanes, $lanes) = (cast(self), cast(other));
+            cast($result)
+        }
+    )*};
+}
+
+impl Lanes for Portable {
+    #[inline(never)]
+    fn compile(work: impl FnOnce()) {
+        work();
+    }
+
+    #[inline(always)]
+    fn splat32(value: u32) -> Self {
+        Self::splat(value)
+    }
+
+    #[inline(always)]
+    fn splat64(value: u64) -> Self {
+        cast([value; 2])
+    }
+
+    #[inline(always)]
+    #[expect(unsafe_code, reason = "a bounds check would cost more than the load")]
+    unsafe fn load_blocks(texels: *const Color, offsets: &[u32], lane: usize) -> Self {
+        // SAFETY: the caller says that these 16 bytes are readable.
+        unsafe { texels.add(offsets[lane] as usize).cast::<Self>().read_unaligned() }
+    }
+
+    lanewise! {
+        add32: u32x4 = |a, b| a + b;
+        mul32: u32x4 = |a, b| a * b;
+        greater32: i32x4 = |a, b| a.simd_gt(b);
+        add16: i16x8 = |a, b| a.saturating_add(b);
+        sub16: i16x8 = |a, b| a - b;
+        scale16: i16x8 = |a, b| a.mul_scale_round(b);
+        min16: i16x8 = |a, b| a.min(b);
+        max16: i16x8 = |a, b| a.max(b);
+        narrow: i16x8 = |a, b| u8x16::narrow_i16x8(a, b);
+        dot8: i16x8 = |bytes, weights| {
+            let high: i16x8 = cast(cast::<_, u16x8>(bytes) >> 8);
+            (bytes & i16x8::splat(0xFF)) * ((weights << 8) >> 8) + high * (weights >> 8)
+        };
+    }
+
+    #[inline(always)]
+    fn clamp32(self, low: Self, high: Self) -> Self {
+        cast(cast::<_, i32x4>(self).max(cast(low)).min(cast(high)))
+    }
+
+    #[inline(always)]
+    fn shift_right32<const BITS: i32>(self) -> Self {
+        self >> BITS
+    }
+
+    #[inline(always)]
+    fn shift_left32<const BITS: i32>(self) -> Self {
+        self << BITS
+    }
+
+    #[inline(always)]
+    fn shift_right16<const BITS: i32>(self) -> Self {
+        cast(cast::<_, u16x8>(self) >> BITS)
+    }
+
+    #[inline(always)]
+    fn shift_left16<const BITS: i32>(self) -> Self {
+        cast(cast::<_, u16x8>(self) << BITS)
+    }
+
+    #[inline(always)]
+    fn interleave8(self, other: Self) -> [Self; 2] {
+        let (a, b): (u8x16, u8x16) = (cast(self), cast(other));
+        [cast(a.interleave_low(b)), cast(a.interleave_high(b))]
+    }
+
+    #[inline(always)]
+    fn interleave32(self, other: Self) -> [Self; 2] {
+        [self.interleave_low(other), self.interleave_high(other)]
+    }
+
+    #[inline(always)]
+    fn shuffle8(self, order: [u8; 16]) -> Self {
+        cast(cast::<_, u8x16>(self).shuffle(u8x16::from_array(order)))
+    }
+
+    #[inline(always)]
+    fn select(self, chosen: Self, other: Self) -> Self {
+        self.bitselect(chosen, other)
+    }
+}

@@ -1,0 +1,243 @@
+//! Triangles and parallelograms, and the span of pixels that each covers in a row.
+//!
+//! An edge is kept as its x in each row. That is a fraction whose denominator is the edge's height in
+//! subpixels, so it is either exactly on a pixel centre or at least a known distance from one. Moving
+//! the edge left by half that distance settles the ties as the fill rule does, and leaves room for far
+//! more error than `f64` makes. So spans are exact without integer edge functions, which would need
+//! clipping before they could take a huge triangle. Only edges of millions of pixels can be misjudged,
+//! and then both of an edge's triangles judge it alike.
+
+use std::ops::{Add, Mul, Range, Sub};
+
+use glam::DVec2;
+use marionet_core::{PixelRect, Vertex};
+
+use crate::rules::{self, Projection, SUBPIXELS};
+
+/// Something that is interpolated across a shape.
+pub(crate) trait Varying:
+    Copy + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Output = Self>
+{
+}
+
+impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>> Varying for T {}
+
+/// A value that changes evenly over the canvas.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Plane<T> {
+    /// At the centre of the top left pixel.
+    pub(crate) origin: T,
+    /// The change from one column to the next.
+    pub(crate) across: T,
+    /// The change from one row to the next.
+    pub(crate) down: T,
+}
+
+impl<T: Varying> Plane<T> {
+    #[inline(always)]
+    pub(crate) fn at(&self, column: f64, row: f64) -> T {
+        self.origin + self.down * row + self.across * column
+    }
+}
+
+/// A point of a shape and its two sides, in any varying's terms.
+#[derive(Clone, Copy)]
+struct Basis<T> {
+    point: T,
+    sides: [T; 2],
+}
+
+impl<T: Varying> Basis<T> {
+    /// Snapping leaves a quad not quite a parallelogram. The mean of its sides fits all corners best.
+    #[inline(always)]
+    fn new([a, b, c, d]: [T; 4], is_quad: bool) -> Self {
+        if is_quad {
+            Self { point: (a + b + c + d) * 0.25, sides: [(b - a + c - d) * 0.5, (d - a + c - b) * 0.5] }
+        } else {
+            Self { point: a, sides: [b - a, c - a] }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Edge {
+    /// In row 0. Rounded, it is the first pixel to the right of the edge.
+    x: f64,
+    slope: f64,
+}
+
+impl Edge {
+    /// Two shapes that share an edge get the same numbers for it, so they neither overlap nor gape.
+    #[inline(always)]
+    fn new(one_end: DVec2, other_end: DVec2) -> Self {
+        const SMALLEST_NUDGE: f64 = 1.0 / (1u64 << 36) as f64;
+        // The end nearer to the canvas loses the fewest digits.
+        let distance = |end: DVec2| (end.y - 0.25 / SUBPIXELS).abs();
+        let near =
+            std::hint::select_unpredictable(distance(one_end) < distance(other_end), one_end, other_end);
+        let per_row = (other_end.y - one_end.y).recip();
+        let slope = (other_end.x - one_end.x) * per_row;
+        let nudge = larger(per_row.abs() * (0.5 / (SUBPIXELS * SUBPIXELS)), SMALLEST_NUDGE);
+        Self { x: near.x + (0.5 - near.y) * slope - nudge, slope }
+    }
+
+    #[inline(always)]
+    fn at(self, row: f64) -> f64 {
+        self.x + self.slope * row
+    }
+}
+
+/// A triangle or a parallelogram, in pixels.
+pub(crate) struct Shape<'a> {
+    /// A triangle's third corner is there twice.
+    pub(crate) corners: [&'a Vertex; 4],
+    pub(crate) places: [DVec2; 4],
+    is_quad: bool,
+    basis: Basis<DVec2>,
+    /// Of the basis's sides: positive if the shape winds clockwise on the canvas.
+    area: f64,
+}
+
+impl<'a> Shape<'a> {
+    /// `None` if it has no area or a corner is not finite.
+    #[inline(always)]
+    pub(crate) fn triangle([a, b, c]: [&'a Vertex; 3], projection: &Projection) -> Option<Self> {
+        let shape = Self::new([a, b, c, c], false, projection);
+        shape.area.is_normal().then_some(shape)
+    }
+
+    /// `None` unless one shape paints the quad as its two triangles would.
+    #[inline(always)]
+    pub(crate) fn parallelogram(corners: [&'a Vertex; 4], projection: &Projection) -> Option<Self> {
+        const UV_NOISE: f64 = 4.0 * f32::EPSILON as f64;
+        let shape = Self::new(corners, true, projection);
+        let twist = |[a, b, c, d]: [DVec2; 4]| (a - b + c - d).abs();
+        let [first, second] = shape.basis.sides;
+        let [a, b, c, d] = shape.places;
+        // Snapping could fold a thinner one, or give a flatter one three edges on one side.
+        let is_thick = shape.area.abs() > (first.abs() + second.abs()).element_sum();
+        let is_upset = (b.y - a.y) * (c.y - d.y) < 0.0 || (d.y - a.y) * (c.y - b.y) < 0.0;
+        let is_whole = twist(shape.places).cmple(DVec2::splat(2.0 / SUBPIXELS)).all()
+            && twist(shape.uvs()).cmple(DVec2::splat(UV_NOISE)).all()
+            && shape.is_one_color();
+        (is_whole && is_thick && !is_upset && shape.area.is_finite()).then_some(shape)
+    }
+
+    #[inline(always)]
+    fn new(corners @ [a, b, c, d]: [&'a Vertex; 4], is_quad: bool, projection: &Projection) -> Self {
+        let places = [projection.place(a), projection.place(b), projection.place(c), projection.place(d)];
+        let basis = Basis::new(places, is_quad);
+        Self { corners, places, is_quad, basis, area: basis.sides[0].perp_dot(basis.sides[1]) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn uvs(&self) -> [DVec2; 4] {
+        let [a, b, c, d] = self.corners;
+        [rules::uv(a), rules::uv(b), rules::uv(c), rules::uv(d)]
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_one_color(&self) -> bool {
+        let colors = |corner: &Vertex| bytemuck::cast::<_, u64>([corner.color, corner.dark]);
+        let [a, b, c, d] = self.corners;
+        (colors(a) ^ colors(b)) | (colors(a) ^ colors(c)) | (colors(a) ^ colors(d)) == 0
+    }
+
+    /// The plane that has these values at the corners.
+    #[inline(always)]
+    pub(crate) fn plane<T: Varying>(&self, values: [T; 4]) -> Plane<T> {
+        let Basis { point: value, sides: [first_change, second_change] } = Basis::new(values, self.is_quad);
+        let per_area = self.area.recip();
+        let (first, second) = (self.basis.sides[0] * per_area, self.basis.sides[1] * per_area);
+        let across = first_change * second.y - second_change * first.y;
+        let down = second_change * first.x - first_change * second.x;
+        let to_origin = 0.5 - self.basis.point;
+        Plane { origin: value + across * to_origin.x + down * to_origin.y, across, down }
+    }
+
+    /// The pixels that it covers within `clip`.
+    #[inline(always)]
+    pub(crate) fn spans(&self, clip: PixelRect) -> Spans {
+        // Each edge goes to its side of the shape. Which side is a coin toss, so this has no branch.
+        let (mut sides, mut counts) = ([[Edge::default(); 4]; 2], [0, 0]);
+        for (from, to) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            let (from, to) = (self.places[from], self.places[to]);
+            let side = usize::from((from.y < to.y) == (self.area > 0.0));
+            sides[side][counts[side] % 4] = Edge::new(from, to);
+            counts[side] += usize::from(from.y != to.y);
+        }
+        let [left, right] = [0, 1].map(|side| [sides[side][0], sides[side][(counts[side] + 3) % 4]]);
+        let columns = f64::from(clip.x)..f64::from(clip.x + clip.width);
+        Spans { rows: rows_within(&self.places, clip), left, right, columns }
+    }
+}
+
+/// The rows of `clip` whose centres lie below the highest of `places` and not below the lowest.
+#[inline(always)]
+pub(crate) fn rows_within([a, b, c, d]: &[DVec2; 4], clip: PixelRect) -> Range<u32> {
+    let rows = f64::from(clip.y)..f64::from(clip.y + clip.height);
+    let row_below = |y: f64| round_within(y + 0.25 / SUBPIXELS, &rows);
+    let top = smaller(smaller(a.y, b.y), smaller(c.y, d.y));
+    row_below(top)..row_below(larger(larger(a.y, b.y), larger(c.y, d.y)))
+}
+
+/// Whether all of `places` lie to the left of `clip`, or all to its right.
+#[inline(always)]
+pub(crate) fn is_beside(places: &[DVec2; 4], clip: PixelRect) -> bool {
+    let (left, right) = (f64::from(clip.x), f64::from(clip.x + clip.width));
+    places.iter().all(|place| place.x <= left) || places.iter().all(|place| place.x >= right)
+}
+
+/// Neighbouring pixels of one row.
+#[derive(Clone, Copy)]
+pub(crate) struct Span {
+    pub(crate) row: u32,
+    pub(crate) start: u32,
+    /// May be 0.
+    pub(crate) length: u32,
+}
+
+/// One span for each row of a shape, from the top.
+pub(crate) struct Spans {
+    rows: Range<u32>,
+    left: [Edge; 2],
+    right: [Edge; 2],
+    columns: Range<f64>,
+}
+
+impl Iterator for Spans {
+    type Item = Span;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Span> {
+        let row = self.rows.next()?;
+        let y = f64::from(row);
+        let start = round_within(larger(self.left[0].at(y), self.left[1].at(y)), &self.columns);
+        let end = round_within(smaller(self.right[0].at(y), self.right[1].at(y)), &self.columns);
+        Some(Span { row, start, length: end.saturating_sub(start) })
+    }
+}
+
+/// The nearest whole number, modulo 2³². Unlike a cast, this is one instruction, and it vectorises.
+#[inline(always)]
+pub(crate) fn round_wrapping(value: f64) -> u32 {
+    (value + rules::ROUNDER).to_bits() as u32
+}
+
+/// NaN gives the start of the range.
+#[inline(always)]
+fn round_within(value: f64, range: &Range<f64>) -> u32 {
+    round_wrapping(smaller(larger(value, range.start), range.end))
+}
+
+/// Gives `b` if either is NaN, which makes it one instruction where `f64::max` is several.
+#[inline(always)]
+pub(crate) fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
+}
+
+/// As [`larger`].
+#[inline(always)]
+pub(crate) fn smaller(a: f64, b: f64) -> f64 {
+    if a < b { a } else { b }
+}
