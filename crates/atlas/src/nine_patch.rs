@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::Vec2;
 use marionet_core::{Image, Rect, Region};
 
-use crate::cut_out::{Sampler, kept_pixels};
 use crate::file::strip_suffix_blind;
+use marionet_core::cut_out::{Sampler, kept_pixels};
 
 /// A nine-patch picture without its marker border.
 #[derive(Clone, Debug, PartialEq)]

@@ -9,6 +9,8 @@ mod blocks;
 mod cancel;
 mod canvas;
 mod color;
+#[doc(hidden)]
+pub mod cut_out;
 mod draw_list;
 mod error;
 mod frame;
@@ -16,6 +18,7 @@ mod image;
 #[doc(hidden)]
 pub mod json;
 mod limits;
+mod loose;
 mod rect;
 mod region;
 pub mod text;

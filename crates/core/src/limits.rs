@@ -57,6 +57,7 @@ impl Limits {
         check_area("canvas", [width, height], self.canvas_side, self.canvas_pixels)
     }
 
+    #[inline]
     pub fn check_bytes(&self, bytes: u64) -> Result<()> {
         if bytes > self.unpacked_bytes {
             return Err(exceeded(&format!("{bytes} bytes"), "unpacked_bytes", &self.unpacked_bytes));
@@ -65,6 +66,7 @@ impl Limits {
     }
 
     /// `what` is a plural, such as "bones".
+    #[inline]
     pub fn check_count(&self, what: &str, count: usize) -> Result<()> {
         if count > self.count {
             return Err(exceeded(&format!("{count} {what}"), "count", &self.count));
@@ -102,6 +104,7 @@ fn check_area(what: &str, [width, height]: [u32; 2], side: u32, pixels: u64) -> 
     Ok(())
 }
 
+#[cold]
 fn exceeded(asked: &str, name: &str, most: &dyn std::fmt::Display) -> Error {
     Error::new(ErrorKind::LimitExceeded, format!("{asked} is over the limit `{name}` of {most}"))
 }

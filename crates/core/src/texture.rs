@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
-use std::sync::{Arc, PoisonError, RwLock, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, Weak};
 
 use glam::UVec2;
 
+use crate::loose::LooseCopy;
 use crate::{Blend, Blocks, Color, Error, Image, Result};
 
 /// How a texture's colour relates to its alpha.
@@ -144,6 +145,7 @@ struct Shared {
     name: String,
     data: RwLock<Arc<TextureData>>,
     generation: AtomicU64,
+    loose_copies: Mutex<Vec<LooseCopy>>,
     // Copies of what `data` says, so that a frame's work takes no lock.
     size: AtomicU64,
     alpha: AtomicU8,
@@ -162,6 +164,7 @@ impl Texture {
             id: MADE.fetch_add(1, Ordering::Relaxed) + 1,
             name: name.into(),
             generation: AtomicU64::new(0),
+            loose_copies: Mutex::default(),
             size: AtomicU64::new(bytemuck::cast(data.size.to_array())),
             alpha: AtomicU8::new(data.alpha as u8),
             sampling: AtomicU8::new(0),
@@ -233,12 +236,18 @@ impl Texture {
 
     /// Points this handle, and so all its users, at new pixels.
     pub fn replace(&self, data: TextureData) {
+        let copies = self.loose_copies();
+        copies.iter().for_each(|copy| copy.refresh(&data));
         let mut held = self.0.data.write().unwrap_or_else(PoisonError::into_inner);
         self.0.size.store(bytemuck::cast(data.size.to_array()), Ordering::Relaxed);
         self.0.alpha.store(data.alpha as u8, Ordering::Relaxed);
         *held = Arc::new(data);
         self.0.generation.fetch_add(1, Ordering::Release);
         REPLACED.fetch_add(1, Ordering::Release);
+    }
+
+    pub(crate) fn loose_copies(&self) -> MutexGuard<'_, Vec<LooseCopy>> {
+        self.0.loose_copies.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Changes whenever any texture is replaced, so that a holder of many need not ask each one.

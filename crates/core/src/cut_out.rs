@@ -1,7 +1,8 @@
 //! Getting a picture back out of its page.
 
 use glam::{DAffine2, DVec2, UVec2, Vec2};
-use marionet_core::{Color, Error, ErrorKind, Image, Limits, Region, RegionMesh, Result, Turn};
+
+use crate::{Color, Error, ErrorKind, Image, Limits, Region, RegionMesh, Result, Turn};
 
 /// The picture that `region` marks on `page`: upright, untrimmed, and for a polygon frame only what lies in
 /// its triangles.
@@ -20,13 +21,14 @@ pub fn cut_out(page: &Image, region: &Region, limits: &Limits) -> Result<Image> 
 }
 
 /// Reads a picture's pixels from its page.
-pub(crate) struct Sampler<'a> {
+#[derive(Debug)]
+pub struct Sampler<'a> {
     page: &'a Image,
     picture_to_page: DAffine2,
 }
 
 impl<'a> Sampler<'a> {
-    pub(crate) fn new(page: &'a Image, region: &Region) -> Self {
+    pub fn new(page: &'a Image, region: &Region) -> Self {
         let real = UVec2::new(page.width(), page.height()).as_dvec2();
         let scale = region.page_size.map_or(DVec2::ONE, |stated| real / stated.as_dvec2());
         Self { page, picture_to_page: DAffine2::from_scale(scale) * region.picture_to_page().as_daffine2() }
@@ -34,7 +36,7 @@ impl<'a> Sampler<'a> {
 
     /// The page's pixel under the centre of the picture's.
     #[inline]
-    pub(crate) fn pixel(&self, x: u32, y: u32) -> Color {
+    pub fn pixel(&self, x: u32, y: u32) -> Color {
         let place = self.picture_to_page.transform_point2(UVec2::new(x, y).as_dvec2() + 0.5);
         let pixel = (place.min_element() >= 0.0).then(|| self.page.pixel(place.x as u32, place.y as u32));
         pixel.flatten().unwrap_or(Color::TRANSPARENT)
@@ -42,7 +44,7 @@ impl<'a> Sampler<'a> {
 }
 
 /// The first and one past the last of the picture's pixels whose centres were packed.
-pub(crate) fn kept_pixels(region: &Region) -> (UVec2, UVec2) {
+pub fn kept_pixels(region: &Region) -> (UVec2, UVec2) {
     let first_centre_from = |edge: Vec2| (edge - 0.5).ceil().as_uvec2();
     let end = first_centre_from(region.kept_rect().max).min(region.source_size.round().as_uvec2());
     (first_centre_from(region.trim).min(end), end)
