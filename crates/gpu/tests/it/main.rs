@@ -1,0 +1,8 @@
+//! The GPU painter on a real adapter, beside the CPU painter.
+
+mod embedding;
+mod faults;
+mod materials;
+mod pictures;
+mod support;
+mod textures;
