@@ -1,5 +1,6 @@
 //! Project chores. Each one starts other programs, so that this crate builds in a second.
 
+mod bench;
 mod shell;
 
 use std::process::ExitCode;
@@ -13,7 +14,11 @@ struct Chore {
     run: fn(&[String]) -> Outcome,
 }
 
-const CHORES: &[Chore] = &[];
+const CHORES: &[Chore] = &[Chore {
+    name: "bench",
+    about: "time Marionet beside its peers: [--json] [--corpus DIR] [--only WORKLOAD] [--quick]",
+    run: bench::run,
+}];
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();

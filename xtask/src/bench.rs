@@ -1,0 +1,104 @@
+//! Builds and runs the benchmarks: each package under `bench/`, then the one for WebAssembly.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::{Outcome, shell};
+
+const WASM_WORKLOAD: &str = "pose-wasm";
+const WASM_SCRIPT: &str = "js/bench/pose.mjs";
+
+/// A program and the workloads that it runs.
+struct Suite {
+    /// `None` for the Node script.
+    package: Option<String>,
+    workloads: Vec<String>,
+}
+
+pub(crate) fn run(args: &[String]) -> Outcome {
+    let mut suites = suites()?;
+    let known: Vec<_> = suites.iter().flat_map(|suite| suite.workloads.clone()).collect();
+    let Arguments { passed_on, only } = Arguments::parse(args)?;
+    if let Some(pattern) = only.iter().find(|pattern| !known.iter().any(|name| matches(pattern, name))) {
+        let known: std::collections::BTreeSet<_> = known.iter().collect();
+        return Err(format!("there is no workload {pattern:?}; choose from {known:?}"));
+    }
+    let is_wanted = |name: &String| only.is_empty() || only.iter().any(|pattern| matches(pattern, name));
+    suites.retain(|suite| suite.workloads.iter().any(is_wanted));
+
+    // One that fails should not hide the figures of the rest.
+    let failures: Vec<_> =
+        suites.iter().filter_map(|suite| shell::run(suite.command().args(&passed_on)).err()).collect();
+    if failures.is_empty() { Ok(()) } else { Err(failures.join("\n")) }
+}
+
+impl Suite {
+    fn command(&self) -> Command {
+        let Some(package) = &self.package else {
+            let mut node = Command::new("node");
+            node.current_dir(shell::root()).arg(WASM_SCRIPT);
+            return node;
+        };
+        let mut cargo = shell::cargo();
+        cargo.current_dir(shell::root().join("bench")).args(["run", "--release", "--package", package, "--"]);
+        cargo
+    }
+}
+
+struct Arguments {
+    passed_on: Vec<String>,
+    only: Vec<String>,
+}
+
+impl Arguments {
+    fn parse(args: &[String]) -> Result<Self, String> {
+        let (mut passed_on, mut only) = (Vec::new(), Vec::new());
+        let mut args = args.iter();
+        while let Some(flag) = args.next() {
+            passed_on.push(flag.clone());
+            let mut value = || args.next().ok_or(format!("{flag} needs a value"));
+            match flag.as_str() {
+                "--json" | "--quick" | "--cpu-time" => {}
+                "--only" => {
+                    let pattern = value()?;
+                    only.push(pattern.clone());
+                    passed_on.push(pattern.clone());
+                }
+                // The benchmarks run in other folders.
+                "--corpus" => passed_on.push(absolute_folder(value()?)?.display().to_string()),
+                _ => return Err(format!("there is no option {flag:?}; usage: cargo xtask bench {USAGE}")),
+            }
+        }
+        Ok(Self { passed_on, only })
+    }
+}
+
+const USAGE: &str = "[--json] [--corpus DIR] [--only WORKLOAD]... [--quick] [--cpu-time]";
+
+fn absolute_folder(path: &str) -> Result<PathBuf, String> {
+    std::path::absolute(path).ok().filter(|path| path.is_dir()).ok_or(format!("{path}: no such folder"))
+}
+
+fn matches(pattern: &str, workload: &str) -> bool {
+    pattern.strip_suffix('*').map_or(workload == pattern, |prefix| workload.starts_with(prefix))
+}
+
+fn suites() -> Result<Vec<Suite>, String> {
+    let folders =
+        std::fs::read_dir(shell::root().join("bench")).map_err(|cause| format!("bench: {cause}"))?;
+    let mut suites: Vec<_> = folders.flatten().filter_map(|folder| suite_in(&folder.path())).collect();
+    suites.sort_by(|a, b| a.package.cmp(&b.package));
+    suites.push(Suite { package: None, workloads: vec![WASM_WORKLOAD.into()] });
+    Ok(suites)
+}
+
+/// Reads the manifest's `name` and `workloads` lines, so that a package that is not wanted is not built.
+fn suite_in(folder: &Path) -> Option<Suite> {
+    let manifest = std::fs::read_to_string(folder.join("Cargo.toml")).ok()?;
+    let strings = |key: &str| -> Option<Vec<String>> {
+        let value =
+            manifest.lines().find_map(|line| line.strip_prefix(key)?.trim_start().strip_prefix('='))?;
+        Some(value.split('"').skip(1).step_by(2).map(String::from).collect())
+    };
+    Some(Suite { package: Some(strings("name")?.pop()?), workloads: strings("workloads")? })
+}
