@@ -1,0 +1,20 @@
+//! Atlas files from their description.
+
+mod plist;
+mod spine;
+
+use std::collections::HashSet;
+
+use marionet_core::{Error, Result};
+
+use crate::AtlasFrame;
+pub use {plist::write_plist, spine::write_spine};
+
+/// Refuses a name that would hide another frame.
+fn check_distinct<'a>(frames: impl Iterator<Item = &'a AtlasFrame>) -> Result<()> {
+    let mut seen = HashSet::new();
+    match frames.into_iter().find(|frame| !seen.insert((&frame.name, frame.index))) {
+        Some(frame) => Err(Error::invalid_argument(format!("two frames are called {:?}", frame.name))),
+        None => Ok(()),
+    }
+}

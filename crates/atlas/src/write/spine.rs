@@ -1,0 +1,66 @@
+//! Spine atlases, in the old dialect, which the runtimes of every version read.
+
+use glam::Vec2;
+use marionet_core::{Error, Filter, Result, Turn};
+
+use super::check_distinct;
+use crate::{AtlasFile, AtlasFrame, AtlasPage};
+
+/// All pages and their frames as a Spine atlas. Meshes, anchors and aliases have no place in one.
+///
+/// Runtimes from 3.6 on read it, except that a premultiplied page has a `pma` line, which needs 4.0.
+/// Fails if two frames share a name, or if a name could not be read back.
+pub fn write_spine(atlas: &AtlasFile) -> Result<String> {
+    check_distinct(atlas.frames.iter())?;
+    let mut pages = atlas.pages.iter().map(page_entries).collect::<Result<Vec<String>>>()?;
+    for frame in &atlas.frames {
+        let no_page = || Error::invalid_argument(format!("there is no page {}", frame.page));
+        *pages.get_mut(frame.page).ok_or_else(no_page)? += &region_entries(frame)?;
+    }
+    Ok(pages.concat())
+}
+
+fn page_entries(page: &AtlasPage) -> Result<String> {
+    let (name, size) = (checked_name(&page.file)?, page.size.unwrap_or_default());
+    let filter = if page.sampling.filter == Filter::Nearest { "Nearest" } else { "Linear" };
+    let repeat = ["none", "x", "y", "xy"]
+        [usize::from(page.sampling.repeat_x) + 2 * usize::from(page.sampling.repeat_y)];
+    let pma = if page.claims_premultiplied { "pma: true\n" } else { "" };
+    Ok(format!(
+        "\n{name}\nsize: {},{}\nformat: RGBA8888\nfilter: {filter},{filter}\nrepeat: {repeat}\n{pma}",
+        size.x, size.y
+    ))
+}
+
+fn region_entries(frame: &AtlasFrame) -> Result<String> {
+    let region = &frame.region;
+    let rotate = match region.turn {
+        Turn::None => "false",
+        Turn::CounterClockwise => "true",
+        Turn::Half => "180",
+        Turn::Clockwise => "270",
+    };
+    let pair =
+        |key: &str, pair: Vec2| format!("  {key}: {}, {}\n", pair.x.round() as i64, pair.y.round() as i64);
+    let left_bottom = Vec2::new(region.trim.x, region.source_size.y - region.kept_rect().max.y);
+    let split =
+        frame.split.map(|[left, right, top, bottom]| format!("  split: {left}, {right}, {top}, {bottom}\n"));
+    Ok([
+        format!("{}\n  rotate: {rotate}\n", checked_name(&frame.name)?),
+        pair("xy", region.origin),
+        pair("size", region.size),
+        split.unwrap_or_default(),
+        pair("orig", region.source_size),
+        pair("offset", left_bottom),
+        format!("  index: {}\n", frame.index.map_or(-1, i64::from)),
+    ]
+    .concat())
+}
+
+fn checked_name(name: &str) -> Result<&str> {
+    if name.is_empty() || name.trim() != name || name.contains(|c: char| c == ':' || c.is_control()) {
+        return Err(Error::invalid_argument(format!("a Spine atlas cannot hold the name {name:?}"))
+            .with_help("a name must not be empty, hold a colon, or start or end with a space"));
+    }
+    Ok(name)
+}
