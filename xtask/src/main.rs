@@ -1,5 +1,6 @@
 //! Project chores. Each one starts other programs, so that this crate builds in a second.
 
+mod art;
 mod bench;
 mod shell;
 
@@ -14,11 +15,14 @@ struct Chore {
     run: fn(&[String]) -> Outcome,
 }
 
-const CHORES: &[Chore] = &[Chore {
-    name: "bench",
-    about: "time Marionet beside its peers: [--json] [--corpus DIR] [--only WORKLOAD] [--quick]",
-    run: bench::run,
-}];
+const CHORES: &[Chore] = &[
+    Chore { name: "art", about: "Rebuild the demo's pictures from their SVG sources", run: art::run },
+    Chore {
+        name: "bench",
+        about: "time Marionet beside its peers: [--json] [--corpus DIR] [--only WORKLOAD] [--quick]",
+        run: bench::run,
+    },
+];
 
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
