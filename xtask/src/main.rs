@@ -16,7 +16,7 @@ struct Chore {
 }
 
 const CHORES: &[Chore] = &[
-    Chore { name: "art", about: "Rebuild the demo's pictures from their SVG sources", run: art::run },
+    Chore { name: "art", about: "rebuild the demo's pictures from their SVG sources", run: art::run },
     Chore {
         name: "bench",
         about: "time Marionet beside its peers: [--json] [--corpus DIR] [--only WORKLOAD] [--quick]",
