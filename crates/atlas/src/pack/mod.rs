@@ -13,7 +13,7 @@ use marionet_core::{Error, Image, Region, Result, Turn};
 use crate::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage};
 use layout::Layout;
 pub use options::PackOptions;
-use piece::Piece;
+use piece::{Piece, bleed};
 
 /// The result of [`pack`].
 #[derive(Clone, Debug, PartialEq)]
@@ -63,10 +63,13 @@ pub fn pack(pictures: &[(&str, &Image)], options: &PackOptions) -> Result<Packed
             distinct[cell].draw(&mut page, origin, turn, options.extrude);
             places[cell] = (packed.pages.len(), origin, turn);
         }
+        if options.bleed && !options.premultiplied {
+            bleed(&mut page);
+        }
         packed.pages.push(page);
         packed.atlas.pages.push(AtlasPage {
             size: Some(sheet.size),
-            premultiplied: is_for_spine.then_some(options.premultiplied),
+            premultiplied: (is_for_spine && options.premultiplied).then_some(true),
             claims_premultiplied: options.premultiplied,
             ..AtlasPage::named("")
         });

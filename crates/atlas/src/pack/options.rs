@@ -18,6 +18,9 @@ pub struct PackOptions {
     /// How many times each picture's edge pixels are repeated outwards, which keeps seams out of tiles.
     /// Default 0.
     pub extrude: u32,
+    /// Whether clear pixels take on the colour of visible ones beside them, which keeps dark rims off pages
+    /// that are drawn with straight alpha. Default false.
+    pub bleed: bool,
     /// Whether pictures may be turned to fit. Default true.
     pub rotate: bool,
     /// Which way: clockwise for a plist, which is the default, and counter-clockwise for a Spine atlas.
@@ -47,6 +50,7 @@ impl Default for PackOptions {
             padding: 2,
             border: 0,
             extrude: 0,
+            bleed: false,
             rotate: true,
             turn: Turn::Clockwise,
             trim: true,

@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use glam::UVec2;
+use glam::{UVec2, UVec4};
 use marionet_core::{Color, Image, Turn};
 
 use super::PackOptions;
@@ -110,4 +110,22 @@ fn visible_bounds(picture: &Image, premultiplied: bool) -> Option<(UVec2, UVec2)
         right += row[right..].iter().rposition(shows).map_or(0, |last| last + 1);
     }
     Some((UVec2::new(left as u32, top), UVec2::new(right as u32, bottom)))
+}
+
+/// Gives each clear pixel the mean colour of the visible ones that touch it. Bilinear filtering reaches no further.
+pub(super) fn bleed(page: &mut Image) {
+    let (width, height) = (page.width() as usize, page.height() as usize);
+    let pixels = page.pixels_mut();
+    for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
+        if pixels[y * width + x].a == 0 {
+            let rows = (y.saturating_sub(1)..height.min(y + 2)).map(|y| &pixels[y * width..][..width]);
+            let around = rows.flat_map(|row| &row[x.saturating_sub(1)..width.min(x + 2)]);
+            let visible = around.filter(|pixel| pixel.a > 0);
+            let sum: UVec4 =
+                visible.map(|pixel| UVec4::new(pixel.r.into(), pixel.g.into(), pixel.b.into(), 1)).sum();
+            if sum.w > 0 {
+                pixels[y * width + x] = (sum / sum.w).with_w(0).to_array().map(|mean| mean as u8).into();
+            }
+        }
+    }
 }

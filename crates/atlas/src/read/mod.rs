@@ -7,8 +7,9 @@ mod plist;
 mod spine;
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::HashSet;
 
+use marionet_core::json::Tape;
 use marionet_core::{Error, Limits, Result, text};
 
 use crate::tree::{self, Value};
@@ -113,7 +114,7 @@ impl AtlasFile {
 #[derive(Clone, Copy)]
 enum Syntax<'t> {
     Plist(Value<'t>),
-    Json(Value<'t>),
+    Json(marionet_core::json::Value<'t>),
     Lines(&'t str),
 }
 
@@ -133,14 +134,16 @@ impl Document<'_> {
             }
             Syntax::Plist(root) if root.get("metadata").has("textureFileName") => FileKind::Atlas,
             Syntax::Json(root) if json::is_atlas(root) => FileKind::Atlas,
-            Syntax::Json(root) if root.get("skeleton").is_dictionary() || root.has("bones") => {
-                FileKind::Skeleton
-            }
-            Syntax::Json(root) if root.has("version") && has_any(root, &["nodes", "size"]) => FileKind::Scene,
-            Syntax::Json(root)
-                if root.has("version") && has_any(root, &["swap", "swaps", "skins", "slots"]) =>
-            {
-                FileKind::Outfit
+            Syntax::Json(root) => {
+                match ["skeleton", "bones", "version", "nodes", "size", "items"].map(|key| root.get(key)) {
+                    [Some(header), ..] if header.is_object() => FileKind::Skeleton,
+                    [_, Some(_), ..] => FileKind::Skeleton,
+                    [_, _, _, Some(_), Some(_), _]
+                    | [_, _, Some(_), Some(_), ..]
+                    | [_, _, Some(_), _, Some(_), _] => FileKind::Scene,
+                    [_, _, Some(_), _, _, Some(_)] => FileKind::Outfit,
+                    _ => FileKind::Other,
+                }
             }
             Syntax::Lines(text) if spine::is_atlas(text) => FileKind::Atlas,
             _ => FileKind::Other,
@@ -154,7 +157,7 @@ fn with_document<T>(
     read: impl FnOnce(Document<'_>) -> Result<T>,
 ) -> Result<T> {
     limits.check_bytes(bytes.len() as u64)?;
-    let (text, is_misencoded, tree);
+    let (text, is_misencoded, tree, tape);
     let syntax = if bytes.starts_with(b"bplist0") {
         (tree, is_misencoded) = (tree::parse_binary(bytes, limits)?, false);
         Syntax::Plist(tree.root())
@@ -164,8 +167,8 @@ fn with_document<T>(
             tree = tree::parse_xml(&text, limits)?;
             Syntax::Plist(tree.root())
         } else if starts_as_json(&text) {
-            tree = tree::parse_json(&text, limits)?;
-            Syntax::Json(tree.root())
+            tape = Tape::parse(&text, limits)?;
+            Syntax::Json(tape.root())
         } else {
             Syntax::Lines(&text)
         }
@@ -195,33 +198,29 @@ fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool)> {
     if is_binary && !is_utf16 { Ok(("".into(), false)) } else { Err(fault) }
 }
 
-/// A dictionary's members in file order. Of a repeated key the last counts, as in the engines.
-fn distinct_members<'t>(dictionary: Value<'t>, atlas: &mut AtlasFile) -> Vec<Value<'t>> {
-    let mut members: Vec<Value<'t>> = Vec::new();
-    let mut places = HashMap::new();
-    for member in dictionary.children() {
-        let place = *places.entry(member.key()).or_insert(members.len());
-        if let Some(earlier) = members.get_mut(place) {
-            atlas.warn(format_args!("frame {:?} is listed again; the last one counts", member.key()));
-            *earlier = member;
+/// Among the frames from `first` on, which came from one dictionary, the last of a name counts, as in the engines.
+fn keep_last_of_each_name(atlas: &mut AtlasFile, first: usize) {
+    let listed = atlas.frames.split_off(first);
+    let mut later = HashSet::with_capacity(listed.len());
+    let is_replaced: Vec<bool> =
+        listed.iter().rev().map(|frame| !later.insert(frame.name.as_str())).collect();
+    for (frame, is_replaced) in listed.into_iter().zip(is_replaced.into_iter().rev()) {
+        if is_replaced {
+            atlas.warn(format_args!("frame {:?} is listed again; the last one counts", frame.name));
         } else {
-            members.push(member);
+            atlas.frames.push(frame);
         }
     }
-    members
 }
 
-/// Refuses numbers that no image could have, and names the frame in any error.
-fn checked(name: &str, frame: Result<AtlasFrame>) -> Result<AtlasFrame> {
-    let in_range = |frame: AtlasFrame| {
-        let region = &frame.region;
-        let mesh = region.mesh.iter().flat_map(|mesh| mesh.positions().iter().chain(mesh.page_positions()));
-        let points = [region.origin, region.size, region.trim, region.source_size];
-        let is_sane = |point: &glam::Vec2| point.is_finite() && point.abs().max_element() <= i32::MAX as f32;
-        if !points.iter().chain(&region.anchor).chain(mesh).all(is_sane) {
-            return Err(Error::malformed("a number is out of range"));
-        }
-        Ok(frame)
-    };
-    frame.and_then(in_range).map_err(|error| error.at(format!("frame {name:?}")))
+/// Refuses numbers that no image could have.
+fn check_range(frame: AtlasFrame) -> Result<AtlasFrame> {
+    let region = &frame.region;
+    let mesh = region.mesh.iter().flat_map(|mesh| mesh.positions().iter().chain(mesh.page_positions()));
+    let points = [region.origin, region.size, region.trim, region.source_size];
+    let is_sane = |point: &glam::Vec2| point.is_finite() && point.abs().max_element() <= i32::MAX as f32;
+    if !points.iter().chain(&region.anchor).chain(mesh).all(is_sane) {
+        return Err(Error::malformed("a number is out of range"));
+    }
+    Ok(frame)
 }

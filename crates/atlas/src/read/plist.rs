@@ -4,7 +4,7 @@ use glam::Vec2;
 use marionet_core::{Error, Limits, Region, RegionMesh, Result, Turn};
 
 use super::geometry::{integers, pair, rectangle};
-use super::{checked, distinct_members};
+use super::{check_range, keep_last_of_each_name};
 use crate::tree::Value;
 use crate::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage};
 
@@ -26,7 +26,7 @@ pub(super) fn read(root: Value<'_>, limits: &Limits) -> Result<AtlasFile> {
     } else if !frames.is_dictionary() {
         return Err(Error::malformed("`frames` is not a dictionary of names and frames"));
     }
-    for entry in distinct_members(frames, &mut atlas) {
+    for entry in frames.children() {
         let format = format_by_keys(entry, stated);
         if format != stated && atlas.format == (AtlasFormat::Plist { format: stated }) {
             atlas.warn(format_args!(
@@ -34,9 +34,10 @@ pub(super) fn read(root: Value<'_>, limits: &Limits) -> Result<AtlasFile> {
             ));
             atlas.format = AtlasFormat::Plist { format };
         }
-        let frame = FrameReader { entry, atlas: &mut atlas, limits }.read(format);
-        atlas.frames.push(checked(entry.key(), frame)?);
+        let frame = FrameReader { entry, atlas: &mut atlas, limits }.read(format).and_then(check_range);
+        atlas.frames.push(frame.map_err(|error| error.at(format!("frame {:?}", entry.key())))?);
     }
+    keep_last_of_each_name(&mut atlas, 0);
     Ok(atlas)
 }
 

@@ -1,10 +1,9 @@
-//! XML plists, binary plists and JSON as one kind of tree.
+//! XML and binary plists as one kind of tree.
 //!
 //! The tree is a flat list whose strings borrow from the file, so it takes few allocations and no depth of
 //! nesting can overflow the stack.
 
 mod binary;
-mod json;
 mod xml;
 
 use std::borrow::Cow;
@@ -12,7 +11,7 @@ use std::borrow::Cow;
 use marionet_core::{Limits, Result};
 
 use crate::read::geometry::leading_number;
-pub(crate) use {binary::parse_binary, json::parse_json, xml::parse_xml};
+pub(crate) use {binary::parse_binary, xml::parse_xml};
 
 #[derive(Debug)]
 enum Content<'a> {
@@ -92,10 +91,6 @@ impl<'t> Value<'t> {
         matches!(self.content(), Content::Dictionary)
     }
 
-    pub(crate) fn is_array(self) -> bool {
-        matches!(self.content(), Content::Array)
-    }
-
     /// Its name in its dictionary.
     pub(crate) fn key(self) -> &'t str {
         self.0.first().map_or("", |node| &node.key)
@@ -143,12 +138,6 @@ impl<'t> Value<'t> {
             Content::Number(number) => *number as f32,
             _ => leading_number(self.as_str()),
         }
-    }
-
-    /// Whether it is a number, or text that is one and nothing else.
-    pub(crate) fn is_number(self) -> bool {
-        matches!(self.content(), Content::Number(_))
-            || self.as_str().trim().parse::<f64>().is_ok_and(f64::is_finite)
     }
 
     pub(crate) fn boolean(self) -> bool {

@@ -8,7 +8,7 @@ use crate::{AtlasFile, AtlasFrame, AtlasPage};
 
 /// All pages and their frames as a Spine atlas. Meshes, anchors and aliases have no place in one.
 ///
-/// Runtimes from 3.6 on read it, except that a premultiplied page has a `pma` line, which needs 4.0.
+/// Runtimes from 3.6 on read it, except that a page that states whether it is premultiplied needs 4.0.
 /// Fails if two frames share a name, or if a name could not be read back.
 pub fn write_spine(atlas: &AtlasFile) -> Result<String> {
     check_distinct(atlas.frames.iter())?;
@@ -25,7 +25,8 @@ fn page_entries(page: &AtlasPage) -> Result<String> {
     let filter = if page.sampling.filter == Filter::Nearest { "Nearest" } else { "Linear" };
     let repeat = ["none", "x", "y", "xy"]
         [usize::from(page.sampling.repeat_x) + 2 * usize::from(page.sampling.repeat_y)];
-    let pma = if page.claims_premultiplied { "pma: true\n" } else { "" };
+    let pma = page.premultiplied.or(page.claims_premultiplied.then_some(true));
+    let pma = pma.map(|pma| format!("pma: {pma}\n")).unwrap_or_default();
     Ok(format!(
         "\n{name}\nsize: {},{}\nformat: RGBA8888\nfilter: {filter},{filter}\nrepeat: {repeat}\n{pma}",
         size.x, size.y
