@@ -8,9 +8,7 @@ use marionet_core::{Error, Result};
 
 /// Writes a file whole or not at all, making its folder if need be.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
-    let mut file = AtomicFile::create(&path)?;
-    file.write_all(bytes).map_err(|cause| failure(path.as_ref(), &cause))?;
-    file.commit()
+    PendingFile::write(path.as_ref(), bytes)?.commit()
 }
 
 /// A file that appears under its name only once it is [committed](Self::commit).
@@ -71,6 +69,17 @@ pub struct PendingFile {
 }
 
 impl PendingFile {
+    pub fn write(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let mut file = AtomicFile::create(path)?;
+        file.write_all(bytes).map_err(|cause| failure(path, &cause))?;
+        file.close()
+    }
+
+    /// The file that it will become or replace.
+    pub fn target(&self) -> &Path {
+        &self.target
+    }
+
     pub fn commit(mut self) -> Result<()> {
         if let Some(temporary) = &self.temporary {
             fs::rename(temporary, &self.target).map_err(|cause| failure(&self.target, &cause))?;

@@ -17,6 +17,8 @@ mod header;
 mod pixel_format;
 mod read;
 mod texture_file;
+#[cfg(feature = "encode")]
+mod write;
 
 pub use alpha::AlphaPolicy;
 pub use atomic_file::{AtomicFile, PendingFile, write_atomically};
@@ -25,8 +27,5 @@ pub use header::TextureHeader;
 pub use pixel_format::PixelFormat;
 pub use read::{CczKey, DecodeOptions, decode, read_header, unpack};
 pub use texture_file::TextureFile;
-
 #[cfg(feature = "encode")]
-mod write;
-#[cfg(feature = "encode")]
-pub use write::{Save, StillFormat};
+pub use write::{AnimationEncoder, AnimationFormat, Save, StillFormat, Timing, downscale};

@@ -19,6 +19,8 @@ use std::borrow::Cow;
 use marionet_core::{Error, Limits, Result};
 
 pub use self::ccz_key::CczKey;
+#[cfg(feature = "encode")]
+pub(crate) use self::web_headers::png_chunks;
 use crate::{FileFormat, TextureFile, TextureHeader, sniff};
 
 /// How files are decoded.

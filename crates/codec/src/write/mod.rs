@@ -1,7 +1,14 @@
 //! From pixels to the bytes of a file.
 
+mod animation;
+mod downscale;
+mod parallel;
+mod png;
 mod still;
+mod webp;
 
+pub use self::animation::{AnimationEncoder, AnimationFormat, Timing};
+pub use self::downscale::downscale;
 pub use self::still::{Save, StillFormat};
 
 use marionet_core::{Color, Error, ErrorKind};

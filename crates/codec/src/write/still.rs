@@ -73,10 +73,10 @@ pub trait Save {
 impl Save for Image {
     fn encode(&self, format: StillFormat) -> Result<Vec<u8>> {
         match format {
-            StillFormat::Png => png(self, png::Compression::Fast),
-            StillFormat::SmallPng => png(self, png::Compression::High),
+            StillFormat::Png => super::png::encode(self, png::Compression::Fast),
+            StillFormat::SmallPng => super::png::encode(self, png::Compression::High),
             StillFormat::Jpeg { quality, background } => jpeg(self, quality, background),
-            StillFormat::WebP => webp(self),
+            StillFormat::WebP => super::webp::encode(self),
         }
     }
 }
@@ -87,17 +87,6 @@ impl Save for Canvas {
     }
 }
 
-fn png(image: &Image, compression: png::Compression) -> Result<Vec<u8>> {
-    check_size("PNG", [image.width(), image.height()], i32::MAX as u32)?;
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.width(), image.height());
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(compression);
-    let mut writer = encoder.write_header().map_err(encoder_fault)?;
-    writer.write_image_data(image.as_bytes()).and_then(|()| writer.finish()).map_err(encoder_fault)?;
-    Ok(bytes)
-}
-
 fn jpeg(image: &Image, quality: u8, background: Color) -> Result<Vec<u8>> {
     check_size("JPEG", [image.width(), image.height()], u16::MAX.into())?;
     let flat: Vec<Color> = image.pixels().iter().map(|&pixel| over(pixel, background)).collect();
@@ -105,15 +94,6 @@ fn jpeg(image: &Image, quality: u8, background: Color) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     jpeg_encoder::Encoder::new(&mut bytes, quality.clamp(1, 100))
         .encode(bytemuck::cast_slice(&flat), width, height, jpeg_encoder::ColorType::Rgba)
-        .map_err(encoder_fault)?;
-    Ok(bytes)
-}
-
-fn webp(image: &Image) -> Result<Vec<u8>> {
-    check_size("WebP", [image.width(), image.height()], 16_384)?;
-    let mut bytes = Vec::new();
-    image_webp::WebPEncoder::new(&mut bytes)
-        .encode(image.as_bytes(), image.width(), image.height(), image_webp::ColorType::Rgba8)
         .map_err(encoder_fault)?;
     Ok(bytes)
 }

@@ -35,6 +35,10 @@ fn plain(file: Fields<'_>, flags: u32) -> Result<Encoding> {
     if !matches!(bits, 8 | 16 | 24 | 32) {
         return Err(Error::unsupported(format!("DDS with {bits} bits to a pixel is not supported")));
     }
+    if flags & IS_GREY != 0 && bits <= 16 && (bits == 16) == (flags & HAS_ALPHA != 0) {
+        // Writers disagree on the masks of grey.
+        return Ok(if bits == 8 { Encoding::I8 } else { Encoding::AI88 });
+    }
     let red = file.u32(92)?;
     let [green, blue] = if flags & IS_GREY == 0 { [file.u32(96)?, file.u32(100)?] } else { [red; 2] };
     let alpha = if flags & HAS_ALPHA == 0 { 0 } else { file.u32(104)? };
