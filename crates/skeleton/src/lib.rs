@@ -1,8 +1,28 @@
 //! Spine 3.6 to 4.3 skeletons for Marionet: reading, posing, playback and dress-up.
 #![allow(dead_code, unused_imports, reason = "under construction")]
 
+mod apply;
+mod draw;
+mod find;
+mod info;
 mod math;
+mod play;
+mod pose;
 mod read;
 mod rig;
+#[cfg(feature = "script")]
+#[doc(hidden)]
+pub mod script;
+mod skeleton;
+mod skin;
+mod solve;
 
+pub use find::Find;
+pub use info::{
+    AnimationInfo, AttachmentInfo, AttachmentType, BoneInfo, BonePose, ConstraintInfo, ConstraintType,
+    SkinInfo, SlotInfo,
+};
+pub use play::{Easing, Event, EventKind};
 pub use rig::{AnimationId, BlendMode, BoneId, Cue, Rig, SlotId};
+pub use skeleton::{BoneMut, Entry, Playing, SharedPoses, Skeleton, Track};
+pub use solve::PhysicsMode;

@@ -34,7 +34,8 @@ impl Rig {
     /// If the file is damaged, is of another version, or asks for more than `limits` allow. The error
     /// gives the line or the byte.
     pub fn from_bytes(name: &str, bytes: &[u8], limits: &Limits) -> Result<Self> {
-        read(name, bytes, limits).map_err(|error| error.in_file(name))
+        let checked = read(name, bytes, limits).and_then(|rig| rig.check_work(limits).map(|()| rig));
+        checked.map_err(|error| error.in_file(name))
     }
 
     /// Whether `bytes` look like a Spine export of any version, supported or not. It is quick, and

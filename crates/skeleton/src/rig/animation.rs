@@ -1,10 +1,11 @@
 //! Animations: timelines whose keys lie in three flat arrays.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::curve::{Polyline, Span};
-use super::{BoneChannels, Cue, Fault, Keys, Moment, Switches, Target};
+use super::{BoneChannels, BoneId, Cue, Fault, Keys, Moment, Switches, Target};
 use crate::math::wrap_low;
+use crate::play::Claims;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Timeline {
@@ -14,13 +15,17 @@ pub(crate) struct Timeline {
     first_span: u32,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Animation {
     pub(crate) name: Arc<str>,
     /// The latest key time, in seconds.
     pub(crate) duration: f32,
     /// Sorted by [`Target::rank`].
     pub(crate) timelines: Vec<Timeline>,
+    /// How many of them, at the front, drive the numbers of bones.
+    pub(crate) bone_timelines: usize,
+    /// Worked out when it is first played.
+    pub(crate) claims: OnceLock<Claims>,
     times: Vec<f32>,
     spans: Vec<Span>,
     polylines: Vec<Polyline>,
@@ -34,17 +39,63 @@ pub(crate) struct Key {
     pub(crate) is_last: bool,
 }
 
+/// A timeline at some moment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Playhead<'a> {
+    pub(crate) animation: &'a Animation,
+    pub(crate) timeline: &'a Timeline,
+    /// `None` before the first.
+    pub(crate) key: Option<Key>,
+    pub(crate) moment: Moment,
+}
+
+/// The last key at or before `now`.
+#[inline(always)]
+fn key_at(times: &[f32], now: f32, cursor: &mut u32) -> Option<Key> {
+    let mut index = *cursor as usize;
+    let mut time = match times.get(index) {
+        Some(&time) if time <= now => time,
+        _ => {
+            index = search(times, now)?;
+            times[index]
+        }
+    };
+    while let Some(&next) = times.get(index + 1).filter(|&&next| next <= now) {
+        (index, time) = (index + 1, next);
+    }
+    *cursor = index as u32;
+    Some(Key { index, time, is_last: index + 1 == times.len() })
+}
+
+#[cold]
+fn search(times: &[f32], now: f32) -> Option<usize> {
+    times.partition_point(|&time| time <= now).checked_sub(1)
+}
+
+impl Playhead<'_> {
+    /// One channel of a timeline that has `channels` of them. `None` before the first key.
+    #[inline(always)]
+    pub(crate) fn channel(&self, channel: usize, channels: usize) -> Option<f32> {
+        let key = self.key?;
+        let span = &self.animation.spans[self.timeline.first_span as usize + key.index * channels + channel];
+        Some(span.sample(key.time, self.moment, &self.animation.polylines))
+    }
+
+    /// All channels of a timeline that has `N` of them.
+    #[inline(always)]
+    pub(crate) fn values<const N: usize>(&self) -> Option<[f32; N]> {
+        let mut values = [0.0; N];
+        for (channel, value) in values.iter_mut().enumerate() {
+            *value = self.channel(channel, N)?;
+        }
+        Some(values)
+    }
+}
+
 impl Animation {
     /// An animation without timelines.
     pub(crate) fn empty(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            duration: 0.0,
-            timelines: Vec::new(),
-            times: Vec::new(),
-            spans: Vec::new(),
-            polylines: Vec::new(),
-        }
+        Self { name: name.into(), ..Self::default() }
     }
 
     #[inline]
@@ -53,38 +104,28 @@ impl Animation {
         &self.times[first..first + timeline.key_count as usize]
     }
 
-    /// The last key at or before `moment`. `cursor` remembers it, as it is likely the next answer.
-    #[inline]
-    pub(crate) fn key_at(&self, timeline: &Timeline, moment: Moment, cursor: &mut u32) -> Option<Key> {
-        let times = self.times(timeline);
-        let now = moment.reached;
-        let mut index = *cursor as usize;
-        if !times.get(index).is_some_and(|&time| time <= now) {
-            index = times.partition_point(|&time| time <= now).checked_sub(1)?;
+    /// Places a timeline at `moment`. `cursor` remembers the key, as it is likely the next answer.
+    #[inline(always)]
+    pub(crate) fn playhead<'a>(
+        &'a self,
+        timeline: &'a Timeline,
+        moment: Moment,
+        cursor: &mut u32,
+    ) -> Playhead<'a> {
+        Playhead {
+            animation: self,
+            timeline,
+            key: key_at(self.times(timeline), moment.reached, cursor),
+            moment,
         }
-        while times.get(index + 1).is_some_and(|&next| next <= now) {
-            index += 1;
-        }
-        *cursor = index as u32;
-        Some(Key { index, time: *times.get(index)?, is_last: index + 1 == times.len() })
     }
 
-    /// The values of a timeline that has `N` channels.
-    #[inline]
-    pub(crate) fn sample<const N: usize>(&self, timeline: &Timeline, key: Key, moment: Moment) -> [f32; N] {
-        let mut values = [0.0; N];
-        self.sample_into(timeline, key, moment, &mut values);
-        values
-    }
-
-    /// The same for a timeline that has as many channels as `values`.
-    #[inline]
-    pub(crate) fn sample_into(&self, timeline: &Timeline, key: Key, moment: Moment, values: &mut [f32]) {
-        let first = timeline.first_span as usize + key.index * values.len();
-        let spans = &self.spans[first..first + values.len()];
-        for (value, span) in values.iter_mut().zip(spans) {
-            *value = span.sample(key.time, moment, &self.polylines);
-        }
+    /// The bones that it keys, with repeats.
+    pub(crate) fn keyed_bones(&self) -> impl Iterator<Item = BoneId> {
+        self.timelines.iter().filter_map(|timeline| match timeline.target {
+            Target::Bone(bone, _) | Target::Inherit(bone, _) => Some(bone),
+            _ => None,
+        })
     }
 
     /// Its event keys, in order of time.
@@ -101,11 +142,17 @@ impl Animation {
 pub(crate) struct AnimationBuilder {
     rotation_goes_short_way: bool,
     draft: Animation,
+    /// The timelines so far, by rank.
+    ranks: [Vec<Timeline>; Target::RANKS],
 }
 
 impl AnimationBuilder {
     pub(crate) fn new(switches: &Switches) -> Self {
-        Self { rotation_goes_short_way: switches.rotation_goes_short_way, draft: Animation::empty("") }
+        Self {
+            rotation_goes_short_way: switches.rotation_goes_short_way,
+            draft: Animation::empty(""),
+            ranks: Default::default(),
+        }
     }
 
     /// Adds a timeline; one without keys is skipped. `keys` has `target.channels()` channels, so
@@ -121,7 +168,8 @@ impl AnimationBuilder {
         self.add_spans(&target, keys);
         self.draft.duration = self.draft.duration.max(last_time);
         self.draft.times.extend_from_slice(&keys.times);
-        self.draft.timelines.push(Timeline { target, first_key, key_count: keys.len() as u32, first_span });
+        let rank = &mut self.ranks[usize::from(target.rank())];
+        rank.push(Timeline { target, first_key, key_count: keys.len() as u32, first_span });
         Ok(())
     }
 
@@ -132,26 +180,32 @@ impl AnimationBuilder {
         let is_progress = matches!(target, Target::Deform(_));
         let wraps = self.rotation_goes_short_way && matches!(target, Target::Bone(_, BoneChannels::Rotate));
         let Animation { spans, polylines, .. } = &mut self.draft;
-        let rows = keys.values.chunks_exact(keys.channels);
-        for (times, (row, next_row)) in keys.times.windows(2).zip(rows.clone().zip(rows.skip(1))) {
-            spans.extend(row.iter().zip(next_row).map(|(&(value, curve), &(next, _))| {
+        spans.reserve(keys.values.len());
+        let mut pairs = keys.values.iter().zip(&keys.values[keys.channels..]);
+        for &times in keys.times.array_windows() {
+            for _ in 0..keys.channels {
+                let Some((&(value, curve), &(next, _))) = pairs.next() else { break };
                 let (value, change) = if is_progress { (0.0, 1.0) } else { (value, next - value) };
                 let change = if wraps { wrap_low(change) } else { change };
-                Span::new([times[0], times[1]], value, change, curve, polylines)
-            }));
+                spans.push(Span::new(times, value, change, curve, polylines));
+            }
         }
         let last_row = &keys.values[keys.values.len() - keys.channels..];
-        spans.extend(last_row.iter().map(|&(value, _)| Span::constant(if is_progress { 0.0 } else { value })));
+        spans
+            .extend(last_row.iter().map(|&(value, _)| Span::constant(if is_progress { 0.0 } else { value })));
     }
 
     /// The animation so far, in arrays of just the right size. The builder starts afresh.
     pub(crate) fn finish(&mut self, name: &str) -> Animation {
         let draft = &mut self.draft;
-        draft.timelines.sort_by_key(|timeline| timeline.target.rank());
+        let mut timelines = Vec::with_capacity(self.ranks.iter().map(Vec::len).sum());
+        self.ranks.iter_mut().for_each(|rank| timelines.append(rank));
         Animation {
             name: name.into(),
             duration: std::mem::take(&mut draft.duration),
-            timelines: draft.timelines.split_off(0),
+            bone_timelines: timelines.partition_point(|timeline| matches!(timeline.target, Target::Bone(..))),
+            claims: OnceLock::new(),
+            timelines,
             times: draft.times.split_off(0),
             spans: draft.spans.split_off(0),
             polylines: draft.polylines.split_off(0),

@@ -19,12 +19,21 @@ pub(crate) struct Attachment {
 
 #[derive(Clone, Debug)]
 pub(crate) enum AttachmentKind {
-    Region { art: Art, rectangle: Rectangle },
+    Region {
+        art: Art,
+        rectangle: Rectangle,
+    },
     /// A linked mesh is a mesh that shares its source's `Arc`.
-    Mesh { art: Art, mesh: Arc<Mesh> },
+    Mesh {
+        art: Art,
+        mesh: Arc<Mesh>,
+    },
     BoundingBox(Vertices),
     Path(PathShape),
-    Point { position: Vec2, rotation: f32 },
+    Point {
+        position: Vec2,
+        rotation: f32,
+    },
     Clipping(Clipping),
 }
 

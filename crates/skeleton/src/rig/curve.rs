@@ -162,7 +162,7 @@ impl Polyline {
 }
 
 /// The weights of a cubic's last three control points, at parameters 0, 0.1, ... 1 and 1 again.
-const BERNSTEIN: [[f32; 12]; 3] = {
+pub(crate) const BERNSTEIN: [[f32; 12]; 3] = {
     let mut weights = [[0.0; 12]; 3];
     let mut corner = 0;
     while corner < 12 {
@@ -178,6 +178,11 @@ const BERNSTEIN: [[f32; 12]; 3] = {
 /// One coordinate of the corners. `handles` and `change` are measured from `start`.
 #[inline]
 fn corners(start: f32, handles: [f32; 2], change: f32) -> [f32; 12] {
-    let [first, second, end] = &BERNSTEIN;
-    std::array::from_fn(|at| start + (first[at] * handles[0] + second[at] * handles[1] + end[at] * change))
+    let mut corners = [0.0; 12];
+    for at in [0, 4, 8] {
+        let weights = |control: usize| Vec4::from_slice(&BERNSTEIN[control][at..]);
+        let four = start + (weights(0) * handles[0] + weights(1) * handles[1] + weights(2) * change);
+        four.write_to_slice(&mut corners[at..]);
+    }
+    corners
 }

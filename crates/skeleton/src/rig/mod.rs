@@ -9,6 +9,7 @@ mod attachment;
 mod bone;
 mod constraint;
 mod curve;
+mod derived;
 mod ids;
 mod picture;
 mod timeline;
@@ -24,9 +25,10 @@ pub(crate) use attachment::*;
 pub use bone::BlendMode;
 pub(crate) use bone::*;
 pub(crate) use constraint::*;
-pub(crate) use curve::{Curve, Keys, Moment};
-pub use ids::{AnimationId, BoneId, SlotId};
+pub(crate) use curve::{BERNSTEIN, Curve, Keys, Moment};
+use derived::Derived;
 pub(crate) use ids::*;
+pub use ids::{AnimationId, BoneId, SlotId};
 pub(crate) use picture::*;
 pub use timeline::Cue;
 pub(crate) use timeline::*;
@@ -67,6 +69,8 @@ pub struct Rig {
     pub(crate) animations: Arc<[Animation]>,
     /// What was odd about the file but did not stop it from loading.
     pub(crate) warnings: Vec<String>,
+    /// Set by [`Self::finish`].
+    pub(crate) derived: Derived,
     /// For each slot, its placeholders sorted by name.
     slot_placeholders: Vec<Vec<PlaceholderId>>,
 }
@@ -91,6 +95,7 @@ impl Rig {
             events: Vec::new(),
             animations: Arc::default(),
             warnings: Vec::new(),
+            derived: Derived::default(),
             slot_placeholders: Vec::new(),
         }
     }
@@ -127,6 +132,6 @@ impl Rig {
 
     /// Works out what the evaluator derives from the lists. Readers call it last.
     pub(crate) fn finish(self) -> Self {
-        self
+        Self { derived: Derived::new(&self), ..self }
     }
 }

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{AttachmentId, BoneId, ConstraintId, DeformKey, Fault, IkFlags, Inherit, PhysicsSetting, PlaceholderId, SlotId};
+use super::{
+    AttachmentId, BoneId, ConstraintId, DeformKey, Fault, IkFlags, Inherit, PhysicsSetting, PlaceholderId,
+    SlotId,
+};
 
 /// Which local values a bone timeline drives. Keys hold the file's values: offsets from the setup
 /// pose, or for scales, factors.
@@ -118,6 +121,9 @@ pub(crate) enum Target {
 }
 
 impl Target {
+    /// One more than the highest [`Self::rank`].
+    pub(super) const RANKS: usize = 10;
+
     /// How many numbers each key holds.
     pub(crate) fn channels(&self) -> usize {
         use BoneChannels::{Scale, Shear, Translate};
@@ -127,7 +133,11 @@ impl Target {
             Self::Color(_, ColorChannels::Rgba) => 4,
             Self::Color(_, ColorChannels::Rgb2) | Self::Setting(_, SettingChannels::TransformMixes) => 6,
             Self::Color(_, ColorChannels::Rgba2) => 7,
-            Self::Bone(..) | Self::Color(..) | Self::Setting(..) | Self::GlobalPhysics(_) | Self::Deform(_) => 1,
+            Self::Bone(..)
+            | Self::Color(..)
+            | Self::Setting(..)
+            | Self::GlobalPhysics(_)
+            | Self::Deform(_) => 1,
             _ => 0,
         }
     }

@@ -87,6 +87,8 @@ switches! {
     // IK.
     ik_heeds_inherit: V3_8 | V4_0 | V4_1 | V4_2 | V4_3,
     ik_heeds_skeleton_flip: V4_1 | V4_2 | V4_3,
+    /// Under a parent whose determinant is tiny, a bone aims at nothing.
+    ik_guards_small_parents: V4_1 | V4_2 | V4_3,
     /// A chain whose upper segment has no length is solved as one bone.
     ik_skips_empty_segment: V3_8 | V4_0 | V4_1 | V4_2 | V4_3,
     /// A stretching chain puts the child on its parent's axis and may scale y too.

@@ -1,0 +1,134 @@
+//! Timelines that jump from key to key, whatever their weight: attachments, draw order, inherit
+//! modes and sequence frames.
+
+use super::{Base, Mix, Stage};
+use crate::rig::{
+    Attachment, BoneId, Inherit, OrderKey, Owner, PlaceholderId, Playhead, SequenceKey, SequenceMode, SlotId,
+};
+
+/// What such a timeline does to its state.
+enum Outcome {
+    /// Takes the key with this index.
+    Keyed(usize),
+    Restored,
+    Untouched,
+}
+
+impl Stage<'_> {
+    fn outcome(&self, at: Playhead<'_>, mix: Mix) -> Outcome {
+        let switches = &self.rig.switches;
+        let restores_if = |first_does: bool| match mix.base {
+            Base::Setup => Outcome::Restored,
+            Base::First if first_does => Outcome::Restored,
+            _ => Outcome::Untouched,
+        };
+        if mix.out && (mix.base == Base::Setup || !switches.steps_apply_going_out) {
+            return restores_if(switches.first_writer_restores_going_out);
+        }
+        at.key.map_or_else(|| restores_if(switches.first_writer_restores), |key| Outcome::Keyed(key.index))
+    }
+
+    pub(super) fn apply_inherit(&mut self, bone: BoneId, modes: &[Inherit], at: Playhead<'_>, mix: Mix) {
+        self.pose.locals[bone.index()].inherit = match self.outcome(at, mix) {
+            _ if !self.plan.has_bone(bone) => return,
+            Outcome::Keyed(index) => modes[index],
+            Outcome::Restored => self.rig.derived.locals[bone.index()].inherit,
+            Outcome::Untouched => return,
+        };
+    }
+
+    pub(super) fn apply_attachment(
+        &mut self,
+        slot: SlotId,
+        keys: &[Option<PlaceholderId>],
+        at: Playhead<'_>,
+        mix: Mix,
+    ) {
+        match self.outcome(at, mix) {
+            _ if !self.plan.has_slot(slot) => {}
+            Outcome::Keyed(index) => self.show(slot, keys[index]),
+            Outcome::Restored => self.show_setup(slot),
+            Outcome::Untouched => {}
+        }
+    }
+
+    #[inline]
+    pub(crate) fn show(&mut self, slot: SlotId, placeholder: Option<PlaceholderId>) {
+        self.pose.slots[slot.index()].show(self.rig, self.plan, placeholder);
+    }
+
+    pub(crate) fn show_setup(&mut self, slot: SlotId) {
+        self.show(slot, self.rig.slots[slot.index()].attachment);
+    }
+
+    pub(super) fn apply_draw_order(&mut self, keys: &[OrderKey], at: Playhead<'_>, mix: Mix) {
+        match self.outcome(at, mix) {
+            Outcome::Keyed(index) => match &keys[index] {
+                Some(order) => self.pose.order.copy_from_slice(order),
+                None => self.pose.reset_order(),
+            },
+            Outcome::Restored => self.pose.reset_order(),
+            Outcome::Untouched => {}
+        }
+    }
+
+    /// Refills the places that a folder's slots now hold. Other slots stay where they are.
+    pub(super) fn apply_folder(&mut self, slots: &[SlotId], keys: &[OrderKey], at: Playhead<'_>, mix: Mix) {
+        let order = match self.outcome(at, mix) {
+            Outcome::Keyed(index) => keys[index].as_deref().unwrap_or(slots),
+            Outcome::Restored => slots,
+            Outcome::Untouched => return,
+        };
+        // Editors list a folder in setup order, which spares large ones a quadratic search.
+        let is_sorted = slots.is_sorted();
+        let is_member =
+            |slot: &SlotId| if is_sorted { slots.binary_search(slot).is_ok() } else { slots.contains(slot) };
+        let places = self.pose.order.iter_mut().filter(|slot| is_member(slot));
+        places.zip(order).for_each(|(place, &slot)| *place = slot);
+    }
+
+    pub(super) fn apply_sequence(&mut self, owner: &Owner, keys: &[SequenceKey], at: Playhead<'_>, mix: Mix) {
+        let rig = self.rig;
+        let mix = Mix { out: mix.out && !rig.switches.sequence_applies_going_out, ..mix };
+        for &slot in &owner.slots {
+            let Some(shown) = self.owned(owner, slot) else { continue };
+            let counted: &Attachment = if rig.switches.sequence_length_is_shown_attachments {
+                shown
+            } else {
+                &rig.attachments[owner.attachment.index()]
+            };
+            self.pose.slots[slot.index()].frame = match (self.outcome(at, mix), at.key) {
+                (Outcome::Keyed(index), Some(key)) => {
+                    let frames = counted.art().map_or(1, |art| art.frame_count());
+                    Some(keys[index].frame(at.moment.seconds() - f64::from(key.time), frames))
+                }
+                (Outcome::Restored, _) => None,
+                _ => continue,
+            };
+        }
+    }
+}
+
+impl SequenceKey {
+    /// Which of `frames` frames shows `seconds` after the key.
+    fn frame(&self, seconds: f64, frames: u32) -> u32 {
+        let advance = seconds / f64::from(self.delay) + 1e-5;
+        let position =
+            u64::from(self.index) + if advance.is_finite() { u64::from(advance as u32) } else { 0 };
+        let (count, last) = (u64::from(frames.max(1)), u64::from(frames.saturating_sub(1)));
+        let bounce = |position: u64| {
+            let phase = position % (2 * last).max(1);
+            if phase >= count { 2 * last - phase } else { phase }
+        };
+        let frame = match self.mode {
+            SequenceMode::Hold => self.index.into(),
+            SequenceMode::Once => position.min(last),
+            SequenceMode::Loop => position % count,
+            SequenceMode::PingPong => bounce(position),
+            SequenceMode::OnceReverse => last.saturating_sub(position),
+            SequenceMode::LoopReverse => last - position % count,
+            SequenceMode::PingPongReverse => bounce(position + last),
+        };
+        frame as u32
+    }
+}
