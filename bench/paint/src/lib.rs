@@ -1,9 +1,11 @@
 //! What the painting benchmarks draw, and the check that two painters drew the same.
 
+mod crowd;
 mod files;
 mod sprites;
 
 use bench_harness::{Case, Outcome};
+pub use crowd::crowd;
 use marionet_core::{Color, View};
 pub use sprites::{SIDE, SPRITES, Sprite, Sprites};
 

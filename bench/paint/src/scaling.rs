@@ -1,7 +1,7 @@
 //! Whether two threads take half the time, and ten times the work ten times as long.
 
 use bench_harness::{Bench, Outcome};
-use bench_paint::{SPRITES, Sprites, require_alike, view};
+use bench_paint::{SPRITES, Sprites, crowd, require_alike, view};
 use marionet_core::{Canvas, DrawList};
 use marionet_cpu::CpuPainter;
 
@@ -10,6 +10,8 @@ const WORKLOAD: &str = "paint-scaling";
 pub(crate) fn run(bench: &Bench) -> Outcome {
     let sprites = Sprites::translucent(SPRITES).to_list();
     two_threads(bench, "sprites, two threads", &sprites)?;
+    let (name, crowd) = crowd(bench)?;
+    two_threads(bench, &format!("{name} crowd, two threads"), &crowd)?;
 
     let more_sprites = Sprites::translucent(SPRITES * 10).to_list();
     let mut more_pixels = sprites.clone();

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use marionet_core::{AlphaRule, DrawState, PixelRect, Result, Sampling, TextureData, View};
+use marionet_core::{AlphaMode, AlphaRule, DrawState, PixelRect, Result, Sampling, TextureData, View};
 
 use crate::kernels::Blender;
 use crate::rules;
@@ -12,6 +12,8 @@ pub(crate) struct Brush {
     /// Has at least one level.
     pub(crate) texture: Option<Arc<TextureData>>,
     pub(crate) sampling: Sampling,
+    /// Whether samples are multiplied by their alpha after filtering.
+    pub(crate) premultiplies: bool,
     pub(crate) blender: Blender,
     /// Lies within the canvas.
     pub(crate) clip: PixelRect,
@@ -19,8 +21,12 @@ pub(crate) struct Brush {
 
 impl Brush {
     pub(crate) fn new(state: DrawState<'_>, view: &View, alpha_rule: AlphaRule) -> Result<Self> {
+        let texture = state.texture.map(rules::texels_of).transpose()?;
         Ok(Self {
-            texture: state.texture.map(rules::texels_of).transpose()?,
+            premultiplies: texture
+                .as_ref()
+                .is_some_and(|data| data.alpha_mode() == AlphaMode::MultiplyAfterFilter),
+            texture,
             sampling: state.texture.map(|texture| texture.sampling()).unwrap_or_default(),
             blender: Blender::new(state.blend, state.blend.for_alpha(alpha_rule)),
             clip: rules::clip(view, state.scissor),

@@ -11,6 +11,7 @@ use std::ops::{Add, Mul, Range, Sub};
 
 use glam::DVec2;
 use marionet_core::{PixelRect, Vertex};
+use wide::f64x4;
 
 use crate::rules::{self, Projection, SUBPIXELS};
 
@@ -23,7 +24,7 @@ pub(crate) trait Varying:
 impl<T: Copy + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>> Varying for T {}
 
 /// A value that changes evenly over the canvas.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Plane<T> {
     /// At the centre of the top left pixel.
     pub(crate) origin: T,
@@ -59,7 +60,7 @@ impl<T: Varying> Basis<T> {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Edge {
     /// In row 0. Rounded, it is the first pixel to the right of the edge.
     x: f64,
@@ -67,18 +68,17 @@ struct Edge {
 }
 
 impl Edge {
-    /// Two shapes that share an edge get the same numbers for it, so they neither overlap nor gape.
+    /// The `x` and `slope` of four edges, from their ends' x and y. They come out the same whichever end
+    /// is given first, so two shapes that share an edge neither overlap nor gape.
     #[inline(always)]
-    fn new(one_end: DVec2, other_end: DVec2) -> Self {
+    fn four([x, y]: [f64x4; 2], [other_x, other_y]: [f64x4; 2]) -> [f64x4; 2] {
         const SMALLEST_NUDGE: f64 = 1.0 / (1u64 << 36) as f64;
-        // The end nearer to the canvas loses the fewest digits.
-        let distance = |end: DVec2| (end.y - 0.25 / SUBPIXELS).abs();
-        let near =
-            std::hint::select_unpredictable(distance(one_end) < distance(other_end), one_end, other_end);
-        let per_row = (other_end.y - one_end.y).recip();
-        let slope = (other_end.x - one_end.x) * per_row;
-        let nudge = larger(per_row.abs() * (0.5 / (SUBPIXELS * SUBPIXELS)), SMALLEST_NUDGE);
-        Self { x: near.x + (0.5 - near.y) * slope - nudge, slope }
+        let per_row = 1.0 / (other_y - y);
+        let slope = (other_x - x) * per_row;
+        let nudge = (per_row.abs() * (0.5 / (SUBPIXELS * SUBPIXELS))).fast_max(f64x4::splat(SMALLEST_NUDGE));
+        // The end nearer to the canvas loses the fewest digits. Measuring from off the grid rules out a tie.
+        let is_nearer = (y - 0.25 / SUBPIXELS).abs().simd_lt((other_y - 0.25 / SUBPIXELS).abs());
+        [is_nearer.select(x, other_x) + (0.5 - is_nearer.select(y, other_y)) * slope - nudge, slope]
     }
 
     #[inline(always)]
@@ -158,15 +158,18 @@ impl<'a> Shape<'a> {
     /// The pixels that it covers within `clip`.
     #[inline(always)]
     pub(crate) fn spans(&self, clip: PixelRect) -> Spans {
-        // Each edge goes to its side of the shape. Which side is a coin toss, so this has no branch.
-        let (mut sides, mut counts) = ([[Edge::default(); 4]; 2], [0, 0]);
-        for (from, to) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
-            let (from, to) = (self.places[from], self.places[to]);
-            let side = usize::from((from.y < to.y) == (self.area > 0.0));
-            sides[side][counts[side] % 4] = Edge::new(from, to);
-            counts[side] += usize::from(from.y != to.y);
-        }
-        let [left, right] = [0, 1].map(|side| [sides[side][0], sides[side][(counts[side] + 3) % 4]]);
+        let [a, b, c, d] = self.places;
+        let from = [f64x4::from_array([a.x, b.x, c.x, d.x]), f64x4::from_array([a.y, b.y, c.y, d.y])];
+        let to = [f64x4::from_array([b.x, c.x, d.x, a.x]), f64x4::from_array([b.y, c.y, d.y, a.y])];
+        let [x, slope] = Edge::four(from, to).map(f64x4::to_array);
+        let fall = (to[1] - from[1]) * self.area.signum();
+        // A side has one or two edges: the first and the last of those that run its way.
+        let side = |runs_its_way: f64x4| {
+            let edges = runs_its_way.to_bitmask();
+            let edge = |number: u32| Edge { x: x[number as usize % 4], slope: slope[number as usize % 4] };
+            [edge(edges.trailing_zeros()), edge((edges | 1).ilog2())]
+        };
+        let (left, right) = (side(fall.simd_lt(f64x4::ZERO)), side(fall.simd_gt(f64x4::ZERO)));
         let columns = f64::from(clip.x)..f64::from(clip.x + clip.width);
         Spans { rows: rows_within(&self.places, clip), left, right, columns }
     }
@@ -176,7 +179,7 @@ impl<'a> Shape<'a> {
 #[inline(always)]
 pub(crate) fn rows_within([a, b, c, d]: &[DVec2; 4], clip: PixelRect) -> Range<u32> {
     let rows = f64::from(clip.y)..f64::from(clip.y + clip.height);
-    let row_below = |y: f64| round_within(y + 0.25 / SUBPIXELS, &rows);
+    let row_below = |y: f64| round_wrapping(within(y + 0.25 / SUBPIXELS, &rows));
     let top = smaller(smaller(a.y, b.y), smaller(c.y, d.y));
     row_below(top)..row_below(larger(larger(a.y, b.y), larger(c.y, d.y)))
 }
@@ -199,22 +202,28 @@ pub(crate) struct Span {
 
 /// One span for each row of a shape, from the top.
 pub(crate) struct Spans {
-    rows: Range<u32>,
+    pub(crate) rows: Range<u32>,
     left: [Edge; 2],
     right: [Edge; 2],
     columns: Range<f64>,
 }
 
+impl Spans {
+    /// Where the span of a row starts and ends, before rounding. The end is not before the start.
+    #[inline(always)]
+    pub(crate) fn ends(&self, row: f64) -> (f64, f64) {
+        let start = within(larger(self.left[0].at(row), self.left[1].at(row)), &self.columns);
+        (start, within(smaller(self.right[0].at(row), self.right[1].at(row)), &(start..self.columns.end)))
+    }
+}
+
 impl Iterator for Spans {
     type Item = Span;
 
-    #[inline(always)]
     fn next(&mut self) -> Option<Span> {
         let row = self.rows.next()?;
-        let y = f64::from(row);
-        let start = round_within(larger(self.left[0].at(y), self.left[1].at(y)), &self.columns);
-        let end = round_within(smaller(self.right[0].at(y), self.right[1].at(y)), &self.columns);
-        Some(Span { row, start, length: end.saturating_sub(start) })
+        let (start, end) = self.ends(row.into());
+        Some(Span { row, start: round_wrapping(start), length: round_wrapping(end) - round_wrapping(start) })
     }
 }
 
@@ -226,8 +235,8 @@ pub(crate) fn round_wrapping(value: f64) -> u32 {
 
 /// NaN gives the start of the range.
 #[inline(always)]
-fn round_within(value: f64, range: &Range<f64>) -> u32 {
-    round_wrapping(smaller(larger(value, range.start), range.end))
+fn within(value: f64, range: &Range<f64>) -> f64 {
+    smaller(larger(value, range.start), range.end)
 }
 
 /// Gives `b` if either is NaN, which makes it one instruction where `f64::max` is several.

@@ -40,42 +40,63 @@ impl Blender {
     #[inline(always)]
     pub(super) fn blend<L: Lanes>(self, groups: &[Group], fragments: &[Channels<L>], pixels: &mut [Color]) {
         match self {
-            Self::Over => blend_all(Over::<false>, groups, fragments, pixels),
-            Self::StraightOver => blend_all(Over::<true>, groups, fragments, pixels),
-            Self::Add => blend_all(Add::<false>, groups, fragments, pixels),
-            Self::StraightAdd => blend_all(Add::<true>, groups, fragments, pixels),
+            Self::Over => blend_all(groups, fragments, Onto(Over::<false>, pixels)),
+            Self::StraightOver => blend_all(groups, fragments, Onto(Over::<true>, pixels)),
+            Self::Add => blend_all(groups, fragments, Onto(Add::<false>, pixels)),
+            Self::StraightAdd => blend_all(groups, fragments, Onto(Add::<true>, pixels)),
             Self::Any { color, alpha } => {
                 let [src, dst] = [Factor::new(color.src, alpha.src), Factor::new(color.dst, alpha.dst)];
-                blend_all(Any { src, dst }, groups, fragments, pixels);
+                blend_all(groups, fragments, Onto(Any { src, dst }, pixels));
             }
         }
     }
 }
 
 #[inline(always)]
-fn blend_all<L: Lanes>(
-    equation: impl Equation,
-    groups: &[Group],
-    fragments: &[Channels<L>],
-    pixels: &mut [Color],
-) {
+fn blend_all<L: Lanes>(groups: &[Group], fragments: &[Channels<L>], canvas: impl Sink<L>) {
     L::compile(
         #[inline(always)]
         move || {
+            let mut canvas = canvas;
             for (group, &fragment) in groups.iter().zip(fragments) {
-                let at = group.at as usize;
-                if let Some(whole) = pixels.get_mut(at..at + L::PIXELS) {
-                    blend_group(&equation, group, fragment, whole);
-                } else {
-                    std::hint::cold_path();
-                    let (last, mut padded) = (&mut pixels[at..], [Color::TRANSPARENT; MOST_PIXELS]);
-                    padded[..last.len()].copy_from_slice(last);
-                    blend_group(&equation, group, fragment, &mut padded);
-                    last.copy_from_slice(&padded[..last.len()]);
-                }
+                canvas.put(group, fragment);
             }
         },
     );
+}
+
+/// Takes the fragments of each group in turn.
+pub(super) trait Sink<L> {
+    fn put(&mut self, group: &Group, fragment: Channels<L>);
+}
+
+/// Keeps them for a later stage.
+impl<L> Sink<L> for std::slice::IterMut<'_, Channels<L>> {
+    #[inline(always)]
+    fn put(&mut self, _: &Group, fragment: Channels<L>) {
+        if let Some(kept) = self.next() {
+            *kept = fragment;
+        }
+    }
+}
+
+/// Blends them into a band's pixels.
+pub(super) struct Onto<'a, E>(pub(super) E, pub(super) &'a mut [Color]);
+
+impl<L: Lanes, E: Equation> Sink<L> for Onto<'_, E> {
+    #[inline(always)]
+    fn put(&mut self, group: &Group, fragment: Channels<L>) {
+        let (Self(equation, pixels), at) = (self, group.at as usize);
+        if let Some(whole) = pixels.get_mut(at..at + L::PIXELS) {
+            blend_group(equation, group, fragment, whole);
+        } else {
+            std::hint::cold_path();
+            let (last, mut padded) = (&mut pixels[at..], [Color::TRANSPARENT; MOST_PIXELS]);
+            padded[..last.len()].copy_from_slice(last);
+            blend_group(equation, group, fragment, &mut padded);
+            last.copy_from_slice(&padded[..last.len()]);
+        }
+    }
 }
 
 /// Pixels past the end of the span are written back as they were.
@@ -91,12 +112,12 @@ fn blend_group<L: Lanes>(
     covered.select(equation.apply(fragment, canvas).to_pixels(), canvas).write(pixels);
 }
 
-trait Equation {
+pub(super) trait Equation {
     /// The new levels of the canvas's pixels.
     fn apply<L: Lanes>(&self, fragment: Channels<L>, canvas: L) -> Channels<L>;
 }
 
-struct Over<const STRAIGHT: bool>;
+pub(super) struct Over<const STRAIGHT: bool>;
 
 impl<const STRAIGHT: bool> Equation for Over<STRAIGHT> {
     #[inline(always)]

@@ -7,6 +7,7 @@
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Sub};
 
 use marionet_core::Color;
+use wide::{u8x16, u16x8};
 
 use super::lanes::Lanes;
 
@@ -20,8 +21,8 @@ pub(super) const ALPHA_BITS: u64 = !COLOR_BITS;
 /// A colour's channels as factors.
 #[inline(always)]
 pub(super) fn factors_of(color: Color) -> u64 {
-    let factor = |channel: u8| u64::from(channel) * 257 / 2;
-    factor(color.r) | factor(color.g) << 16 | factor(color.b) << 32 | factor(color.a) << 48
+    let bytes = bytemuck::cast::<_, u8x16>([color; 4]);
+    bytemuck::cast::<_, [u64; 2]>(bytemuck::cast::<_, u16x8>(bytes.interleave_low(bytes)) >> 1)[0]
 }
 
 /// The first two pixels of each block, and the last two.

@@ -66,7 +66,11 @@ impl Job for PaintBand<'_> {
         let (top, bottom) = (band.top, band.top + (band.pixels.len() / band.width as usize) as u32);
         let (projection, vertices) = (Projection::new(list.view()), list.vertices());
         let mut batch = Batch::<L>::new(band);
-        for primitive in primitives.iter().take_while(|_| !cancel.is_cancelled()) {
+        for (number, primitive) in primitives.iter().enumerate().take_while(|_| !cancel.is_cancelled()) {
+            // A band's primitives are scattered over the list, so each one's vertices miss the cache.
+            if let Some(soon) = primitives.get(number + 2) {
+                soon.corners.into_iter().for_each(|corner| L::prefetch(vertices, corner as usize));
+            }
             let brush = &brushes[primitive.run as usize];
             let y = brush.clip.y.max(top);
             let height = (brush.clip.y + brush.clip.height).min(bottom).saturating_sub(y);

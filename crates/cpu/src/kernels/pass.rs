@@ -1,11 +1,9 @@
-//! Choosing the kernels for a shape.
+//! Choosing the sampler for a shape.
 
-use glam::DVec2;
-use marionet_core::{AlphaMode, Color, Filter, Image, Sampling};
+use glam::{DVec2, Vec2, Vec4};
+use marionet_core::{Filter, Image, Sampling};
 
-use super::channels::factors_of;
-use super::sample::{self, Sampler};
-use super::shade::Shading;
+use super::sample::{FARTHEST_TEXEL, Sampler};
 use crate::brush::Brush;
 use crate::rules::{self, NEAREST_BIAS};
 use crate::shape::{Plane, Shape};
@@ -14,93 +12,78 @@ use crate::shape::{Plane, Shape};
 #[derive(Clone, Copy)]
 pub(super) struct Pass<'a> {
     pub(super) brush: &'a Brush,
-    /// The mipmap level.
-    pub(super) level: usize,
+    /// The mipmap level to sample.
+    pub(super) image: Option<&'a Image>,
     pub(super) sampler: Sampler,
-    pub(super) shading: Option<Shading>,
 }
 
 impl PartialEq for Pass<'_> {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
         std::ptr::eq(self.brush, other.brush)
-            && self.level == other.level
+            && self.image.map(std::ptr::from_ref) == other.image.map(std::ptr::from_ref)
             && self.sampler == other.sampler
-            && self.shading == other.shading
     }
-}
-
-/// What differs between the shapes of a batch.
-pub(super) struct Fill {
-    /// The texel coordinates, as the sampler wants them.
-    pub(super) texels: Plane<DVec2>,
-    /// Factors.
-    pub(super) tint: u64,
 }
 
 impl<'a> Pass<'a> {
+    /// The fastest pass that is right for the whole shape, and its texel coordinates as that wants them.
     #[inline(always)]
-    pub(super) fn choose(shape: &Shape<'_>, brush: &'a Brush) -> (Self, Fill) {
-        let [corner, ..] = shape.corners;
-        let premultiply =
-            brush.texture.as_ref().is_some_and(|data| data.alpha_mode() == AlphaMode::MultiplyAfterFilter);
-        let is_plain =
-            shape.is_one_color() && Color { a: 0, ..corner.dark } == Color::TRANSPARENT && !premultiply;
-        let shading = if is_plain { None } else { Some(Shading::new(shape, premultiply)) };
-        let tint = factors_of(if is_plain { corner.color } else { Color::WHITE });
+    pub(super) fn choose(shape: &Shape<'_>, brush: &'a Brush) -> (Self, Plane<DVec2>) {
         let uv = shape.plane(shape.uvs());
         let Some(data) = &brush.texture else {
-            return (Self { brush, level: 0, sampler: Sampler::White, shading }, Fill { texels: uv, tint });
+            return (Self { brush, image: None, sampler: Sampler::White }, uv);
         };
-        let level = rules::mip_level(data, uv.across, uv.down);
-        let (sampler, texels) = choose_sampler(shape, &uv, &data.levels()[level], brush.sampling);
-        (Self { brush, level, sampler, shading }, Fill { texels, tint })
-    }
-
-    #[inline(always)]
-    pub(super) fn image(&self) -> Option<&'a Image> {
-        Some(&self.brush.texture.as_ref()?.levels()[self.level])
+        let image = &data.levels()[rules::mip_level(data, uv.across, uv.down)];
+        let size = DVec2::new(image.width().into(), image.height().into());
+        let texels = Plane { origin: uv.origin * size, across: uv.across * size, down: uv.down * size };
+        let sampler = choose_sampler(shape, texels.across, size, brush.sampling);
+        let shift = match (sampler, brush.sampling.filter) {
+            (Sampler::Copy, _) | (_, Filter::Nearest) => NEAREST_BIAS,
+            _ => -0.5,
+        };
+        (Self { brush, image: Some(image), sampler }, Plane { origin: texels.origin + shift, ..texels })
     }
 }
 
-/// The fastest sampler that is right for the whole shape, and the plane to give it.
 #[inline(always)]
-fn choose_sampler(
-    shape: &Shape<'_>,
-    uv: &Plane<DVec2>,
-    image: &Image,
-    sampling: Sampling,
-) -> (Sampler, Plane<DVec2>) {
-    let size = DVec2::new(image.width().into(), image.height().into());
-    let shifted =
-        |by: f64| Plane { origin: uv.origin * size + by, across: uv.across * size, down: uv.down * size };
-    let (sampler, texels) = match sampling.filter {
-        Filter::Nearest => (Sampler::Nearest, shifted(NEAREST_BIAS)),
-        _ => (Sampler::Bilinear, shifted(-0.5)),
-    };
-    let [a, b, c, d] = shape.uvs();
-    let (low, high) = (a.min(b).min(c.min(d)) * size, a.max(b).max(c.max(d)) * size);
-    let stays_within = |margin: DVec2| (low.cmpge(margin) & high.cmple(size - margin)).all();
-    if size.max_element() <= sample::FARTHEST_TEXEL {
-        if is_texel_for_pixel(shape, &texels, size) && stays_within(DVec2::splat(-0.25)) {
-            return (Sampler::Copy, shifted(0.0));
-        }
-        // Where a texture repeats, clamping is still right up to the centres of its outer texels.
-        let margin = |repeats: bool, size: f64| if repeats { 0.5 } else { size - sample::FARTHEST_TEXEL };
-        let margins = DVec2::new(margin(sampling.repeat_x, size.x), margin(sampling.repeat_y, size.y));
-        if stays_within(margins) && size.min_element() >= 2.0 {
-            return (sampler, texels);
-        }
+fn choose_sampler(shape: &Shape<'_>, texels_across: DVec2, size: DVec2, sampling: Sampling) -> Sampler {
+    let twice = |pair: Vec2| Vec4::new(pair.x, pair.y, pair.x, pair.y);
+    let half = twice(size.as_vec2() / 2.0);
+    if !half.cmple(Vec4::splat(FARTHEST_TEXEL / 2.0)).all() {
+        return Sampler::Anywhere;
     }
-    (Sampler::Anywhere(texels), texels)
+    // How far two corners at a time lie outside the texture, in texels. Inside is negative.
+    let [a, b, c, d] = shape.corners;
+    let beyond = |[u, v]: [f32; 2], [other_u, other_v]: [f32; 2]| {
+        ((Vec4::new(u, v, other_u, other_v) * 2.0 - 1.0).abs() - 1.0) * half
+    };
+    let stays_within =
+        |reach: Vec4| (beyond(a.uv, b.uv).cmple(reach) & beyond(c.uv, d.uv).cmple(reach)).all();
+    if is_texel_for_pixel(shape, texels_across, size) && stays_within(Vec4::splat(0.25)) {
+        return Sampler::Copy;
+    }
+    let mut reach = FARTHEST_TEXEL - half * 2.0;
+    if sampling.repeat_x || sampling.repeat_y {
+        // Clamping is still right up to the centres of the outer texels.
+        let or_centres = |repeats: bool, reach: f32| if repeats { -0.5 } else { reach };
+        reach =
+            twice(Vec2::new(or_centres(sampling.repeat_x, reach.x), or_centres(sampling.repeat_y, reach.y)));
+    }
+    match sampling.filter {
+        _ if !stays_within(reach) => Sampler::Anywhere,
+        Filter::Nearest => Sampler::Nearest,
+        _ if half.cmpge(Vec4::ONE).all() => Sampler::Bilinear,
+        _ => Sampler::Anywhere,
+    }
 }
 
 /// Whether each pixel's centre falls on a texel's centre, with the texture upright and unscaled.
 #[inline(always)]
-fn is_texel_for_pixel(shape: &Shape<'_>, texels: &Plane<DVec2>, size: DVec2) -> bool {
+fn is_texel_for_pixel(shape: &Shape<'_>, texels_across: DVec2, size: DVec2) -> bool {
     // Too little to move a filter weight.
     const SLACK: f64 = 1.0 / 1024.0;
-    if !texels.across.abs_diff_eq(DVec2::X, SLACK) {
+    if !texels_across.abs_diff_eq(DVec2::X, SLACK) {
         return false;
     }
     let offset = |corner: usize| rules::uv(shape.corners[corner]) * size - shape.places[corner];

@@ -8,15 +8,17 @@
 use glam::DVec2;
 use marionet_core::{Color, Filter, Image, Sampling};
 
-use super::batch::{CAPACITY, Group, Rows};
+use super::batch::{Group, Rows};
+use super::blend::Sink;
 use super::channels::{Channels, FULL_LEVEL};
 use super::lanes::{Lanes, MOST_PIXELS};
+use super::pass::Pass;
 use crate::shape::{Plane, larger, round_wrapping, smaller};
 
 /// A group's coordinates count texels in steps of one over this.
 pub(super) const TEXEL: f64 = 65_536.0;
 /// So they reach this far, with some room to spare.
-pub(super) const FARTHEST_TEXEL: f64 = 32_000.0;
+pub(super) const FARTHEST_TEXEL: f32 = 32_000.0;
 
 /// Which kernel samples a batch.
 #[derive(Clone, Copy, PartialEq)]
@@ -29,8 +31,8 @@ pub(super) enum Sampler {
     Nearest,
     /// Clamps. The texture is at least 2 × 2.
     Bilinear,
-    /// Takes any texture, filter and wrapping, and any coordinates, from this plane.
-    Anywhere(Plane<DVec2>),
+    /// Takes any texture, filter, wrapping and coordinates, for one shape at a time.
+    Anywhere,
 }
 
 /// Where a group's samples lie. Worked out ahead, so that the loads do not wait for it.
@@ -41,13 +43,6 @@ pub(super) struct Footprint<L> {
     weights: Weights<L>,
 }
 
-/// The samplers' input and working memory.
-pub(super) struct Sampled<'a, L> {
-    pub(super) groups: &'a [Group],
-    pub(super) rows: Rows,
-    pub(super) footprints: &'a mut [Footprint<L>; CAPACITY],
-}
-
 impl<L: Lanes> Footprint<L> {
     #[inline(always)]
     pub(super) fn blank() -> Self {
@@ -55,38 +50,60 @@ impl<L: Lanes> Footprint<L> {
     }
 }
 
-impl Sampler {
-    /// Gives each group its levels: the texture's samples times the group's tint.
-    #[inline(always)]
-    pub(super) fn sample<L: Lanes>(
-        &self,
-        image: Option<&Image>,
-        sampling: Sampling,
-        Sampled { groups, rows, footprints }: Sampled<'_, L>,
-        fragments: &mut [Channels<L>],
-    ) {
-        match (self, image) {
-            (Self::Copy, Some(image)) => sample_all(Copied(image), groups, fragments),
-            (Self::Nearest, Some(image)) => sample_all(Nearest(image), groups, fragments),
-            (Self::Bilinear, Some(image)) => bilinear(image, groups, footprints, fragments),
-            (Self::Anywhere(texels), Some(image)) => {
-                sample_all(Anywhere { image, sampling, texels, rows }, groups, fragments);
-            }
-            _ => sample_all(White, groups, fragments),
-        }
+/// Gives `sink` each group's levels: the texture's samples times the group's tint.
+#[inline(always)]
+pub(super) fn sample<L: Lanes>(
+    pass: &Pass<'_>,
+    groups: &[Group],
+    footprints: &mut [Footprint<L>],
+    sink: impl Sink<L>,
+) {
+    match (pass.sampler, pass.image.map(Texels::of)) {
+        (Sampler::Copy, Some(image)) => sample_all(Copied(image), groups, sink),
+        (Sampler::Nearest, Some(image)) => sample_all(Nearest(image), groups, sink),
+        (Sampler::Bilinear, Some(image)) => bilinear(image, groups, footprints, sink),
+        _ => sample_all(White, groups, sink),
     }
 }
 
+/// As [`sample`], for [`Sampler::Anywhere`].
 #[inline(always)]
-fn sample_all<L: Lanes>(source: impl Source, groups: &[Group], fragments: &mut [Channels<L>]) {
+pub(super) fn sample_anywhere<L: Lanes>(
+    image: &Image,
+    sampling: Sampling,
+    texels: &Plane<DVec2>,
+    rows: Rows,
+    groups: &[Group],
+    sink: impl Sink<L>,
+) {
+    sample_all(Anywhere { image: Texels::of(image), sampling, texels, rows }, groups, sink);
+}
+
+#[inline(always)]
+fn sample_all<L: Lanes>(source: impl Source, groups: &[Group], sink: impl Sink<L>) {
     L::compile(
         #[inline(always)]
         move || {
-            for (group, fragment) in groups.iter().zip(fragments) {
-                *fragment = source.levels(group) * Channels::splat(group.tint);
+            let mut sink = sink;
+            for group in groups {
+                sink.put(group, source.levels(group) * Channels::splat(group.tint));
             }
         },
     );
+}
+
+/// An image's fields as values, which a loop can keep in registers.
+#[derive(Clone, Copy)]
+struct Texels<'a> {
+    pixels: &'a [Color],
+    width: u32,
+    height: u32,
+}
+
+impl<'a> Texels<'a> {
+    fn of(image: &'a Image) -> Self {
+        Self { pixels: image.pixels(), width: image.width(), height: image.height() }
+    }
 }
 
 trait Source {
@@ -102,13 +119,13 @@ impl Source for White {
     }
 }
 
-struct Copied<'a>(&'a Image);
+struct Copied<'a>(Texels<'a>);
 
 impl Source for Copied<'_> {
     #[inline(always)]
     fn levels<L: Lanes>(&self, group: &Group) -> Channels<L> {
         let [x, y] = group.texel.map(|coordinate| (coordinate >> 16) as usize);
-        let rest = self.0.pixels().get(y * self.0.width() as usize + x..).unwrap_or_default();
+        let rest = self.0.pixels.get(y * self.0.width as usize + x..).unwrap_or_default();
         if rest.len() >= L::PIXELS {
             return Channels::levels(L::read(rest));
         }
@@ -119,7 +136,7 @@ impl Source for Copied<'_> {
     }
 }
 
-struct Nearest<'a>(&'a Image);
+struct Nearest<'a>(Texels<'a>);
 
 impl Source for Nearest<'_> {
     #[inline(always)]
@@ -131,16 +148,16 @@ impl Source for Nearest<'_> {
 
 /// Each pixel's coordinates, kept `margin` texels from the right and bottom, and its texel's offset.
 #[inline(always)]
-fn locate<L: Lanes>(group: &Group, image: &Image, margin: u32) -> ([L; 2], L) {
-    let (last_x, last_y) = (((image.width() - margin) << 16) - 1, ((image.height() - margin) << 16) - 1);
+fn locate<L: Lanes>(group: &Group, image: Texels<'_>, margin: u32) -> ([L; 2], L) {
+    let (last_x, last_y) = (((image.width - margin) << 16) - 1, ((image.height - margin) << 16) - 1);
     let x = L::ramp(group.texel[0], group.step[0]).clamp32(L::zeroed(), L::splat32(last_x));
     let y = L::ramp(group.texel[1], group.step[1]).clamp32(L::zeroed(), L::splat32(last_y));
-    ([x, y], y.shift_right32::<16>().mul32(L::splat32(image.width())).add32(x.shift_right32::<16>()))
+    ([x, y], y.shift_right32::<16>().mul32(L::splat32(image.width)).add32(x.shift_right32::<16>()))
 }
 
 #[inline(always)]
-fn gather<L: Lanes>(image: &Image, offsets: L) -> L {
-    let (texels, mut found) = (image.pixels(), [Color::TRANSPARENT; MOST_PIXELS]);
+fn gather<L: Lanes>(image: Texels<'_>, offsets: L) -> L {
+    let (texels, mut found) = (image.pixels, [Color::TRANSPARENT; MOST_PIXELS]);
     for (found, &offset) in found.iter_mut().zip(as_offsets(&offsets)) {
         *found = texels[offset as usize];
     }
@@ -182,13 +199,13 @@ impl<L: Lanes> Weights<L> {
 
 #[inline(always)]
 fn bilinear<L: Lanes>(
-    image: &Image,
+    image: Texels<'_>,
     groups: &[Group],
     footprints: &mut [Footprint<L>],
-    fragments: &mut [Channels<L>],
+    sink: impl Sink<L>,
 ) {
     let sides = 2..=FARTHEST_TEXEL as u32;
-    assert!(sides.contains(&image.width()) && sides.contains(&image.height()));
+    assert!(sides.contains(&image.width) && sides.contains(&image.height));
     L::compile(
         #[inline(always)]
         move || {
@@ -198,9 +215,10 @@ fn bilinear<L: Lanes>(
             }
             // Each load takes 4 texels for the 2 that it needs, as that is cheaper than joining halves.
             // The top row's spare texels follow and the bottom row's go before, so all are in the image.
-            let top = image.pixels().as_ptr();
-            let bottom = top.wrapping_add(image.width() as usize - 2);
-            for ((group, footprint), fragment) in groups.iter().zip(&*footprints).zip(fragments) {
+            let top = image.pixels.as_ptr();
+            let bottom = top.wrapping_add(image.width as usize - 2);
+            let mut sink = sink;
+            for (group, footprint) in groups.iter().zip(&*footprints) {
                 let offsets = as_offsets(&footprint.offsets);
                 let (mut left, mut right) = ([L::zeroed(); 2], [L::zeroed(); 2]);
                 for (half, lane) in [(0, 0), (1, 2)] {
@@ -222,14 +240,14 @@ fn bilinear<L: Lanes>(
                     };
                     [left[half], right[half]] = above.interleave8(below);
                 }
-                *fragment = footprint.weights.mix(left, right) * Channels::splat(group.tint);
+                sink.put(group, footprint.weights.mix(left, right) * Channels::splat(group.tint));
             }
         },
     );
 }
 
 struct Anywhere<'a> {
-    image: &'a Image,
+    image: Texels<'a>,
     sampling: Sampling,
     texels: &'a Plane<DVec2>,
     rows: Rows,
@@ -241,9 +259,9 @@ impl Source for Anywhere<'_> {
         let Self { image, sampling, texels, rows } = *self;
         let (column, row) = rows.place_of(group);
         let start = texels.at(0.0, row.into());
-        let x = Taps::<L>::new(start.x, texels.across.x, column, image.width(), sampling.repeat_x);
-        let y = Taps::<L>::new(start.y, texels.across.y, column, image.height(), sampling.repeat_y);
-        let width = L::splat32(image.width());
+        let x = Taps::<L>::new(start.x, texels.across.x, column, image.width, sampling.repeat_x);
+        let y = Taps::<L>::new(start.y, texels.across.y, column, image.height, sampling.repeat_y);
+        let width = L::splat32(image.width);
         let (top, bottom) = (y.first.mul32(width), y.second.mul32(width));
         let top_left = gather(image, top.add32(x.first));
         if sampling.filter == Filter::Nearest {

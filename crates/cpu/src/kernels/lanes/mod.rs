@@ -73,6 +73,10 @@ pub(super) trait Lanes:
     /// `chosen` where `self` is all ones, and `other` where it is all zeros.
     fn select(self, chosen: Self, other: Self) -> Self;
 
+    /// Asks for `items[index]`, which need not exist, to be brought into the cache.
+    #[inline(always)]
+    fn prefetch<T>(_items: &[T], _index: usize) {}
+
     /// The first vector's worth of `items`.
     #[inline(always)]
     fn read<T: Pod>(items: &[T]) -> Self {

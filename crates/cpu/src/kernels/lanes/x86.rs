@@ -69,9 +69,15 @@ macro_rules! register {
     };
 }
 
-/// Defines [`Lanes::compile`].
+/// Defines the methods that differ only in the name of the feature.
 macro_rules! compile_for {
     ($feature:literal) => {
+        #[inline(always)]
+        fn prefetch<T>(items: &[T], index: usize) {
+            // SAFETY: a prefetch reads nothing and cannot fault.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast()) }
+        }
+
         #[inline(always)]
         fn compile(work: impl FnOnce()) {
             #[target_feature(enable = $feature)]
@@ -90,6 +96,17 @@ macro_rules! compile_for {
 }
 
 register!(Avx2(__m256i): BitAnd bitand _mm256_and_si256, BitOr bitor _mm256_or_si256, BitXor bitxor _mm256_xor_si256);
+
+/// Hides a constant from the compiler, which would otherwise turn one byte shuffle into two word shuffles.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut value: __m256i) -> __m256i {
+    // SAFETY: there is no instruction.
+    unsafe {
+        std::arch::asm!("/* {} */", inout(ymm_reg) value, options(pure, nomem, nostack, preserves_flags))
+    };
+    value
+}
 
 impl Lanes for Avx2 {
     compile_for!("avx2");
@@ -123,7 +140,7 @@ impl Lanes for Avx2 {
             [_mm256_unpacklo_epi8(self.0, other.0), _mm256_unpackhi_epi8(self.0, other.0)];
         fn interleave32(self, other: Self) -> [Self; 2] =
             [_mm256_unpacklo_epi32(self.0, other.0), _mm256_unpackhi_epi32(self.0, other.0)];
-        fn shuffle8(self, order: [u8; 16]) -> Self = _mm256_shuffle_epi8(self.0, cast([order; 2]));
+        fn shuffle8(self, order: [u8; 16]) -> Self = _mm256_shuffle_epi8(self.0, opaque(cast([order; 2])));
         fn select(self, chosen: Self, other: Self) -> Self = _mm256_blendv_epi8(other.0, chosen.0, self.0);
     }
 }
