@@ -1,0 +1,11 @@
+//! Tests through the crate's public API.
+
+mod alpha;
+mod animations;
+mod blocks;
+mod containers;
+mod damage;
+mod files;
+mod images;
+mod stills;
+mod wrappers;
