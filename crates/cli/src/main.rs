@@ -1,3 +1,73 @@
 //! The `marionet` program.
 
-fn main() {}
+mod console;
+mod context;
+mod demo;
+mod dump;
+mod recorded;
+mod render;
+mod skeleton_args;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use console::{Failure, Outcome};
+use context::{Context, GlobalArgs};
+
+const EXAMPLES: &str = "\
+Examples:
+  marionet demo
+  marionet render hero.skel --animation walk --swap weapon=axe.png -o hero.gif
+  marionet inspect hero.skel
+  marionet unpack ui.plist -o pictures
+  marionet pack pictures -o sheet.plist
+
+`marionet COMMAND --help` has more.";
+
+/// Renders, inspects, unpacks and packs Cocos2d-x atlases and Spine 3.6 to 4.3 skeletons.
+#[derive(Debug, Parser)]
+#[command(name = "marionet", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    global: GlobalArgs,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    /// Render the built-in scene; needs no files, GPU or display
+    Demo(demo::Args),
+    /// Turn a scene, skeleton or atlas into a picture or an animation
+    Render(Box<render::Args>),
+    /// Print bones and triangles as JSON
+    Dump(dump::Args),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  marionet completions bash > ~/.local/share/bash-completion/completions/marionet")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    let Cli { command, global } = Cli::parse();
+    match Context::new(global).and_then(|context| run(command, &context)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(failure) => Failure::report(&failure),
+    }
+}
+
+fn run(command: Command, context: &Context) -> Outcome {
+    match command {
+        Command::Demo(args) => demo::run(&args, context),
+        Command::Render(args) => render::run(&args, context),
+        Command::Dump(args) => dump::run(&args, context),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "marionet", &mut script);
+            console::print(String::from_utf8_lossy(&script).trim_end())
+        }
+    }
+}

@@ -114,6 +114,14 @@ impl Run {
     }
 }
 
+/// A place in a [`DrawList`] between two things that were added.
+#[doc(hidden)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ListMark {
+    pub vertex: u32,
+    pub index: u32,
+}
+
 /// Triangles in drawing order, for one [`View`].
 ///
 /// Every index is in range and every run holds whole triangles. Positions can be anything, NaN included.
@@ -223,6 +231,47 @@ impl DrawList {
             self.extend_run(state, triangles.len());
         }
         &mut self.vertices[first..]
+    }
+
+    /// The present end of the list.
+    #[doc(hidden)]
+    #[inline]
+    pub fn mark(&self) -> ListMark {
+        ListMark { vertex: self.vertices.len() as u32, index: self.indices.len() as u32 }
+    }
+
+    /// Drops all that was added after `mark`.
+    #[doc(hidden)]
+    pub fn truncate(&mut self, mark: ListMark) {
+        self.vertices.truncate(mark.vertex as usize);
+        self.indices.truncate(mark.index as usize);
+        self.runs.truncate(self.runs.partition_point(|run| run.indices.start < mark.index));
+        if let Some(run) = self.runs.last_mut() {
+            run.indices.end = run.indices.end.min(mark.index);
+        }
+    }
+
+    /// Puts the vertices of `newer` in place of those in `part`, if nothing else about them differs.
+    #[doc(hidden)]
+    pub fn overwrite(&mut self, part: Range<ListMark>, newer: &Self) -> bool {
+        let Range { start, end } = part;
+        let indices = &self.indices[start.index as usize..end.index as usize];
+        let vertices = &mut self.vertices[start.vertex as usize..end.vertex as usize];
+        let has_same_state = |run: &Run| {
+            let holder = &self.runs
+                [self.runs.partition_point(|old| old.indices.end <= start.index + run.indices.start)];
+            holder.indices.end >= start.index + run.indices.end && holder.state() == run.state()
+        };
+        let fits = (vertices.len(), indices.len()) == (newer.vertices.len(), newer.indices.len())
+            && indices
+                .iter()
+                .zip(&newer.indices)
+                .fold(true, |same, (old, new)| same & (*old == start.vertex + new))
+            && newer.runs.iter().all(has_same_state);
+        if fits {
+            vertices.copy_from_slice(&newer.vertices);
+        }
+        fits
     }
 
     /// Puts the last `added` indices in a run.

@@ -169,6 +169,7 @@ fn advice(what: &str, name: &str, mut known: Vec<&str>) -> String {
 /// The names most like `name`, best first, and whether they are close enough to be what was meant.
 fn nearest<'a>(name: &str, known: &[&'a str]) -> (bool, Vec<&'a str>) {
     const ALIKE: f64 = 0.6;
+    const AS_GOOD: f64 = 0.1;
     // Edit distance is quadratic, and names come from files.
     let comparable = |text: &str| text.chars().take(96).collect::<String>().to_ascii_lowercase();
     let wanted = comparable(name);
@@ -181,8 +182,9 @@ fn nearest<'a>(name: &str, known: &[&'a str]) -> (bool, Vec<&'a str>) {
         best.insert(best.partition_point(|(other, _)| *other >= likeness), (likeness, candidate));
         best.truncate(MOST_SUGGESTIONS);
     }
-    let alike = best.first().is_some_and(|(likeness, _)| *likeness >= ALIKE);
-    best.retain(|(likeness, _)| !alike || *likeness >= ALIKE);
+    let top = best.first().map_or(0.0, |(likeness, _)| *likeness);
+    let alike = top >= ALIKE;
+    best.retain(|(likeness, _)| !alike || *likeness >= ALIKE.max(top - AS_GOOD));
     (alike, best.into_iter().map(|(_, name)| name).collect())
 }
 

@@ -44,7 +44,7 @@ impl Frame {
     /// Size of the picture in pixels, before trimming.
     #[inline]
     pub fn size(&self) -> Vec2 {
-        self.0.region.source_size
+        self.region().source_size
     }
 
     /// Maps a place in the untrimmed picture (pixels from its top left) to texture coordinates, where

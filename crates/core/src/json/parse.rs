@@ -127,7 +127,11 @@ impl Parser<'_, '_> {
                     b',' => self.at += 1,
                     byte if byte == closer => break,
                     _ => {
-                        return Err(self.unexpected(if closer == b'}' { "',' or '}'" } else { "',' or ']'" }));
+                        return Err(self.unexpected(if closer == b'}' {
+                            "',' or '}'"
+                        } else {
+                            "',' or ']'"
+                        }));
                     }
                 }
             }

@@ -1,0 +1,114 @@
+//! The options that all commands take, and what is built from them.
+
+use std::path::{Path, PathBuf};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use marionet::{AssetOptions, Assets, CancelToken, CczKey, Error, ErrorKind, Limits};
+
+use crate::console::Outcome;
+use crate::recorded::Recorded;
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Options for all commands")]
+pub(crate) struct GlobalArgs {
+    /// Threads to work on [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// The game's key for encrypted CCZp textures, as 32 hex digits
+    #[arg(long, global = true, value_name = "KEY", env = "MARIONET_CCZ_KEY", hide_env_values = true)]
+    ccz_key: Option<CczKey>,
+    /// Take PVR v2 textures, which cannot say, to be premultiplied
+    #[arg(long, global = true)]
+    premultiplied_pvr: bool,
+    /// Read nothing outside this folder; input paths then start there
+    #[arg(long, global = true, value_name = "DIR")]
+    confine: Option<PathBuf>,
+    /// Let a Spine atlas name pages outside its own folder
+    #[arg(long, global = true)]
+    trust_page_paths: bool,
+    /// Change a limit: texture_side, texture_pixels, canvas_side, canvas_pixels, unpacked_bytes, count,
+    /// nesting or animation_seconds
+    #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = parse_limit)]
+    limit: Vec<(SetLimit, u64)>,
+    /// Show no progress bar
+    #[arg(long, short, global = true)]
+    quiet: bool,
+}
+
+type SetLimit = fn(&mut Limits, u64);
+
+const LIMITS: &[(&str, SetLimit)] = &[
+    ("texture_side", |limits, value| limits.texture_side = value.try_into().unwrap_or(u32::MAX)),
+    ("texture_pixels", |limits, value| limits.texture_pixels = value),
+    ("canvas_side", |limits, value| limits.canvas_side = value.try_into().unwrap_or(u32::MAX)),
+    ("canvas_pixels", |limits, value| limits.canvas_pixels = value),
+    ("unpacked_bytes", |limits, value| limits.unpacked_bytes = value),
+    ("count", |limits, value| limits.count = value.try_into().unwrap_or(usize::MAX)),
+    ("nesting", |limits, value| limits.nesting = value.try_into().unwrap_or(usize::MAX)),
+    ("animation_seconds", |limits, value| limits.animation_seconds = value as f64),
+];
+
+fn parse_limit(text: &str) -> Result<(SetLimit, u64), String> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE")?;
+    let unknown = || Error::unknown_name("limit", name, LIMITS.iter().map(|limit| limit.0)).to_string();
+    let (_, set) = LIMITS.iter().find(|limit| limit.0 == name).ok_or_else(unknown)?;
+    Ok((*set, value.parse().map_err(|_| format!("{value:?} is not a whole number"))?))
+}
+
+/// What every command works with.
+#[derive(Debug)]
+pub(crate) struct Context {
+    files: Recorded,
+    options: AssetOptions,
+    quiet: bool,
+}
+
+impl Context {
+    pub(crate) fn new(args: GlobalArgs) -> Outcome<Self> {
+        let mut options = AssetOptions::default();
+        options.ccz_key = args.ccz_key;
+        options.premultiplied_pvr = args.premultiplied_pvr;
+        options.trust_page_paths = args.trust_page_paths;
+        args.limit.iter().for_each(|(set, value)| set(&mut options.limits, *value));
+        if let Some(threads) = args.threads {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
+            pool.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {cause}")))?;
+        }
+        Ok(Self { files: Recorded::new(args.confine), options, quiet: args.quiet })
+    }
+
+    /// New, empty caches over the user's files.
+    pub(crate) fn assets(&self) -> Assets {
+        Assets::with_options(self.files.clone(), self.options.clone())
+    }
+
+    pub(crate) fn limits(&self) -> &Limits {
+        &self.options.limits
+    }
+
+    /// Refuses an output path that is a file which any of our [`assets`](Self::assets) has read.
+    pub(crate) fn keep_inputs(&self, output: &Path) -> marionet::Result<()> {
+        if self.files.has_read(output) {
+            let refusal = Error::invalid_argument("this is an input, and would be overwritten");
+            return Err(refusal.in_file(output.display().to_string()).with_help("choose another output"));
+        }
+        Ok(())
+    }
+
+    /// A bar on standard error, which is hidden unless that is a terminal.
+    pub(crate) fn progress(&self, what: &'static str, total: usize) -> ProgressBar {
+        let style = ProgressStyle::with_template("{bar:32.cyan/blue} {pos}/{len} {msg} {eta:.dim}");
+        let bar = if self.quiet { ProgressBar::hidden() } else { ProgressBar::new(total as u64) };
+        bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())).with_message(what)
+    }
+}
+
+/// Makes Ctrl-C cancel the token, so that files being written are cleared away. A second Ctrl-C exits at
+/// once. Call it one time, before anything is written.
+pub(crate) fn cancel_on_interrupt() -> CancelToken {
+    let token = CancelToken::new();
+    let watched = token.clone();
+    // Without a handler the program just dies, which leaves at worst a temporary file.
+    let _ = ctrlc::set_handler(move || if watched.is_cancelled() { std::process::exit(130) } else { watched.cancel() });
+    token
+}

@@ -1,0 +1,68 @@
+//! The cache of frame animations.
+
+use marionet_atlas::{AnimationEntry, AnimationFile};
+use marionet_core::{Error, Result};
+
+use super::Assets;
+use crate::source::path;
+use crate::{AnimationFrame, FrameAnimation};
+
+impl Assets {
+    /// Loads an animation plist and the sprite sheets that it lists, and caches its animations by name.
+    ///
+    /// A later animation replaces one of the same name. A frame that is not in the frame cache is left
+    /// out along with its time, as in Cocos2d-x; the names of those frames are returned.
+    pub fn load_animations(&mut self, path: &str) -> Result<Vec<String>> {
+        let path = self.locate(path)?;
+        let file = AnimationFile::read(&self.read(&path)?, self.limits()).map_err(self.blame(&path))?;
+        for sheet in &file.sprite_sheets {
+            self.load_atlas(&path::beside(&path, sheet))?;
+        }
+        let mut missing = Vec::new();
+        let mut found = Vec::new();
+        for entry in &file.animations {
+            missing.extend(
+                entry.frames.iter().map(|step| &step.frame).filter(|name| !self.has_frame(name)).cloned(),
+            );
+            let animation = self.resolve_animation(entry)?;
+            if file.format != 1 || !animation.frames().is_empty() {
+                found.push(animation);
+            }
+        }
+        found.into_iter().for_each(|animation| self.add_animation(animation));
+        missing.sort_unstable();
+        missing.dedup();
+        Ok(missing)
+    }
+
+    /// The cached frame animation of this name.
+    pub fn animation(&self, name: &str) -> Result<FrameAnimation> {
+        let unknown = || Error::unknown_name("frame animation", name, self.animation_names());
+        self.animations.get(name).cloned().ok_or_else(unknown)
+    }
+
+    /// The names of the cached frame animations, sorted.
+    pub fn animation_names(&self) -> impl Iterator<Item = &str> {
+        self.animations.keys().map(String::as_str)
+    }
+
+    /// Caches an animation under its name, in place of any other. It keeps its frames alive.
+    pub fn add_animation(&mut self, animation: FrameAnimation) {
+        self.animations.insert(animation.name().to_owned(), animation);
+    }
+
+    /// Forgets an animation, and says whether there was one.
+    pub fn remove_animation(&mut self, name: &str) -> bool {
+        self.animations.remove(name).is_some()
+    }
+
+    fn resolve_animation(&self, entry: &AnimationEntry) -> Result<FrameAnimation> {
+        let steps = entry.frames.iter().filter(|step| self.has_frame(&step.frame)).map(|step| {
+            let seconds = f64::from(step.units) * f64::from(entry.seconds_per_unit);
+            Ok(AnimationFrame::new(self.frame(&step.frame)?, seconds)
+                .with_notification(step.notification.clone()))
+        });
+        let animation = FrameAnimation::from_timed(&entry.name, steps.collect::<Result<Vec<_>>>()?);
+        Ok(animation.with_loops(entry.loops).with_restore(entry.restore_original_frame))
+    }
+}

@@ -1,0 +1,145 @@
+//! The frame cache: frames and aliases by name.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
+
+use marionet_core::{Error, Frame, Region, Result, Texture};
+
+use super::Assets;
+use super::atlases::Page;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct FrameNames {
+    entries: BTreeMap<String, Entry>,
+    /// An alias stores a name, so it follows whatever frame has that name now.
+    aliases: BTreeMap<String, String>,
+    /// The names that each loaded atlas lists.
+    atlases: BTreeMap<String, Arc<[String]>>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Entry {
+    Ready(Frame),
+    /// Its page is loaded when it is first asked for.
+    Lazy {
+        page: Arc<Page>,
+        region: Box<Region>,
+        frame: OnceLock<Frame>,
+    },
+}
+
+impl Entry {
+    fn loaded(&self) -> Option<&Frame> {
+        match self {
+            Self::Ready(frame) => Some(frame),
+            Self::Lazy { frame, .. } => frame.get(),
+        }
+    }
+}
+
+impl FrameNames {
+    pub(super) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    pub(super) fn atlases(&self) -> impl Iterator<Item = &str> {
+        self.atlases.keys().map(String::as_str).filter(|atlas| self.is_complete(atlas))
+    }
+
+    /// An atlas counts as loaded while none of its frames has been removed.
+    pub(super) fn is_complete(&self, atlas: &str) -> bool {
+        self.atlases.get(atlas).is_some_and(|names| names.iter().all(|name| self.entries.contains_key(name)))
+    }
+
+    pub(super) fn listed_by(&self, atlas: &str) -> Option<Arc<[String]>> {
+        self.atlases.get(atlas).cloned()
+    }
+
+    /// The first frame of a name wins, and the last alias.
+    pub(super) fn add_atlas(
+        &mut self,
+        atlas: String,
+        frames: &[marionet_atlas::AtlasFrame],
+        entries: Vec<Entry>,
+    ) {
+        for (frame, entry) in frames.iter().zip(entries) {
+            if !self.entries.contains_key(&frame.name) {
+                self.entries.insert(frame.name.clone(), entry);
+                self.aliases.extend(frame.aliases.iter().map(|alias| (alias.clone(), frame.name.clone())));
+            }
+        }
+        self.atlases.insert(atlas, frames.iter().map(|frame| frame.name.clone()).collect());
+    }
+
+    pub(super) fn remove_listed(&mut self, atlas: &str, names: &[String]) -> usize {
+        self.atlases.remove(atlas);
+        names.iter().filter(|name| self.entries.remove(*name).is_some()).count()
+    }
+
+    fn remove_where(&mut self, unwanted: impl Fn(Option<&Frame>) -> bool) -> usize {
+        let before = self.entries.len();
+        self.entries.retain(|_, entry| !unwanted(entry.loaded()));
+        before - self.entries.len()
+    }
+
+    fn get(&self, name: &str) -> Option<(&String, &Entry)> {
+        self.entries.get_key_value(name).or_else(|| self.entries.get_key_value(self.aliases.get(name)?))
+    }
+}
+
+impl Assets {
+    /// The cached frame with this name or alias. An unknown name gives an error with the nearest ones.
+    pub fn frame(&self, name: &str) -> Result<Frame> {
+        let Some((name, entry)) = self.frames.get(name) else {
+            let aliases =
+                self.frames.aliases.keys().map(String::as_str).filter(|alias| self.has_frame(alias));
+            let error = Error::unknown_name("frame", name, self.frame_names().chain(aliases));
+            return Err(if self.frames.len() == 0 { error.with_help("load its atlas first") } else { error });
+        };
+        match entry {
+            Entry::Ready(frame) => Ok(frame.clone()),
+            Entry::Lazy { page, region, frame } => match frame.get() {
+                Some(frame) => Ok(frame.clone()),
+                None => {
+                    let texture = self.load_page(page)?;
+                    Ok(frame.get_or_init(|| Frame::new(name, texture, Region::clone(region))).clone())
+                }
+            },
+        }
+    }
+
+    /// Whether a cached frame has this name or alias.
+    pub fn has_frame(&self, name: &str) -> bool {
+        self.frames.get(name).is_some()
+    }
+
+    /// The names of the cached frames, sorted, without aliases.
+    pub fn frame_names(&self) -> impl Iterator<Item = &str> {
+        self.frames.entries.keys().map(String::as_str)
+    }
+
+    /// Caches one frame, in place of any of that name.
+    pub fn add_frame(&mut self, name: &str, frame: impl Into<Frame>) {
+        self.frames.entries.insert(name.to_owned(), Entry::Ready(frame.into()));
+    }
+
+    /// Forgets a frame, and says whether there was one. An alias removes nothing.
+    pub fn remove_frame(&mut self, name: &str) -> bool {
+        self.frames.entries.remove(name).is_some()
+    }
+
+    /// Forgets the frames that only the cache holds, and returns how many. Their textures stay.
+    pub fn remove_unused_frames(&mut self) -> usize {
+        self.frames.remove_where(|frame| frame.is_none_or(|frame| frame.holders() == 1))
+    }
+
+    /// Forgets the frames on this texture, and returns how many.
+    pub fn remove_frames_on(&mut self, texture: &Texture) -> usize {
+        self.frames.remove_where(|frame| frame.is_some_and(|frame| frame.texture() == texture))
+    }
+
+    /// Forgets all frames and aliases.
+    pub fn remove_all_frames(&mut self) {
+        self.frames = FrameNames::default();
+    }
+}

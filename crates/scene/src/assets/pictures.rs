@@ -1,0 +1,122 @@
+//! Pictures by asset key, which is how outfits and the command line name them.
+
+use marionet_codec::FileFormat;
+use marionet_core::{Error, ErrorKind, Frame, Result, Texture};
+use marionet_skeleton::{Outfit, Pictures, Skeleton};
+
+use super::Assets;
+use super::held::Recipe;
+use crate::source::path;
+
+impl Assets {
+    /// The picture that an asset key names. The key is tried as
+    ///
+    /// 1. the name of a cached frame, which includes what [`add_picture`](Self::add_picture) registered;
+    /// 2. the path of an image file, turned upright if it is a photo;
+    /// 3. `ATLAS#FRAME`, a frame of a plist, JSON or Spine atlas that need not be loaded.
+    pub fn picture(&self, key: &str) -> Result<Frame> {
+        self.picture_from("", key)
+    }
+
+    /// Decodes an image file's bytes, turning a photo upright, and registers the picture under `key`.
+    /// [`remove_frame`](Self::remove_frame) forgets it again.
+    pub fn add_picture(&mut self, key: &str, bytes: &[u8]) -> Result<Frame> {
+        let frame = self.decode_picture(key, bytes)?;
+        self.add_frame(key, &frame);
+        Ok(frame)
+    }
+
+    /// Decodes an image file's bytes, turning a photo upright. Nothing is cached: the texture is freed
+    /// with its last user. `name` is for messages.
+    pub fn decode_picture(&self, name: &str, bytes: &[u8]) -> Result<Frame> {
+        let mut options = self.decode_options();
+        options.obey_orientation = true;
+        let file = self.source().decode(name, bytes, &options).map_err(|error| error.in_file(name))?;
+        Ok(Texture::new(name, file.into_texture(self.sprite_recipe().alpha, None)).into())
+    }
+
+    /// As [`picture`](Self::picture), with paths starting at `folder`.
+    #[doc(hidden)]
+    pub fn picture_from(&self, folder: &str, key: &str) -> Result<Frame> {
+        if self.has_frame(key) { self.frame(key) } else { self.file_picture(folder, key) }
+    }
+
+    /// Reads an outfit file.
+    pub fn outfit(&self, path: &str) -> Result<Outfit> {
+        Outfit::from_bytes(&self.source().display(path), &self.read(path)?, self.limits())
+    }
+
+    /// Reads an outfit file and puts it on. Its pictures are looked for beside the file first.
+    pub fn dress(&self, skeleton: &mut Skeleton, outfit_path: &str) -> Result<()> {
+        let located = self.locate(outfit_path)?;
+        self.wear_from(skeleton, &self.outfit(&located)?, path::folder(&located))
+    }
+
+    /// Puts on an outfit whose pictures are looked for in `folder` first.
+    #[doc(hidden)]
+    pub fn wear_from(&self, skeleton: &mut Skeleton, outfit: &Outfit, folder: &str) -> Result<()> {
+        let picture = |key: &str| {
+            self.picture_from(folder, key).or_else(|error| match error.kind() {
+                ErrorKind::NotFound => self.picture(key).map_err(|_| error),
+                _ => Err(error),
+            })
+        };
+        skeleton.wear(outfit, &picture)
+    }
+
+    /// An image file, or `ATLAS#FRAME`.
+    pub(crate) fn file_picture(&self, folder: &str, key: &str) -> Result<Frame> {
+        if let Some(file) = self.find(&path::join(folder, key))? {
+            return self.upright_picture(&file);
+        }
+        // Both a path and a frame's name may hold a `#` of their own.
+        for (split, _) in key.match_indices('#') {
+            if let Some(atlas) = self.find(&path::join(folder, &key[..split]))? {
+                return self.frame_of(&atlas, &key[split + 1..]);
+            }
+        }
+        let file = key.split_once('#').map_or(key, |(atlas, _)| atlas);
+        let no_file = crate::source::not_found(self.source(), &path::join(folder, file));
+        match self.frame(key) {
+            Err(no_frame) if file == key && no_file.help().is_none() && self.frames.len() > 0 => {
+                let error = Error::new(ErrorKind::NotFound, "no such file, and no frame of that name");
+                Err(error
+                    .in_file(no_file.file().unwrap_or(key))
+                    .with_help(no_frame.help().unwrap_or_default()))
+            }
+            _ => Err(no_file),
+        }
+    }
+
+    /// A whole image file as a picture for a swap.
+    fn upright_picture(&self, path: &str) -> Result<Frame> {
+        let path = self.locate(path)?;
+        let (plain, upright) = (self.sprite_recipe(), Recipe { upright: true, ..self.sprite_recipe() });
+        if let Some(texture) = self.held().texture(&path, upright) {
+            return Ok(texture.into());
+        }
+        // A file that sprites use already is not held a second time, unless it may be a turned photo.
+        let is_cached = self.held().texture(&path, plain).is_some();
+        let may_be_photo = || {
+            let format = self.read(&path).ok().and_then(|bytes| marionet_codec::sniff(&bytes));
+            matches!(format, Some(FileFormat::Jpeg | FileFormat::WebP | FileFormat::Tiff))
+        };
+        Ok(self.load_texture(&path, if is_cached && !may_be_photo() { plain } else { upright }, None)?.into())
+    }
+
+    fn frame_of(&self, atlas_path: &str, name: &str) -> Result<Frame> {
+        let mut atlas = self.read_atlas(atlas_path)?;
+        let Some(real_name) = atlas.frame(name).map(|frame| frame.name.clone()) else {
+            let names = atlas.frames.iter().map(|frame| frame.name.as_str());
+            return Err(self.blame(atlas_path)(Error::unknown_name("frame", name, names)));
+        };
+        atlas.frames.retain(|frame| frame.name == real_name);
+        Ok(self.frames_of(atlas_path, &mut atlas, None)?.swap_remove(0))
+    }
+}
+
+impl Pictures for Assets {
+    fn picture(&self, key: &str) -> Result<Frame> {
+        Self::picture(self, key)
+    }
+}

@@ -1,0 +1,149 @@
+//! The texture cache.
+
+use std::sync::Arc;
+
+use marionet_codec::{AlphaPolicy, DecodeOptions, PixelFormat, TextureFile};
+use marionet_core::{Image, Result, Texture, TextureData};
+
+use super::Assets;
+use super::held::{Recipe, Supplied};
+use crate::source::path;
+
+impl Assets {
+    /// The texture of an image file, with alpha handled as Cocos2d-x does for sprites.
+    pub fn texture(&self, path: &str) -> Result<Texture> {
+        self.load_texture(&self.locate(path)?, self.sprite_recipe(), None)
+    }
+
+    /// The pixels of an image file with straight alpha. They are not cached.
+    pub fn image(&self, path: &str) -> Result<Image> {
+        Ok(self.decode(path)?.into_straight_image(self.sprite_recipe().alpha))
+    }
+
+    /// Supplies the pixels of the image file at `path`, for a host that decodes images itself.
+    /// They are treated as a PNG's would be, and no file need exist.
+    pub fn insert_image(&self, path: &str, image: Image) {
+        self.held().supplied.insert(path::tidy(path), Supplied::Image(Arc::new(image)));
+    }
+
+    /// Makes `path` mean this texture, for sprites, atlases and skeletons alike. No file need exist.
+    pub fn insert_texture(&self, path: &str, texture: Texture) {
+        self.held().supplied.insert(path::tidy(path), Supplied::Texture(texture));
+    }
+
+    /// Reads the file again into the same texture, so that its users see the new pixels.
+    /// A file that was not cached is loaded. On failure the old pixels stay.
+    pub fn reload_texture(&self, path: &str) -> Result<Texture> {
+        let path = self.locate(path)?;
+        let held = self.held();
+        let entries = held.textures.get(&path).into_iter().flatten();
+        let cached: Vec<_> =
+            entries.map(|entry| (entry.texture.clone(), entry.recipe, entry.pixel_format)).collect();
+        drop(held);
+        for (texture, recipe, pixel_format) in &cached {
+            texture.replace(self.texture_data(&path, *recipe, *pixel_format)?);
+        }
+        cached.into_iter().next().map_or_else(|| self.texture(&path), |(texture, ..)| Ok(texture))
+    }
+
+    /// Forgets a file's texture even if it is in use; the next load makes a second copy.
+    /// Returns whether there was one.
+    pub fn remove_texture(&self, path: &str) -> bool {
+        let Ok(path) = self.locate(path) else { return false };
+        let mut held = self.held();
+        held.textures.remove(&path).is_some() | held.supplied.remove(&path).is_some()
+    }
+
+    /// Forgets every texture, in use or not.
+    pub fn remove_all_textures(&self) {
+        let mut held = self.held();
+        held.textures.clear();
+        held.supplied.clear();
+    }
+
+    /// Frees the textures that only the cache holds, and returns how many. Cached frames and rigs are
+    /// holders too: see [`remove_unused`](Self::remove_unused).
+    pub fn remove_unused_textures(&self) -> usize {
+        self.held().drop_textures(|texture| texture.holders() == 1)
+    }
+
+    /// Frees the rigs, frames and textures that nothing outside the caches uses.
+    pub fn remove_unused(&mut self) {
+        self.remove_unused_rigs();
+        self.remove_unused_frames();
+        self.remove_unused_textures();
+    }
+
+    /// A file's pixels as stored, joined with its `@alpha` companion.
+    #[doc(hidden)]
+    pub fn decode(&self, path: &str) -> Result<TextureFile> {
+        self.decode_located(&self.locate(path)?, false)
+    }
+
+    #[doc(hidden)]
+    pub fn decode_options(&self) -> DecodeOptions {
+        let mut options = DecodeOptions::default();
+        options.limits = self.limits().clone();
+        options.ccz_key = self.options().ccz_key;
+        options
+    }
+
+    pub(super) fn sprite_recipe(&self) -> Recipe {
+        let alpha = if self.options().premultiplied_pvr {
+            AlphaPolicy::CocosPremultipliedPvr
+        } else {
+            AlphaPolicy::Cocos
+        };
+        Recipe { alpha, upright: false }
+    }
+
+    /// `path` has been located.
+    pub(super) fn load_texture(
+        &self,
+        path: &str,
+        recipe: Recipe,
+        pixel_format: Option<PixelFormat>,
+    ) -> Result<Texture> {
+        if let Some(texture) = self.held().texture(path, recipe) {
+            return Ok(texture);
+        }
+        let texture =
+            Texture::new(self.source().display(path), self.texture_data(path, recipe, pixel_format)?);
+        let mut held = self.held();
+        let texture = held.keep_texture(path, recipe, pixel_format, texture);
+        if let Some(cap) = self.options().cache_bytes {
+            held.shrink_to(cap);
+        }
+        Ok(texture)
+    }
+
+    fn texture_data(
+        &self,
+        path: &str,
+        recipe: Recipe,
+        pixel_format: Option<PixelFormat>,
+    ) -> Result<TextureData> {
+        Ok(self.decode_located(path, recipe.upright)?.into_texture(recipe.alpha, pixel_format))
+    }
+
+    fn decode_located(&self, path: &str, upright: bool) -> Result<TextureFile> {
+        let supplied = self.held().supplied.get(path).cloned();
+        if let Some(Supplied::Image(image)) = supplied {
+            return Ok(TextureFile::from_image(Image::clone(&image)));
+        }
+        let mut options = self.decode_options();
+        options.obey_orientation = upright;
+        let decode = |path: &str| {
+            self.source()
+                .decode(path, &self.source().read(path, self.limits())?, &options)
+                .map_err(self.blame(path))
+        };
+        let file = decode(path)?;
+        let companion =
+            if file.takes_alpha_companion() { self.find(&format!("{path}@alpha"))? } else { None };
+        match companion {
+            Some(companion) => Ok(file.with_alpha_companion(decode(&companion)?)),
+            None => Ok(file),
+        }
+    }
+}

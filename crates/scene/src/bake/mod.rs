@@ -1,0 +1,149 @@
+//! Baking: the pictures that a dressed character can show, gathered on one page.
+
+mod compose;
+mod spine;
+mod texels;
+
+use std::sync::Arc;
+
+use glam::{Affine2, UVec2, Vec2};
+use marionet_atlas::{PackOptions, pack};
+use marionet_core::{AlphaMode, Filter, Image, Rect, Result, Texture, TextureData};
+use marionet_skeleton::{Move, Piece, Relocation, Skeleton};
+
+pub use spine::SpineBake;
+use texels::Texels;
+
+/// How a [`Baked`] or a [`SpineBake`] is made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BakeOptions {
+    /// The largest page. What does not fit goes on further pages. Default 4096×4096.
+    pub max_size: UVec2,
+    /// Whether each side of a page is a power of two. Default false.
+    pub power_of_two: bool,
+    /// Whether a [`SpineBake`]'s pages are premultiplied. By default they are for Spine 4.0 and
+    /// later, whose atlases can say so.
+    pub premultiplied: Option<bool>,
+    /// Whether a [`SpineBake`] also keeps the pictures of skins that are not worn. Default false,
+    /// which leaves those regions clear.
+    pub all_skins: bool,
+}
+
+impl Default for BakeOptions {
+    fn default() -> Self {
+        Self { max_size: UVec2::splat(4096), power_of_two: false, premultiplied: None, all_skins: false }
+    }
+}
+
+impl BakeOptions {
+    /// Pictures come with the texels that filtering reads round them, so they are packed as they are.
+    fn packing(&self, premultiplied: bool) -> PackOptions {
+        let mut options = PackOptions::default();
+        (options.max_size, options.power_of_two) = (self.max_size, self.power_of_two);
+        (options.trim, options.rotate, options.padding) = (false, false, 1);
+        (options.premultiplied, options.bleed) = (premultiplied, !premultiplied);
+        options
+    }
+}
+
+/// A page that holds just the pictures that one dressed character can show, so that it draws in one call.
+///
+/// It looks the same, and can still be changed: a picture that the page lacks is drawn from its own
+/// texture. So is a texture that the host owns. Slots with different blend modes take a call each, and
+/// pictures with different filters a page each. Clones share the page.
+#[derive(Clone, Debug)]
+pub struct Baked {
+    pages: Vec<Texture>,
+    relocation: Arc<Relocation>,
+}
+
+impl Baked {
+    /// Gathers all that the worn skins, swaps and overlays of `skeleton` can show, in any animation.
+    pub fn new(skeleton: &Skeleton, options: &BakeOptions) -> Result<Self> {
+        let pieces = merged(skeleton.pieces());
+        let (mut pages, mut moves) = (Vec::new(), Vec::new());
+        for filter in [Filter::Linear, Filter::Nearest] {
+            let alike = pieces.iter().filter(|piece| piece.texture.sampling().filter == filter);
+            let copies: Vec<Excerpt<'_>> = alike.filter_map(Excerpt::new).collect();
+            if copies.is_empty() {
+                continue;
+            }
+            let pictures: Vec<_> =
+                copies.iter().map(|copy| (copy.piece.texture.name(), &copy.image)).collect();
+            let mut packing = options.packing(true);
+            packing.allow_oversize = true;
+            let (packed, first_page) = (pack(&pictures, &packing)?, pages.len());
+            for image in packed.pages {
+                let name = format!("{} (baked page {})", skeleton.rig().name(), pages.len() + 1);
+                pages
+                    .push_mut(Texture::new(name, TextureData::new(image, AlphaMode::Premultiplied)))
+                    .set_filter(filter);
+            }
+            for (copy, frame) in copies.iter().zip(&packed.atlas.frames) {
+                moves.push(copy.moved_to(&pages[first_page + frame.page], frame.region.origin));
+            }
+        }
+        Ok(Self { pages, relocation: Arc::new(Relocation(moves)) })
+    }
+
+    /// Makes `skeleton` draw from the page. Any number of characters can share it.
+    /// [`Skeleton::undress`] lets go of it.
+    pub fn apply_to(&self, skeleton: &mut Skeleton) {
+        skeleton.relocate(Arc::clone(&self.relocation));
+    }
+
+    /// The page, or several if one was not enough.
+    pub fn pages(&self) -> &[Texture] {
+        &self.pages
+    }
+}
+
+/// Joins pieces of one texture wherever that takes no more room than keeping them apart.
+fn merged(pieces: Vec<Piece>) -> Vec<Piece> {
+    let room = |area: Rect| area.size().element_product();
+    // A mesh that tiles its texture many times over is better left where it is.
+    let near_texture = Rect::new(-1.0, -1.0, 3.0, 3.0);
+    let mut kept: Vec<Piece> = Vec::new();
+    for piece in pieces.into_iter().filter(|piece| near_texture.union(piece.area) == near_texture) {
+        let joins = |other: &&mut Piece| {
+            (&other.texture, other.level) == (&piece.texture, piece.level)
+                && room(other.area.union(piece.area)) <= room(other.area) + room(piece.area)
+        };
+        match kept.iter_mut().find(joins) {
+            Some(other) => other.area = other.area.union(piece.area),
+            None => kept.push(piece),
+        }
+    }
+    kept
+}
+
+/// The texels of a piece, with those that filtering reads round it.
+struct Excerpt<'a> {
+    piece: &'a Piece,
+    image: Image,
+    /// From the piece's texture coordinates to the image's pixels.
+    to_image: Affine2,
+}
+
+impl<'a> Excerpt<'a> {
+    fn new(piece: &'a Piece) -> Option<Self> {
+        const FILTER_REACH: f32 = 0.55;
+        let texels = Texels::of(&piece.texture, piece.level)?;
+        let corner = (piece.area.min * texels.size() - FILTER_REACH).floor();
+        let size = ((piece.area.max * texels.size() + FILTER_REACH).ceil() - corner).as_uvec2();
+        let image =
+            Image::from_fn(size.x, size.y, |x, y| texels.at(corner.as_ivec2() + UVec2::new(x, y).as_ivec2()));
+        Some(Self {
+            piece,
+            image,
+            to_image: Affine2::from_translation(-corner) * Affine2::from_scale(texels.size()),
+        })
+    }
+
+    fn moved_to(&self, page: &Texture, origin: Vec2) -> Move {
+        let to_page = Affine2::from_scale(page.size().as_vec2().recip()) * Affine2::from_translation(origin);
+        let Piece { texture, area, .. } = self.piece;
+        Move { source: texture.id(), area: *area, page: page.clone(), to_page: to_page * self.to_image }
+    }
+}

@@ -1,0 +1,162 @@
+//! Scene files: a canvas, the atlases to load and a tree of nodes, as JSON.
+
+mod keys;
+mod node;
+mod skeleton;
+mod sprite;
+#[doc(hidden)]
+pub mod values;
+
+use marionet_core::json::{Tape, Value};
+use marionet_core::{Color, Error, Result, View, text};
+
+use crate::source::path;
+use crate::{Assets, NodeId, Scene};
+
+/// The newest version of the format. Every older one must still open.
+const VERSION: u32 = 1;
+
+/// What a scene file describes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SceneFile {
+    /// The nodes, at time 0.
+    pub scene: Scene,
+    /// The canvas and its background.
+    pub view: View,
+    /// What was read but has no effect, each with its file and line.
+    pub warnings: Vec<String>,
+}
+
+impl SceneFile {
+    /// Reads a scene file and all that it names. Its atlases stay in the frame cache.
+    pub fn load(assets: &mut Assets, path: &str) -> Result<Self> {
+        let path = assets.locate(path)?;
+        let bytes = assets.read(&path)?;
+        Self::from_bytes(assets, &path, &bytes)
+    }
+
+    /// As [`load`](Self::load) for a scene that is in memory. The paths in it start beside `path`, which
+    /// need not exist.
+    pub fn from_bytes(assets: &mut Assets, path: &str, bytes: &[u8]) -> Result<Self> {
+        Self::read(assets, path, bytes, false)
+    }
+
+    /// As [`load`](Self::load), for dumps: skeletons need not have their page images.
+    #[doc(hidden)]
+    pub fn load_without_pages(assets: &mut Assets, path: &str) -> Result<Self> {
+        let path = assets.locate(path)?;
+        let bytes = assets.read(&path)?;
+        Self::read(assets, &path, &bytes, true)
+    }
+
+    fn read(assets: &mut Assets, path: &str, bytes: &[u8], without_pixels: bool) -> Result<Self> {
+        let path = path::tidy(path);
+        let shown_path = assets.source().display(&path);
+        let mut reader =
+            Reader { assets, path, shown_path, without_pixels, scene: Scene::new(), warnings: Vec::new() };
+        let view = reader.read(bytes).map_err(|error| error.in_file(&reader.shown_path))?;
+        Ok(Self { scene: reader.scene, view, warnings: reader.warnings })
+    }
+}
+
+struct Reader<'a> {
+    assets: &'a mut Assets,
+    path: String,
+    shown_path: String,
+    /// As [`RigOptions::without_pixels`](crate::RigOptions::without_pixels).
+    without_pixels: bool,
+    scene: Scene,
+    warnings: Vec<String>,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, bytes: &[u8]) -> Result<View> {
+        let text = text::decode(bytes)?;
+        let tape = Tape::parse(&text, self.assets.limits())?;
+        let root = tape.root().object()?;
+        // A newer file has keys that we do not know, and its version is the better thing to report.
+        root.get("version").map(check_version).transpose()?;
+        root.only_keys(keys::SCENE)?;
+        root.require("version")?;
+        let view = self.view(root)?;
+        if let Some(scale) = root.get("content_scale") {
+            scale.check(self.scene.set_content_scale(scale.number()?))?;
+        }
+        self.scene.set_culling(root.flag_or("culling", true)?);
+        for atlas in root.items_of("atlases")? {
+            let loaded = self.assets.load_atlas(&self.path_of(atlas)?);
+            self.named_by(atlas, loaded)?;
+        }
+        for animations in root.items_of("animations")? {
+            let loaded = self.assets.load_animations(&self.path_of(animations)?);
+            let missing = self.named_by(animations, loaded)?;
+            if let Some(first) = missing.first() {
+                self.warn(
+                    animations,
+                    &format!("{} frames are in no atlas and are left out, such as {first:?}", missing.len()),
+                );
+            }
+        }
+        self.add_nodes(root)?;
+        Ok(view)
+    }
+
+    fn view(&self, root: Value<'_>) -> Result<View> {
+        let size = root.require("size")?;
+        let [width, height] = values::numbers(size)?.map(|side| side.round() as u32);
+        if width == 0 || height == 0 {
+            return Err(size.blame(Error::malformed("the width and the height must be at least 1")));
+        }
+        size.check(self.assets.limits().check_canvas(width, height))?;
+        let background = root.get("background").map_or(Ok(Color::TRANSPARENT), values::color)?;
+        Ok(View::new(width, height).with_background(background))
+    }
+
+    /// Keeps its own stack, so that a deep tree needs none of the thread's.
+    fn add_nodes(&mut self, root: Value<'_>) -> Result<()> {
+        let mut open: Vec<(NodeId, _)> = vec![(self.scene.root(), root.items_of("nodes")?)];
+        while let Some((parent, siblings)) = open.last_mut() {
+            let (parent, Some(node)) = (*parent, siblings.next()) else {
+                open.pop();
+                continue;
+            };
+            node.check(self.assets.limits().check_count("nodes", self.scene.node_count() + 1))?;
+            open.push((self.add_node(parent, node.object()?)?, node.items_of("children")?));
+        }
+        Ok(())
+    }
+
+    fn path_of(&self, value: Value<'_>) -> Result<String> {
+        Ok(path::beside(&self.path, value.text()?))
+    }
+
+    /// Says where in the scene file the failure started, even when another file is at fault.
+    fn named_by<T>(&self, value: Value<'_>, result: Result<T>) -> Result<T> {
+        result.map_err(|error| match error.file() {
+            None => value.blame(error),
+            Some(_) => error.with_help(format!("see {}", self.place(value))),
+        })
+    }
+
+    fn warn(&mut self, value: Value<'_>, warning: &str) {
+        /// Finding a line takes a pass over the file, and nobody reads more than this.
+        const MOST_WARNINGS: usize = 50;
+        if self.warnings.len() < MOST_WARNINGS {
+            self.warnings.push(format!("{}: {warning}", self.place(value)));
+        }
+    }
+
+    fn place(&self, value: Value<'_>) -> String {
+        format!("{}: {}", self.shown_path, value.blame(Error::malformed("")).place().unwrap_or_default())
+    }
+}
+
+fn check_version(version: Value<'_>) -> Result<()> {
+    match version.count()? {
+        1..=VERSION => Ok(()),
+        other => Err(version.blame(Error::unsupported(format!(
+            "this is a version {other} scene, and this Marionet reads version {VERSION}"
+        )))),
+    }
+}
