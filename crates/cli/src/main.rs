@@ -1,12 +1,18 @@
 //! The `marionet` program.
 
+mod batch;
 mod console;
 mod context;
 mod demo;
 mod dump;
+mod inspect;
+mod pack;
 mod recorded;
 mod render;
 mod skeleton_args;
+mod trace;
+mod unpack;
+mod view;
 
 use std::process::ExitCode;
 
@@ -19,6 +25,7 @@ const EXAMPLES: &str = "\
 Examples:
   marionet demo
   marionet render hero.skel --animation walk --swap weapon=axe.png -o hero.gif
+  marionet view hero.skel
   marionet inspect hero.skel
   marionet unpack ui.plist -o pictures
   marionet pack pictures -o sheet.plist
@@ -41,6 +48,16 @@ enum Command {
     Demo(demo::Args),
     /// Turn a scene, skeleton or atlas into a picture or an animation
     Render(Box<render::Args>),
+    /// Play, inspect and dress a file in a window
+    View(view::Args),
+    /// Show what is in a file, and what is wrong with it
+    Inspect(inspect::Args),
+    /// Write each frame of an atlas as a PNG
+    Unpack(unpack::Args),
+    /// Make an atlas of a folder of pictures
+    Pack(pack::Args),
+    /// Find a triangle mesh round a picture's visible pixels
+    Trace(trace::Args),
     /// Print bones and triangles as JSON
     Dump(dump::Args),
     /// Print a completion script for a shell
@@ -63,6 +80,11 @@ fn run(command: Command, context: &Context) -> Outcome {
     match command {
         Command::Demo(args) => demo::run(&args, context),
         Command::Render(args) => render::run(&args, context),
+        Command::View(args) => view::run(args, context),
+        Command::Inspect(args) => inspect::run(&args, context),
+        Command::Unpack(args) => unpack::run(&args, context),
+        Command::Pack(args) => pack::run(&args, context),
+        Command::Trace(args) => trace::run(&args, context),
         Command::Dump(args) => dump::run(&args, context),
         Command::Completions { shell } => {
             let mut script = Vec::new();

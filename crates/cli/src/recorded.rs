@@ -40,6 +40,10 @@ impl Source for Recorded {
         self.folder.list(folder)
     }
 
+    fn disk_path(&self, path: &str) -> Option<PathBuf> {
+        self.folder.disk_path(path)
+    }
+
     fn display(&self, path: &str) -> String {
         self.folder.display(path)
     }

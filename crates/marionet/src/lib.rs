@@ -29,6 +29,8 @@
 pub mod demo;
 #[cfg(feature = "export")]
 pub mod export;
+#[cfg(feature = "tools")]
+pub mod tools;
 
 pub use glam;
 pub use marionet_codec::CczKey;

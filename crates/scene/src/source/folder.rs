@@ -64,6 +64,10 @@ impl Source for Folder {
         entries.into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect()
     }
 
+    fn disk_path(&self, path: &str) -> Option<PathBuf> {
+        self.on_disk(path).ok()
+    }
+
     fn display(&self, path: &str) -> String {
         if self.confined { path.to_owned() } else { path::join(&self.root.to_string_lossy(), path) }
     }

@@ -32,6 +32,12 @@ pub trait Source: Send + Sync {
         path.to_owned()
     }
 
+    /// Where the path is on disk, if it is, so that tools can tell their inputs from their outputs.
+    #[doc(hidden)]
+    fn disk_path(&self, _path: &str) -> Option<std::path::PathBuf> {
+        None
+    }
+
     /// Decodes a picture file. A host with decoders of its own, such as a browser, steps in here.
     #[doc(hidden)]
     fn decode(&self, _path: &str, bytes: &[u8], options: &DecodeOptions) -> Result<TextureFile> {

@@ -1,0 +1,89 @@
+//! Skeletons, checked against their atlases.
+
+use std::collections::HashSet;
+
+use super::facts::{Fact, Record, record};
+use super::{as_warning, atlas};
+use crate::skeleton::BlendMode;
+use crate::{Assets, Result, Rig};
+
+pub(super) fn describe(
+    assets: &Assets,
+    path: &str,
+    atlas: Option<&str>,
+    warnings: &mut Vec<String>,
+) -> Result<Record> {
+    let rig = assets.bare_rig(path)?;
+    warnings.extend_from_slice(rig.warnings());
+    let mut facts = record![
+        "version" => rig.version(),
+        "size" => rig.stated_bounds().map(|bounds| bounds.size()),
+        "fps" => rig.fps(),
+        "physics" => rig.has_physics(),
+    ];
+    if atlas.is_some() || !rig.region_names().is_empty() {
+        let atlas = atlas.map_or_else(|| assets.find_atlas(path), |given| Ok(given.to_owned()));
+        match atlas.and_then(|atlas| pictures(assets, &rig, &atlas, warnings)) {
+            Ok(pictures) => facts.extend(pictures),
+            Err(error) => warnings.push(as_warning(&error)),
+        }
+    }
+    facts.extend(parts(&rig));
+    Ok(facts)
+}
+
+fn pictures(assets: &Assets, rig: &Rig, path: &str, warnings: &mut Vec<String>) -> Result<Record> {
+    let mut file = assets.read_atlas(path)?;
+    let pages = atlas::pages(assets, path, &mut file, warnings);
+    let held: HashSet<&str> = file
+        .frames
+        .iter()
+        .flat_map(|frame| frame.aliases.iter().chain([&frame.name]))
+        .map(String::as_str)
+        .collect();
+    let (used, missing): (Vec<String>, Vec<String>) =
+        rig.region_names().into_iter().partition(|name| held.contains(name.as_str()));
+    if !missing.is_empty() {
+        warnings.push(format!("regions are missing from the atlas: {}", missing.join(", ")));
+    }
+    let used: HashSet<String> = used.into_iter().collect();
+    Ok(record![
+        "atlas" => assets.source().display(path),
+        "regions" => file.frames.len(),
+        "unused_regions" => file.frames.iter().filter(|frame| !used.contains(&frame.name)).count(),
+        "missing_regions" => Fact::list(missing),
+        "pages" => pages,
+    ])
+}
+
+fn parts(rig: &Rig) -> Record {
+    let bone_name = |id| rig.bone(id).ok().map(|bone| bone.name().to_owned());
+    let bones =
+        rig.bones().map(|bone| record!["name" => bone.name(), "parent" => bone.parent().and_then(bone_name)]);
+    let slots = rig.slots().map(|slot| {
+        record![
+            "name" => slot.name(),
+            "bone" => bone_name(slot.bone()),
+            "blend" => (slot.blend() != BlendMode::Normal).then(|| format!("{:?}", slot.blend()).to_lowercase()),
+            "shows" => slot.setup_attachment(),
+            "attachments" => Fact::list(slot.attachments()),
+        ]
+    });
+    let skins =
+        rig.skins().map(|skin| record!["name" => skin.name(), "attachments" => skin.attachments().count()]);
+    let animations = rig.animations().map(|animation| {
+        let events = Some(animation.cues().len()).filter(|&count| count > 0);
+        record!["name" => animation.name(), "duration" => animation.duration() as f32, "events" => events]
+    });
+    let constraints =
+        rig.constraints().map(|each| record!["name" => each.name(), "type" => each.kind().name()]);
+    let events = rig.events().iter().map(|event| record!["name" => event.name(), "audio" => event.audio()]);
+    record![
+        "bones" => Fact::table(bones),
+        "slots" => Fact::table(slots),
+        "constraints" => Fact::table(constraints),
+        "events" => Fact::table(events),
+        "skins" => Fact::table(skins),
+        "animations" => Fact::table(animations),
+    ]
+}

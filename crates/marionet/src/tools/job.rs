@@ -1,0 +1,91 @@
+//! Watching work on many files, and what came of it.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::{CancelToken, Error, Result};
+
+/// How the caller follows and stops work on many files.
+#[derive(Default)]
+pub struct Job<'a> {
+    cancel: CancelToken,
+    progress: Option<Box<dyn Fn(usize, usize) + Sync + 'a>>,
+}
+
+impl<'a> Job<'a> {
+    /// Work that nobody watches.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Lets `cancel` stop the work. No half-written file is left.
+    #[must_use]
+    pub fn with_cancel(self, cancel: CancelToken) -> Self {
+        Self { cancel, ..self }
+    }
+
+    /// Calls `progress` after each picture with how many are done and how many there are, from any thread.
+    #[must_use]
+    pub fn with_progress(self, progress: impl Fn(usize, usize) + Sync + 'a) -> Self {
+        Self { progress: Some(Box::new(progress)), ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        self.cancel.check()
+    }
+
+    /// A function to call as each of `total` pictures is done.
+    pub(super) fn counter(&self, total: usize) -> impl Fn() + Sync {
+        let done = AtomicUsize::new(0);
+        move || {
+            self.progress
+                .iter()
+                .for_each(|progress| progress(done.fetch_add(1, Ordering::Relaxed) + 1, total))
+        }
+    }
+}
+
+impl fmt::Debug for Job<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Job").field("cancel", &self.cancel).finish_non_exhaustive()
+    }
+}
+
+/// What came of work on many files. One bad file does not stop the others.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+#[must_use = "some files may have failed"]
+pub struct Report {
+    /// The files that were written.
+    pub written: Vec<PathBuf>,
+    /// How many pictures were unpacked or packed.
+    pub pictures: usize,
+    /// How many pages they were or are on.
+    pub pages: usize,
+    /// Why each file that failed did so.
+    pub failures: Vec<Error>,
+    /// What the caller may want to know: files passed over, names changed, oddities.
+    pub warnings: Vec<String>,
+}
+
+impl Report {
+    /// The first failure, if there was one.
+    pub fn into_result(mut self) -> Result<Self> {
+        if self.failures.is_empty() { Ok(self) } else { Err(self.failures.swap_remove(0)) }
+    }
+}
+
+/// Maps on all cores where there are threads, keeping the order.
+pub(super) fn map_all<'a, T: Sync, U: Send>(
+    items: &'a [T],
+    map: impl Fn(&'a T) -> U + Send + Sync,
+) -> Vec<U> {
+    #[cfg(feature = "threads")]
+    {
+        use rayon::prelude::*;
+        items.par_iter().map(map).collect()
+    }
+    #[cfg(not(feature = "threads"))]
+    items.iter().map(map).collect()
+}
