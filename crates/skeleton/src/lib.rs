@@ -3,6 +3,7 @@
 
 mod apply;
 mod draw;
+mod dress;
 mod find;
 mod info;
 mod math;
@@ -17,6 +18,9 @@ mod skeleton;
 mod skin;
 mod solve;
 
+#[doc(hidden)]
+pub use dress::{Costume, Layer, Move, Piece, RegionUse, Relocation};
+pub use dress::{Fit, Item, Loan, Outfit, Pictures, Swap};
 pub use find::Find;
 pub use info::{
     AnimationInfo, AttachmentInfo, AttachmentType, BoneInfo, BonePose, ConstraintInfo, ConstraintType,

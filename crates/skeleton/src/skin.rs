@@ -20,6 +20,11 @@ impl PairTransform {
         Self { diagonal: matrix.xwxw(), across: matrix.zyzy(), origin: twice(transform.translation) }
     }
 
+    pub(crate) fn to_affine(self) -> Affine2 {
+        let Self { diagonal, across, origin } = self;
+        Affine2::from_cols(Vec2::new(diagonal.x, across.y), Vec2::new(across.x, diagonal.y), origin.xy())
+    }
+
     #[inline(always)]
     pub(crate) fn apply(&self, pair: Vec4) -> Vec4 {
         pair * self.diagonal + pair.yxwz() * self.across + self.origin

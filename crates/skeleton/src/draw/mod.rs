@@ -110,7 +110,9 @@ impl Skeleton {
     /// Everything that one slot draws goes through here, when emitting and when measuring.
     #[inline(always)]
     fn draw_slot(&self, shown: &Shown<'_>, sink: &mut Sink<'_>) {
-        if let Some(attachment) = shown.attachment {
+        if let Some(dressed) = self.dress.slot(shown.id) {
+            dressed.draw(self, shown, sink);
+        } else if let Some(attachment) = shown.attachment {
             shown.draw(attachment, Vec4::ONE, sink);
         }
     }
@@ -124,7 +126,7 @@ impl Shown<'_> {
     pub(crate) fn draw(&self, attachment: &Attachment, dye: Vec4, sink: &mut Sink<'_>) {
         let Some(art) = attachment.art() else { return };
         match self.picture(art) {
-            Some(picture) => self.draw_picture(attachment, picture, art.color * dye, sink),
+            Some(picture) => self.draw_picture(Some(attachment), picture, art.color * dye, sink),
             None if sink.is_measuring() => self.draw_unbound(attachment, sink),
             None => {}
         }
@@ -140,15 +142,15 @@ impl Shown<'_> {
     #[inline(always)]
     pub(crate) fn draw_picture(
         &self,
-        attachment: &Attachment,
+        attachment: Option<&Attachment>,
         picture: &Picture,
         color: Vec4,
         sink: &mut Sink<'_>,
     ) {
         let Some(paint) = sink.paint(self, Some(&picture.texture), color) else { return };
-        match (&picture.fit, &attachment.kind) {
+        match (&picture.fit, attachment.map(|attachment| &attachment.kind)) {
             (Fit::Quad(quad), _) => self.draw_quad(quad, &paint, sink),
-            (Fit::Mesh(to_uv), AttachmentKind::Mesh { mesh, .. }) => {
+            (Fit::Mesh(to_uv), Some(AttachmentKind::Mesh { mesh, .. })) => {
                 self.draw_mesh(mesh, to_uv, &paint, sink)
             }
             (Fit::Mesh(_), _) => {}

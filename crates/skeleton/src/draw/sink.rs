@@ -34,6 +34,7 @@ enum Route {
 
 #[derive(Debug, Default)]
 struct Scratch {
+    points: Vec<Vec2>,
     vertices: Vec<Vertex>,
     clipper: Clipper,
 }
@@ -158,7 +159,7 @@ impl<'a> Sink<'a> {
         fill: &mut dyn FnMut(&mut [Vertex]),
     ) {
         let mut scratch = self.take_scratch();
-        let Scratch { vertices, clipper } = &mut *scratch;
+        let Scratch { vertices, clipper, .. } = &mut *scratch;
         vertices.resize(count, Vertex::default());
         fill(vertices);
         if self.is_clipping() {
@@ -169,6 +170,16 @@ impl<'a> Sink<'a> {
             self.extent = self.extent.into_iter().chain(extent).reduce(Rect::union);
         }
         self.scratch = Some(scratch);
+    }
+
+    /// Lends `draw` a list to work out points in.
+    pub(crate) fn with_points(&mut self, draw: impl FnOnce(&mut Self, &mut Vec<Vec2>)) {
+        let scratch = self.take_scratch();
+        let mut points = std::mem::take(&mut self.scratch.insert(scratch).points);
+        draw(self, &mut points);
+        if let Some(scratch) = &mut self.scratch {
+            scratch.points = points;
+        }
     }
 
     fn take_scratch(&mut self) -> Box<Scratch> {

@@ -1,6 +1,5 @@
 //! A rig while it is being read: the steps and checks that JSON and binary files share.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
@@ -35,7 +34,8 @@ pub(super) struct Draft<'l> {
     pub(super) followers: Vec<(AttachmentId, SlotId)>,
     /// For each [`Family`], its constraints in file order.
     families: [Vec<ConstraintId>; 5],
-    entries: HashMap<(SkinId, PlaceholderId), AttachmentId>,
+    /// For each skin, its placeholder and attachment numbers, sorted.
+    entries: Vec<Vec<(u32, u32)>>,
     /// Memory that does not follow from the file's size: a few bytes can name a long string again,
     /// or stand for a whole draw order.
     expanded_bytes: u64,
@@ -53,7 +53,7 @@ impl<'l> Draft<'l> {
             links: Vec::new(),
             followers: Vec::new(),
             families: Default::default(),
-            entries: HashMap::new(),
+            entries: Vec::new(),
             expanded_bytes: 0,
         }
     }
@@ -128,10 +128,21 @@ impl<'l> Draft<'l> {
         let attachment = Attachment { name: name.into(), timeline_owner: id, kind };
         self.expand_pictures(&attachment)?;
         self.rig.attachments.push(attachment);
-        let skin = SkinId::new(self.rig.skins.len() - 1);
-        self.rig.skins[skin.index()].entries.push((key, id));
-        self.entries.insert((skin, key), id);
+        if let Some(skin) = self.rig.skins.last_mut() {
+            skin.entries.push((key, id));
+        }
         Ok(())
+    }
+
+    /// Call it once all skins are read, and before [`attachment`](Self::attachment).
+    pub(super) fn finish_skins(&mut self) -> Result<()> {
+        for skin in &self.rig.skins {
+            let mut entries: Vec<_> =
+                skin.entries.iter().map(|(key, attachment)| (key.0, attachment.0)).collect();
+            entries.sort_unstable();
+            self.entries.push(entries);
+        }
+        self.resolve_links()
     }
 
     /// Binding an atlas makes a name and texture coordinates for each frame.
@@ -144,8 +155,12 @@ impl<'l> Draft<'l> {
 
     /// What `skin` itself holds under `name` for `slot`.
     pub(super) fn attachment(&self, skin: SkinId, slot: SlotId, name: &str) -> Result<AttachmentId> {
-        let found = self.rig.find_placeholder(slot, name).and_then(|key| self.entries.get(&(skin, key)));
-        found.copied().ok_or_else(|| {
+        let entries = &self.entries[skin.index()];
+        let found = self.rig.find_placeholder(slot, name).and_then(|key| {
+            let last = entries[..entries.partition_point(|entry| entry.0 <= key.0)].last()?;
+            (last.0 == key.0).then_some(AttachmentId(last.1))
+        });
+        found.ok_or_else(|| {
             let (skin, slot) = (&self.rig.skins[skin.index()].name, &self.rig.slots[slot.index()].name);
             fault!("skin {skin:?} has no attachment {name:?} for slot {slot:?}")
         })

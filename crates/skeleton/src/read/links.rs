@@ -45,7 +45,7 @@ impl Draft<'_> {
         Ok(AttachmentKind::Mesh { art, mesh: Arc::new(mesh) })
     }
 
-    /// Gives every link its shape. Call it once all skins are read.
+    /// Gives every link its shape.
     pub(super) fn resolve_links(&mut self) -> Result<()> {
         let links = std::mem::take(&mut self.links);
         if links.is_empty() {

@@ -116,6 +116,8 @@ pub(crate) struct Skin {
     pub(crate) entries: Vec<(PlaceholderId, AttachmentId)>,
     pub(crate) bones: Vec<BoneId>,
     pub(crate) constraints: Vec<ConstraintId>,
+    /// Whether it came from another rig, so that this rig's file lacks it.
+    pub(crate) is_borrowed: bool,
 }
 
 impl Attachment {

@@ -18,6 +18,7 @@ pub use shared::SharedPoses;
 
 use crate::apply::Stage;
 use crate::draw::{Spare, from_bytes, to_bytes};
+use crate::dress::Dress;
 use crate::math::{tame, tame_f32, tame_vector};
 use crate::play::{Cast, Player};
 use crate::pose::{Plan, Pose};
@@ -58,6 +59,7 @@ pub struct Skeleton {
     is_edited: bool,
     sharing: Option<Sharing>,
     pub(crate) spare: Spare,
+    pub(crate) dress: Dress,
 }
 
 /// The frame length in which physics is stepped towards a time. It is not 1/60, the usual physics
@@ -85,6 +87,7 @@ impl Skeleton {
             is_edited: false,
             sharing: None,
             spare: Spare::default(),
+            dress: Dress::default(),
             plan,
             rig,
         };

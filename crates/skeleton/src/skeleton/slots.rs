@@ -18,7 +18,7 @@ impl Skeleton {
     /// Wears several skins at once, of which later ones win, or none. Slots return to the setup
     /// pose. A wrong name changes nothing.
     pub fn set_skins(&mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<()> {
-        self.wear(&self.rig.find_skins(names)?, true);
+        self.put_on_skins(&self.rig.find_skins(names)?, true);
         Ok(())
     }
 
@@ -28,16 +28,28 @@ impl Skeleton {
         &mut self,
         names: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<()> {
-        self.wear(&self.rig.find_skins(names)?, false);
+        self.put_on_skins(&self.rig.find_skins(names)?, false);
         Ok(())
     }
 
-    /// The names of the skins that are worn.
+    /// The names of the skins that are worn: its own, then its outfit's.
     pub fn skins(&self) -> impl ExactSizeIterator<Item = &str> {
         self.plan.skins.iter().map(|skin| &*self.rig.skins[skin.index()].name)
     }
 
-    pub(crate) fn wear(&mut self, skins: &[SkinId], resets_slots: bool) {
+    /// Replaces the outfit's skins, which follow the character's own. Each slot keeps its key.
+    pub(crate) fn set_outfit_skins(&mut self, skins: Vec<SkinId>) {
+        let own = &self.plan.skins[..self.plan.skins.len() - self.dress.skins.len()];
+        self.adopt_plan(Arc::new(Plan::new(&self.rig, &[own, &skins].concat(), &[])));
+        self.dress.skins = skins;
+        for slot in &mut self.pose.slots {
+            slot.show(&self.rig, &self.plan, slot.placeholder);
+        }
+        self.refresh();
+    }
+
+    fn put_on_skins(&mut self, own: &[SkinId], resets_slots: bool) {
+        let skins = &[own, &self.dress.skins].concat();
         if !resets_slots {
             self.carry_attachments_over(skins);
         }

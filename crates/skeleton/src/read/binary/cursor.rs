@@ -54,8 +54,8 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn floats<const N: usize>(&mut self) -> Result<[f32; N]> {
         let (words, _) = self.take(4 * N)?.as_chunks();
-        let numbers = std::array::from_fn(|index| f32::from_be_bytes(words[index]));
-        all_finite(&numbers).map(|()| numbers)
+        let bits: [u32; N] = std::array::from_fn(|index| u32::from_be_bytes(words[index]));
+        all_finite(bits.iter().copied()).map(|()| bits.map(f32::from_bits))
     }
 
     /// Two floats, or zeros if either is not finite.
@@ -76,7 +76,7 @@ impl<'a> Cursor<'a> {
         let (words, _) = self.take(count.saturating_mul(4))?.as_chunks();
         numbers.clear();
         numbers.extend(words.iter().map(|&word| f32::from_be_bytes(word)));
-        all_finite(numbers)
+        all_finite(numbers.iter().map(|number| number.to_bits()))
     }
 
     #[inline]
@@ -103,7 +103,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The length of a list whose items take at least `item_bytes` each, so that it is safe to reserve.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn count(&mut self, what: &str, item_bytes: usize) -> Result<usize> {
         let count = self.varint()? as usize;
         if count.saturating_mul(item_bytes) > self.rest.len() {
@@ -121,7 +121,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A position in a list of `len` things.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn index(&mut self, what: &str, len: usize) -> Result<usize> {
         let index = self.varint()? as usize;
         in_range(index, what, len)
@@ -151,12 +151,10 @@ fn cut_short() -> Error {
 }
 
 #[inline]
-fn all_finite(numbers: &[f32]) -> Result<()> {
-    // No early exit, so that the test runs on whole vectors.
-    ensure!(
-        numbers.iter().fold(true, |finite, number| finite & number.is_finite()),
-        "a number is not finite"
-    );
+fn all_finite(floats: impl Iterator<Item = u32>) -> Result<()> {
+    // Only an exponent of all ones carries into the sign bit. With no early exit, this runs on whole vectors.
+    let carries = floats.fold(0, |carries, bits| carries | ((bits & 0x7f80_0000) + 0x0080_0000));
+    ensure!(carries >> 31 == 0, "a number is not finite");
     Ok(())
 }
 

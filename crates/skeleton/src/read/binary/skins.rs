@@ -27,7 +27,7 @@ impl Reader<'_> {
             let name = if self.since(V4_2) { self.name()? } else { self.named_reference()? };
             self.named_skin(&name).map_err(within("skin", &name))?;
         }
-        self.draft.resolve_links()
+        self.draft.finish_skins()
     }
 
     fn named_skin(&mut self, name: &str) -> Result<()> {

@@ -30,7 +30,7 @@ impl<'t> Reader<'t> {
                 }
             }
         }
-        self.draft.resolve_links()
+        self.draft.finish_skins()
     }
 
     /// A skin with only its lists of bones and constraints.

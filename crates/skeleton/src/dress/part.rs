@@ -1,0 +1,220 @@
+//! One picture of a dressed slot, ready to draw.
+
+use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
+use marionet_core::{Frame, Rect, Texture, Triangles, Vertex};
+
+use super::cut::{Between, Surface};
+use super::layout::{Extent, Layout};
+use super::sheet::{Beyond, Mapping, Sheet};
+use crate::draw::{Shown, Sink, from_bytes, to_bytes};
+use crate::rig::{Attachment, AttachmentKind, Fit, Mesh, Picture, Quad};
+use crate::skin::{PairTransform, skin_vertices};
+
+#[derive(Debug)]
+pub(super) struct Part {
+    /// Multiplies the slot's colour.
+    color: Vec4,
+    /// The mipmap level of its texture that suits its slot.
+    pub(super) level: u32,
+    shape: Shape,
+}
+
+#[derive(Debug)]
+enum Shape {
+    /// A quad or the whole mesh, which costs just what the rig's own picture does.
+    Plain(Picture),
+    Cut(Box<Pieces>),
+}
+
+/// What is left of a quad or a mesh once it is cut to its frame.
+#[derive(Debug)]
+struct Pieces {
+    texture: Texture,
+    triangles: Triangles,
+    positions: Positions,
+    uvs: Box<[Vec2]>,
+    /// The vertices that are not opaque, with their opacity.
+    faded: Box<[(u32, f32)]>,
+}
+
+#[derive(Debug)]
+enum Positions {
+    /// In the space of the slot's bone.
+    Rigid(Box<[Vec2]>),
+    /// The mesh's vertices are followed by the `made` ones, and of all those the `used` are drawn.
+    Skinned { made: Box<[Between]>, used: Box<[u32]> },
+}
+
+fn mesh_of(attachment: Option<&Attachment>) -> Option<&Mesh> {
+    if let AttachmentKind::Mesh { mesh, .. } = &attachment?.kind { Some(mesh) } else { None }
+}
+
+impl Part {
+    pub(super) fn plain(picture: Picture, color: Vec4) -> Self {
+        Self { color, level: 0, shape: Shape::Plain(picture) }
+    }
+
+    /// The picture of `layout` on `base`, unless nothing of it shows.
+    pub(super) fn fitted(layout: &Layout, base: Option<&Attachment>, color: Vec4) -> Option<Self> {
+        if !layout.is_drawable() {
+            return None;
+        }
+        let (frame, level) = layout.filtered_frame();
+        let sheet = Sheet::new(frame);
+        let shape = match mesh_of(base) {
+            Some(mesh) => on_mesh(layout, &sheet, mesh),
+            None => on_quad(layout, &sheet),
+        };
+        Some(Self { color, level, shape: shape? })
+    }
+
+    #[inline(always)]
+    pub(super) fn draw(&self, shown: &Shown<'_>, sink: &mut Sink<'_>) {
+        match &self.shape {
+            Shape::Plain(picture) => shown.draw_picture(shown.attachment, picture, self.color, sink),
+            Shape::Cut(pieces) => pieces.draw(shown, self.color, sink),
+        }
+    }
+
+    pub(super) fn texture(&self) -> &Texture {
+        match &self.shape {
+            Shape::Plain(picture) => &picture.texture,
+            Shape::Cut(pieces) => &pieces.texture,
+        }
+    }
+
+    /// The texture coordinates that it reaches.
+    pub(super) fn reach(&self, base: Option<&Attachment>) -> Option<Rect> {
+        match &self.shape {
+            Shape::Plain(Picture { fit: Fit::Quad(quad), .. }) => {
+                Rect::around(quad.uvs.iter().flat_map(|pair| [pair.xy(), pair.zw()]))
+            }
+            Shape::Plain(Picture { fit: Fit::Mesh(to_uv), .. }) => {
+                Rect::around(mesh_of(base)?.uvs.iter().map(|uv| to_uv.apply(Vec4::from((*uv, *uv))).xy()))
+            }
+            Shape::Cut(pieces) => Rect::around(pieces.uvs.iter().copied()),
+        }
+    }
+
+    /// Takes its texels from `page` from now on, at the coordinates that `to_page` gives.
+    pub(super) fn move_to(&mut self, page: &Texture, to_page: &Affine2) {
+        match &mut self.shape {
+            Shape::Plain(picture) => {
+                picture.texture = page.clone();
+                match &mut picture.fit {
+                    Fit::Quad(quad) => {
+                        quad.uvs = quad.uvs.map(|pair| PairTransform::new(to_page).apply(pair))
+                    }
+                    Fit::Mesh(to_uv) => *to_uv = PairTransform::new(&(*to_page * to_uv.to_affine())),
+                }
+            }
+            Shape::Cut(pieces) => {
+                pieces.texture = page.clone();
+                pieces.uvs.iter_mut().for_each(|uv| *uv = to_page.transform_point2(*uv));
+            }
+        }
+    }
+}
+
+fn plain(frame: &Frame, fit: Fit) -> Shape {
+    Shape::Plain(Picture { frame: frame.clone(), texture: frame.texture().clone(), fit })
+}
+
+fn on_mesh(layout: &Layout, sheet: &Sheet, mesh: &Mesh) -> Option<Shape> {
+    let to_picture = layout.box_to_picture();
+    let points = mesh.uvs.iter().map(|&uv| to_picture.transform_point2(uv)).collect();
+    let mut surface = Surface::new(points, mesh.triangles.chunks(3).map(Vec::from).collect());
+    let beyond = if layout.extent == Extent::Attachment { Beyond::Edge } else { Beyond::Nothing };
+    let mapping = sheet.cut(&mut surface, beyond);
+    if let Some(to_uv) = mapping.uniform_over(&surface).filter(|_| !surface.is_changed) {
+        return Some(plain(sheet.frame(), Fit::Mesh(PairTransform::new(&(to_uv * to_picture)))));
+    }
+    let skinned =
+        |used: Vec<u32>| Positions::Skinned { made: surface.made.as_slice().into(), used: used.into() };
+    Pieces::shape(sheet, &surface, &mapping, skinned)
+}
+
+fn on_quad(layout: &Layout, sheet: &Sheet) -> Option<Shape> {
+    let to_picture = match layout.extent {
+        Extent::Picture => Affine2::from_scale(layout.frame.size()),
+        Extent::Attachment | Extent::Overlap => layout.box_to_picture(),
+    };
+    let corners = [Vec2::Y, Vec2::ZERO, Vec2::X, Vec2::ONE].map(|corner| to_picture.transform_point2(corner));
+    let mut surface = Surface::new(corners.into(), vec![vec![0, 1, 2, 3]]);
+    let mapping = sheet.cut(&mut surface, Beyond::Nothing);
+    let to_bone = layout.room.to_bone? * layout.to_room;
+    if let (Some(to_uv), [face]) = (mapping.uniform_over(&surface), &surface.faces[..])
+        && let Ok(face) = <[u32; 4]>::try_from(&face[..])
+    {
+        let [a, b, c, d] = face.map(|corner| surface.points[corner as usize]);
+        let pairs = |map| [(a, b), (c, d)].map(|pair| PairTransform::new(map).apply(pair.into()));
+        return Some(plain(sheet.frame(), Fit::Quad(Quad { corners: pairs(&to_bone), uvs: pairs(&to_uv) })));
+    }
+    let in_bone = |&point: &u32| to_bone.transform_point2(surface.points[point as usize]);
+    Pieces::shape(sheet, &surface, &mapping, |used| Positions::Rigid(used.iter().map(in_bone).collect()))
+}
+
+impl Pieces {
+    fn shape(
+        sheet: &Sheet,
+        surface: &Surface,
+        mapping: &Mapping,
+        positions: impl FnOnce(Vec<u32>) -> Positions,
+    ) -> Option<Shape> {
+        let (used, indices) = surface.triangulate();
+        let triangles = Triangles::new(indices, used.len()).filter(|triangles| !triangles.is_empty())?;
+        let (uvs, opacities): (Vec<_>, Vec<_>) =
+            used.iter().map(|&point| mapping.at(surface.points[point as usize])).unzip();
+        let faded = (0..).zip(opacities).filter(|&(_, opacity)| opacity < 1.0).collect();
+        let texture = sheet.frame().texture().clone();
+        Some(Shape::Cut(Box::new(Self {
+            texture,
+            triangles,
+            positions: positions(used),
+            uvs: uvs.into(),
+            faded,
+        })))
+    }
+
+    #[inline(never)]
+    fn draw(&self, shown: &Shown<'_>, color: Vec4, sink: &mut Sink<'_>) {
+        match (&self.positions, mesh_of(shown.attachment)) {
+            (Positions::Rigid(points), _) => {
+                let transform = sink.placement.transform * *shown.world;
+                self.emit(shown, color, sink, points.iter().map(|&point| transform.transform_point2(point)));
+            }
+            (Positions::Skinned { made, used }, Some(mesh)) => sink.with_points(|sink, points| {
+                skin_vertices(&mesh.vertices, &shown.pose.deform, shown.world, shown.worlds, points);
+                let transform = sink.placement.transform;
+                points.iter_mut().for_each(|point| *point = transform.transform_point2(*point));
+                made.iter().for_each(|between| points.push(between.among(points)));
+                self.emit(shown, color, sink, used.iter().map(|&point| points[point as usize]));
+            }),
+            (Positions::Skinned { .. }, None) => {}
+        }
+    }
+
+    /// `positions` are in scene space.
+    #[inline(always)]
+    fn emit(
+        &self,
+        shown: &Shown<'_>,
+        color: Vec4,
+        sink: &mut Sink<'_>,
+        positions: impl Iterator<Item = Vec2> + Clone,
+    ) {
+        let Some(paint) = sink.paint(shown, Some(&self.texture), color) else { return };
+        let (color, dark) = (paint.tint.color, paint.tint.dark);
+        sink.triangles(&paint, &self.triangles, |vertices| {
+            for ((vertex, position), &uv) in vertices.iter_mut().zip(positions.clone()).zip(&self.uvs) {
+                *vertex = Vertex { position: position.into(), uv: uv.into(), color, dark };
+            }
+            for &(index, opacity) in &self.faded {
+                let rgb = if self.texture.alpha_mode().samples_premultiplied() { opacity } else { 1.0 };
+                let vertex = &mut vertices[index as usize];
+                vertex.color = to_bytes(from_bytes(color) * Vec4::new(rgb, rgb, rgb, opacity));
+                vertex.dark = to_bytes(from_bytes(dark) * Vec4::new(rgb, rgb, rgb, 1.0));
+            }
+        });
+    }
+}

@@ -1,0 +1,117 @@
+//! Putting an outfit on a character.
+
+use std::sync::Arc;
+
+use marionet_core::{Error, Result};
+
+use super::slot::{Change, Substitute};
+use super::{Item, Outfit, Pictures, Swap};
+use crate::draw::from_bytes;
+use crate::read::fault::within;
+use crate::rig::SkinId;
+use crate::{Rig, Skeleton, SlotId};
+
+/// An item with its names looked up and its pictures loaded.
+#[derive(Debug)]
+pub(super) struct Worn {
+    item: Arc<Item>,
+    skins: Vec<SkinId>,
+    changes: Vec<(SlotId, Change)>,
+}
+
+impl Worn {
+    fn new(item: &Arc<Item>, rig: &Rig, pictures: &dyn Pictures) -> Result<Arc<Self>> {
+        let resolve = || {
+            let skins = item.skins.iter().map(|name| rig.find(name)).collect::<Result<_>>()?;
+            Ok(Arc::new(Self { item: Arc::clone(item), skins, changes: changes_of(item, rig, pictures)? }))
+        };
+        resolve().map_err(within("item", &item.name))
+    }
+}
+
+fn changes_of(item: &Item, rig: &Rig, pictures: &dyn Pictures) -> Result<Vec<(SlotId, Change)>> {
+    let load = |(slot, swap): &(String, Swap<String>)| -> Result<_> {
+        let slot: SlotId = rig.find(slot)?;
+        let only = rig.find_key(slot, swap.attachment.as_deref())?;
+        Ok((slot, only, pictures.picture(&swap.picture)?, swap.placing.checked()?))
+    };
+    let mut changes = Vec::new();
+    for entry in &item.swaps {
+        let (slot, only, picture, placing) = load(entry)?;
+        changes.push((slot, Change::Swap(only, Substitute::Picture(picture, placing))));
+    }
+    for entry in &item.overlays {
+        let (slot, only, picture, placing) = load(entry)?;
+        changes.push((slot, Change::Overlay(only, picture, placing)));
+    }
+    for (slot, color) in &item.dyes {
+        changes.push((rig.find(slot)?, Change::Dye(from_bytes(*color))));
+    }
+    for (slots, is_hidden) in [(&item.hides, true), (&item.shows, false)] {
+        for slot in slots {
+            changes.push((rig.find(slot)?, Change::Hidden(is_hidden)));
+        }
+    }
+    Ok(changes)
+}
+
+impl Skeleton {
+    /// Wears `outfit` in place of the one before, with its pictures from `pictures`.
+    ///
+    /// Its skins go over those set with [`set_skins`](Self::set_skins), and changes made directly,
+    /// such as with [`swap`](Self::swap), stay on top of it. Animations play on undisturbed.
+    ///
+    /// # Errors
+    ///
+    /// If a slot, attachment, skin or picture is not found. Nothing changes then.
+    pub fn wear(&mut self, outfit: &Outfit, pictures: &impl Pictures) -> Result<()> {
+        let items =
+            outfit.items.iter().map(|item| Worn::new(item, &self.rig, pictures)).collect::<Result<_>>()?;
+        self.wear_items(items);
+        Ok(())
+    }
+
+    /// Adds one item over the outfit, in place of any of the same name. An error changes nothing.
+    pub fn put_on(&mut self, item: Item, pictures: &impl Pictures) -> Result<()> {
+        let worn = Worn::new(&Arc::new(item), &self.rig, pictures)?;
+        let mut items = self.items_except(&worn.item.name);
+        items.push(worn);
+        self.wear_items(items);
+        Ok(())
+    }
+
+    /// Takes off the item called `name`, which brings back whatever it covered.
+    pub fn take_off(&mut self, name: &str) -> Result<()> {
+        let items = self.items_except(name);
+        if items.len() == self.dress.items.len() {
+            return Err(Error::unknown_name("worn item", name, items.iter().map(|worn| worn.item.name())));
+        }
+        self.wear_items(items);
+        Ok(())
+    }
+
+    /// The items that it wears now, to save or to put on another character. Changes that were made
+    /// directly are not part of it.
+    pub fn outfit(&self) -> Outfit {
+        Outfit { items: self.dress.items.iter().map(|worn| Arc::clone(&worn.item)).collect() }
+    }
+
+    fn items_except(&self, name: &str) -> Vec<Arc<Worn>> {
+        self.dress.items.iter().filter(|worn| worn.item.name != name).cloned().collect()
+    }
+
+    pub(super) fn wear_items(&mut self, items: Vec<Arc<Worn>>) {
+        let dress = &mut self.dress;
+        for (slot, _) in std::mem::take(&mut dress.items).iter().flat_map(|worn| &worn.changes) {
+            dress.edit(*slot, |changes| changes.outfit.clear());
+        }
+        for (slot, change) in items.iter().flat_map(|worn| &worn.changes) {
+            dress.edit(*slot, |changes| changes.outfit.push(change.clone()));
+        }
+        let skins: Vec<SkinId> = items.iter().flat_map(|worn| worn.skins.iter().copied()).collect();
+        dress.items = items;
+        if skins != dress.skins {
+            self.set_outfit_skins(skins);
+        }
+    }
+}
