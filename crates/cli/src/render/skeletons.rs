@@ -1,0 +1,120 @@
+//! The jobs of a skeleton: one for each animation and outfit.
+
+use std::sync::Arc;
+
+use marionet::skeleton::{AnimationId, SlotId};
+use marionet::{Assets, Error, Result, Rig, Scene, Skeleton};
+
+use super::Args;
+use super::options::Margin;
+use super::outfits::NamedOutfit;
+use super::output::Labels;
+use super::renderer::Renderer;
+use super::subject::{Framing, Job, Subject};
+use crate::skeleton_args::point_to_inspect;
+
+/// Room for the half texel that filtering spreads past an edge.
+const MARGIN: Margin = Margin::Pixels(2);
+/// A portrait has some of its surroundings.
+const FOCUS_MARGIN: Margin = Margin::Fraction(0.25);
+
+pub(super) fn jobs<'a>(
+    path: &str,
+    args: &'a Args,
+    outfits: &'a [NamedOutfit],
+    assets: &'a Assets,
+    renderer: &Renderer<'_>,
+) -> Result<Vec<Job<'a>>> {
+    let rig = args.skeleton.rig(assets, path)?;
+    let mut skeleton = args.skeleton.dressed(assets, &rig)?;
+    if skeleton.skins().next().is_none() && outfits.is_empty() {
+        suggest_skin(&mut skeleton, renderer)?;
+    }
+    let in_rig = |error: Error| point_to_inspect(error.in_file(rig.name()), &rig);
+    let focus: Vec<SlotId> =
+        args.focus.iter().map(|name| Ok(rig.slot(name)?.id())).collect::<Result<_>>().map_err(in_rig)?;
+    let shared = Arc::new((skeleton, focus));
+    let mut jobs = Vec::new();
+    for (label, animation) in animations(&rig, args, renderer).map_err(in_rig)? {
+        for outfit in outfits.iter().map(Some).chain(outfits.is_empty().then_some(None)) {
+            let shared = Arc::clone(&shared);
+            let job = Job::new(label.clone(), move || {
+                let mut skeleton = shared.0.clone();
+                outfit.map(|outfit| outfit.dress(&mut skeleton, assets)).transpose()?;
+                subject(skeleton, animation, &shared.1, args.margin)
+            });
+            jobs.push(match outfit {
+                Some(outfit) => Job { outfit: outfit.label.clone(), ..job },
+                None => job,
+            });
+        }
+    }
+    Ok(jobs)
+}
+
+fn subject(
+    mut skeleton: Skeleton,
+    animation: Option<AnimationId>,
+    focus: &[SlotId],
+    margin: Option<Margin>,
+) -> Result<Subject> {
+    if let Some(animation) = animation {
+        skeleton.play(animation)?.looping();
+    }
+    let mut scene = Scene::new();
+    let node = scene.add(skeleton).id();
+    let framing = match focus {
+        [] => Framing::Bounds(margin.unwrap_or(MARGIN)),
+        _ => Framing::Slots(node, focus.to_vec(), margin.unwrap_or(FOCUS_MARGIN)),
+    };
+    Ok(Subject::new(scene, framing))
+}
+
+/// Each animation to render and its label. `None` is the setup pose.
+fn animations(
+    rig: &Rig,
+    args: &Args,
+    renderer: &Renderer<'_>,
+) -> Result<Vec<(Option<String>, Option<AnimationId>)>> {
+    let mut chosen = args.animations.iter().map(|name| rig.animation(name)).collect::<Result<Vec<_>>>()?;
+    if args.all_animations {
+        chosen.extend(rig.animations());
+    } else if chosen.is_empty() && renderer.moves() {
+        chosen.extend(
+            rig.animations().reduce(|best, next| if next.duration() > best.duration() { next } else { best }),
+        );
+        if let Some(longest) = chosen.first().filter(|_| rig.animations().len() > 1) {
+            renderer.warn(&format!(
+                "{}: playing its longest animation, {:?}; choose with --animation",
+                rig.name(),
+                longest.name()
+            ));
+        }
+    }
+    if chosen.is_empty() {
+        return Ok(vec![(None, None)]);
+    }
+    let mut labels = Labels::default();
+    Ok(chosen.iter().map(|animation| (Some(labels.add(animation.name())), Some(animation.id()))).collect())
+}
+
+/// Many rigs keep most or all of their pictures in named skins, and look broken without one.
+fn suggest_skin(skeleton: &mut Skeleton, renderer: &Renderer<'_>) -> Result<()> {
+    let rig = Arc::clone(skeleton.rig());
+    let Some(fullest) = rig.skins().max_by_key(|skin| (skin.attachments().count(), skin.is_default())) else {
+        return Ok(());
+    };
+    let (file, skin) = (rig.name(), fullest.name());
+    if fullest.is_default() {
+        return Ok(());
+    }
+    if skeleton.bounds().is_some() {
+        renderer.warn(&format!("{file}: most of its pictures are in skins; try --skin {skin:?}"));
+        return Ok(());
+    }
+    renderer
+        .warn(&format!("{file}: it shows nothing without a skin, so it wears {skin:?}; choose with --skin"));
+    skeleton.set_skin(skin)?;
+    skeleton.advance(0.0);
+    Ok(())
+}
