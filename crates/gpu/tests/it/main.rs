@@ -1,5 +1,6 @@
 //! The GPU painter on a real adapter, beside the CPU painter.
 
+mod characters;
 mod embedding;
 mod faults;
 mod materials;

@@ -1,0 +1,48 @@
+//! Paths, which the viewer keeps absolute and with `/` between parts.
+
+use std::path::Path;
+
+use marionet::internal::path;
+
+pub(super) const PICTURE_ENDINGS: [&str; 15] = [
+    "png", "jpg", "jpeg", "webp", "gif", "bmp", "tga", "tif", "tiff", "pvr", "ccz", "pkm", "ktx", "astc",
+    "dds",
+];
+pub(super) const ATLAS_ENDINGS: [&str; 3] = ["plist", "atlas", "atlas.txt"];
+pub(super) const SKELETON_ENDINGS: [&str; 3] = ["skel", "skel.bytes", "json"];
+
+pub(crate) fn absolute(file: &Path) -> String {
+    path::tidy(&std::path::absolute(file).unwrap_or_else(|_| file.into()).to_string_lossy())
+}
+
+/// The last part of a path, or the frame of `ATLAS#FRAME`.
+pub(crate) fn short_name(key: &str) -> &str {
+    key.rsplit(['/', '#']).next().unwrap_or(key)
+}
+
+pub(super) fn has_ending(name: &str, endings: &[&str]) -> bool {
+    let name = name.to_lowercase();
+    endings.iter().any(|ending| name.strip_suffix(ending).is_some_and(|stem| stem.ends_with('.')))
+}
+
+/// The picture key as an outfit file in `folder` should write it. The frame of `ATLAS#FRAME` is left alone.
+pub(super) fn relative_key(folder: &str, key: &str) -> String {
+    let (from, to): (Vec<_>, Vec<_>) =
+        (folder.trim_end_matches('/').split('/').collect(), key.split('/').collect());
+    let shared = from.iter().zip(&to).take_while(|(one, other)| one == other).count();
+    // No way leads from one drive to another, or to a name that is not a path.
+    if shared == 0 { key.to_owned() } else { "../".repeat(from.len() - shared) + &to[shared..].join("/") }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_are_made_relative_where_there_is_a_way() {
+        assert_eq!(relative_key("/art/outfits", "/art/hats.plist#a//b.png"), "../hats.plist#a//b.png");
+        assert_eq!(relative_key("/", "/art/hat.png"), "art/hat.png");
+        assert_eq!(relative_key("C:/art", "D:/hat.png"), "D:/hat.png");
+        assert_eq!(relative_key("/art", "hat.png"), "hat.png");
+    }
+}

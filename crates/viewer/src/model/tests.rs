@@ -1,0 +1,189 @@
+use std::fs;
+
+use marionet::glam::Vec2;
+use marionet::{Assets, Color, CpuPainter, ErrorKind, Image, Save, Scene, Skeleton, Source, View};
+use tempfile::TempDir;
+
+use super::*;
+use crate::Options;
+
+const MAGENTA: Color = Color::rgb(255, 0, 255);
+const CYAN: Color = Color::rgb(0, 255, 255);
+
+/// The demo's files on disk, and a magenta `patch.png`.
+struct Art(TempDir);
+
+impl Art {
+    fn new() -> Self {
+        let (art, demo) = (Self(TempDir::new().unwrap()), marionet::demo::source());
+        for name in demo.list("") {
+            fs::write(art.file(&name), demo.read(&name, &Default::default()).unwrap()).unwrap();
+        }
+        Image::filled(8, 8, MAGENTA).save(art.file("patch.png")).unwrap();
+        art
+    }
+
+    fn file(&self, name: &str) -> String {
+        absolute(&self.0.path().join(name))
+    }
+
+    fn open(&self, name: &str) -> Session {
+        Session::new(&Options { input: Some(self.file(name).into()), ..Options::default() })
+    }
+}
+
+fn paint(scene: &mut Scene) -> Image {
+    let view = View::new(64, 64).looking_at(Vec2::new(0.0, 180.0), 0.15);
+    CpuPainter::new().paint(scene.draw(&view)).unwrap().into_image()
+}
+
+fn shows(session: &mut Session, color: Color) -> bool {
+    paint(&mut session.player.scene).pixels().contains(&color)
+}
+
+fn failure(session: &Session) -> Option<ErrorKind> {
+    if let Some(Notice::Failed(error)) = &session.notice { Some(error.kind()) } else { None }
+}
+
+fn playing(session: &Session) -> Option<String> {
+    session.skeleton()?.playing(0).map(|track| track.name().to_owned())
+}
+
+/// Polls as the watching thread would, until the files have settled.
+fn notice_changes(session: &mut Session) {
+    assert!(!session.watch.poll(), "a change counts only once it has settled");
+    assert!(session.watch.poll());
+    session.reload_if_changed();
+}
+
+#[test]
+fn the_demo_opens_with_its_characters_and_a_click_finds_a_slot() {
+    let session = Session::new(&Options::default());
+    assert_eq!((session.characters.len(), session.notice.clone()), (3, None));
+    let face = session.slot_bounds(1, "face").unwrap();
+    assert_eq!(session.slot_at(face.center()).map(|(character, _)| character), Some(1));
+    assert_eq!(session.slot_at(Vec2::splat(-500.0)), None);
+}
+
+#[test]
+fn scrubbing_shows_the_pose_that_playing_reaches() {
+    let mut session = Art::new().open("puppet.json");
+    assert_eq!(playing(&session).as_deref(), Some("idle"));
+    session.play(Some("walk"));
+    session.player.speed = 2.0;
+    (0..5).for_each(|_| session.player.advance(0.125));
+    assert_eq!(session.player.time(), 0.25);
+    let played = paint(&mut session.player.scene);
+    session.player.seek(0.5);
+    assert_ne!(paint(&mut session.player.scene), played);
+    session.player.seek(0.25);
+    assert_eq!(paint(&mut session.player.scene), played);
+}
+
+#[test]
+fn without_looping_it_stops_at_the_end_and_plays_again_from_the_start() {
+    let mut session = Art::new().open("puppet.json");
+    session.set_looping(false);
+    session.player.advance(9.0);
+    assert_eq!((session.player.time(), session.player.playing), (2.0, false));
+    session.player.toggle();
+    assert_eq!((session.player.time(), session.player.playing), (0.0, true));
+}
+
+#[test]
+fn a_saved_outfit_dresses_a_skeleton_the_same_from_another_folder() {
+    let art = Art::new();
+    let mut session = art.open("puppet.json");
+    session.play(None);
+    session.set_skins(vec!["sailor".into()]);
+    session.slot = Some("hat".into());
+    session.take_file(&art.file("patch.png"));
+    session.swap("badge", &art.file("props.plist#badge-star.png"));
+    session.edit("cape", SlotEdit { hidden: true, ..SlotEdit::default() });
+    assert!(shows(&mut session, MAGENTA));
+    session.save_outfit(&art.file("outfits/first.json"));
+    assert!(fs::read_to_string(art.file("outfits/first.json")).unwrap().contains("\"../patch.png\""));
+
+    let mut second = art.open("puppet.json");
+    second.take_file(&art.file("outfits/first.json"));
+    second.save_outfit(&art.file("second.json"));
+    let assets = Assets::from_dir(art.0.path());
+    for outfit in ["outfits/first.json", "second.json"] {
+        let mut skeleton = Skeleton::new(assets.rig("puppet.json").unwrap());
+        assets.dress(&mut skeleton, outfit).unwrap();
+        let mut scene = Scene::new();
+        scene.add(skeleton);
+        scene.advance(0.0);
+        assert_eq!(paint(&mut scene), paint(&mut session.player.scene), "{outfit}");
+    }
+}
+
+#[test]
+fn an_outfit_is_never_saved_over_another_kind_of_file() {
+    let art = Art::new();
+    let before = fs::read(art.file("puppet.json")).unwrap();
+    let mut session = art.open("puppet.json");
+    session.save_outfit(&art.file("puppet.json"));
+    assert_eq!(failure(&session), Some(ErrorKind::InvalidArgument));
+    assert_eq!(fs::read(art.file("puppet.json")).unwrap(), before);
+}
+
+#[test]
+fn a_swap_that_fails_is_reported_and_changes_nothing() {
+    let art = Art::new();
+    fs::write(art.file("notes.png"), "not a picture").unwrap();
+    let mut session = art.open("puppet.json");
+    session.slot = Some("hat".into());
+    session.take_file(&art.file("patch.png"));
+    session.take_file(&art.file("notes.png"));
+    assert!(failure(&session).is_some());
+    assert!(shows(&mut session, MAGENTA));
+}
+
+#[test]
+fn a_changed_file_is_reloaded_and_the_choices_stay() {
+    let art = Art::new();
+    let mut session = art.open("puppet.json");
+    session.play(Some("wave"));
+    session.player.seek(0.5);
+    session.swap("hat", &art.file("patch.png"));
+    assert!(!session.watch.poll() && !session.watch.poll());
+    Image::filled(90, 90, CYAN).save(art.file("patch.png")).unwrap();
+    notice_changes(&mut session);
+    assert!(shows(&mut session, CYAN));
+    assert_eq!((playing(&session).as_deref(), session.player.time()), (Some("wave"), 0.5));
+}
+
+#[test]
+fn a_damaged_file_leaves_the_last_good_picture_until_it_is_mended() {
+    let art = Art::new();
+    let good = fs::read(art.file("puppet.json")).unwrap();
+    let mut session = art.open("puppet.json");
+    fs::write(art.file("puppet.json"), &good[..good.len() / 2]).unwrap();
+    notice_changes(&mut session);
+    assert_eq!((failure(&session), playing(&session).as_deref()), (Some(ErrorKind::Malformed), Some("idle")));
+    fs::write(art.file("puppet.json"), good).unwrap();
+    notice_changes(&mut session);
+    assert_eq!(failure(&session), None);
+}
+
+#[test]
+fn a_skeleton_without_its_atlas_opens_with_a_warning_and_takes_a_dropped_one() {
+    let art = Art::new();
+    fs::create_dir(art.file("bare")).unwrap();
+    fs::rename(art.file("puppet.json"), art.file("bare/puppet.json")).unwrap();
+    let mut session = art.open("bare");
+    let pages = |session: &Session| session.skeleton().unwrap().rig().textures().len();
+    assert_eq!((session.warnings().count(), pages(&session)), (1, 0));
+    session.take_file(&art.file("puppet.atlas"));
+    assert_eq!((session.warnings().count(), pages(&session)), (0, 1));
+}
+
+#[test]
+fn an_atlas_shows_a_frame_on_its_page_or_alone() {
+    let mut session = Art::new().open("props.plist");
+    let Contents::Frames(frames) = session.contents().clone() else { panic!("not an atlas") };
+    assert_eq!(session.subject().size(), frames[0].texture().size().as_vec2());
+    session.show_entry(3, true);
+    assert_eq!(session.subject().size(), frames[3].size());
+}
