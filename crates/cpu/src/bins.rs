@@ -4,7 +4,7 @@
 //! canvas that one thread can own, and it never cuts a span. Sorting is the only step that threads
 //! cannot share, so it does the least it can: it finds the rows and leaves all other set-up to the band.
 
-use marionet_core::{DrawList, PixelRect};
+use marionet_core::DrawList;
 
 use crate::rules::{self, Projection};
 use crate::shape;
@@ -58,13 +58,13 @@ impl Bins {
             let mut indices = &list.indices()[progress.index..run.indices().end];
             while let Some((corners, rest)) = split_primitive(indices).filter(|_| entries < MOST_ENTRIES) {
                 indices = rest;
-                if let Some((top, bottom)) = rows_touched(list, corners, &projection, clip) {
-                    let bands =
-                        &mut self.bands[(top >> band_shift) as usize..=(bottom >> band_shift) as usize];
-                    entries += bands.len();
-                    bands
-                        .iter_mut()
-                        .for_each(|band| band.push(Primitive { corners, run: progress.run as u32 }));
+                let place = |corner: usize| projection.place(&list.vertices()[corners[corner] as usize]);
+                let [columns, rows] = shape::pixel_bounds(&[place(0), place(1), place(2), place(3)], clip);
+                if !columns.is_empty() && !rows.is_empty() {
+                    for band in rows.start >> band_shift..((rows.end - 1) >> band_shift) + 1 {
+                        self.bands[band as usize].push(Primitive { corners, run: progress.run as u32 });
+                        entries += 1;
+                    }
                 }
             }
             progress.index = run.indices().end - indices.len();
@@ -84,20 +84,4 @@ fn split_primitive(indices: &[u32]) -> Option<([u32; 4], &[u32])> {
         [a, b, c, ref rest @ ..] => Some(([a, b, c, c], rest)),
         _ => None,
     }
-}
-
-/// The first and last row, unless it misses `clip`.
-#[inline]
-fn rows_touched(
-    list: &DrawList,
-    corners: [u32; 4],
-    projection: &Projection,
-    clip: PixelRect,
-) -> Option<(u32, u32)> {
-    let mut places = corners.map(|corner| projection.place(&list.vertices()[corner as usize]));
-    // One triangle of a quad can be sound while the other has a NaN corner, which must not hide rows.
-    let shared = places[0];
-    places.iter_mut().filter(|place| place.y.is_nan()).for_each(|place| *place = shared);
-    let rows = shape::rows_within(&places, clip);
-    (!shape::is_beside(&places, clip) && !rows.is_empty()).then(|| (rows.start, rows.end - 1))
 }

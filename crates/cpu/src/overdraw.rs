@@ -4,7 +4,7 @@ use glam::UVec2;
 use marionet_core::{CancelToken, Color, DrawList, Error, ErrorKind, Image, Result};
 
 use crate::rules::{self, Projection};
-use crate::shape::{self, Shape, Span};
+use crate::shape::{Shape, Span};
 
 /// The colours of 0, 1, 2 and more layers.
 const HEAT: [Color; 9] = [
@@ -110,9 +110,7 @@ fn walk_spans(
         for indices in list.indices()[run.indices()].as_chunks::<3>().0 {
             cancel.check()?;
             let corners = indices.map(|index| &list.vertices()[index as usize]);
-            if let Some(shape) =
-                Shape::triangle(corners, &projection).filter(|shape| !shape::is_beside(&shape.places, clip))
-            {
+            if let Some(shape) = Shape::triangle(corners, &projection) {
                 shape.spans(clip).try_for_each(&mut visit)?;
             }
         }

@@ -9,12 +9,16 @@ use crate::kernels::{Band, InstructionSet};
 use crate::overdraw::{self, Overdraw};
 use crate::pool::{self, Pool};
 
-/// A band of this many pixels leaves half of a 512 KiB cache to the texels.
-const BAND_PIXELS: u32 = 1 << 16;
+/// A band of this many pixels fits a second-level cache of 512 KiB.
+const BAND_PIXELS: u32 = 1 << 17;
+/// Painting this many pixels takes about as long as waking threads does.
+const SMALL_JOB_PIXELS: usize = 1 << 16;
+/// Setting up a triangle takes about as long as painting this many pixels.
+const TRIANGLE_PIXELS: usize = 64;
 /// A shape is set up again in each band that it touches, so bands are no thinner than this.
 const FEWEST_BAND_ROWS: u32 = 16;
 /// With this many bands each, threads finish at about the same time.
-const BANDS_FOR_A_THREAD: u32 = 4;
+const BANDS_FOR_A_THREAD: u32 = 12;
 
 /// Paints draw lists into memory, with no GPU.
 ///
@@ -145,8 +149,8 @@ impl CpuPainter {
             return Ok(());
         }
         let size = list.view().pixel_size();
-        // Waking threads takes longer than a thumbnail does.
-        let is_small = pixels.len() + list.indices().len() * 64 <= BAND_PIXELS as usize;
+        let is_small = (list.indices().len() / 3).saturating_mul(TRIANGLE_PIXELS) <= SMALL_JOB_PIXELS
+            && pixels.len() <= SMALL_JOB_PIXELS;
         let threads = if is_small { 1 } else { self.pool.threads() };
         let band_rows = band_rows(size, threads as u32);
         let band_pixels = band_rows as usize * size.x as usize;

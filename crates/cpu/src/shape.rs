@@ -41,6 +41,13 @@ impl<T: Varying> Plane<T> {
     }
 }
 
+impl Plane<DVec2> {
+    #[inline(always)]
+    pub(crate) fn scaled(&self, by: DVec2) -> Self {
+        Self { origin: self.origin * by, across: self.across * by, down: self.down * by }
+    }
+}
+
 /// A point of a shape and its two sides, in any varying's terms.
 #[derive(Clone, Copy)]
 struct Basis<T> {
@@ -171,24 +178,25 @@ impl<'a> Shape<'a> {
         };
         let (left, right) = (side(fall.simd_lt(f64x4::ZERO)), side(fall.simd_gt(f64x4::ZERO)));
         let columns = f64::from(clip.x)..f64::from(clip.x + clip.width);
-        Spans { rows: rows_within(&self.places, clip), left, right, columns }
+        let [bounds, rows] = pixel_bounds(&self.places, clip);
+        Spans { rows: if bounds.is_empty() { 0..0 } else { rows }, left, right, columns }
     }
 }
 
-/// The rows of `clip` whose centres lie below the highest of `places` and not below the lowest.
+/// The columns and the rows of `clip` whose centres the bounds of a triangle or quad hold. A NaN in the
+/// second or the last corner spoils only one triangle of a quad, and is passed over.
 #[inline(always)]
-pub(crate) fn rows_within([a, b, c, d]: &[DVec2; 4], clip: PixelRect) -> Range<u32> {
-    let rows = f64::from(clip.y)..f64::from(clip.y + clip.height);
-    let row_below = |y: f64| round_wrapping(within(y + 0.25 / SUBPIXELS, &rows));
-    let top = smaller(smaller(a.y, b.y), smaller(c.y, d.y));
-    row_below(top)..row_below(larger(larger(a.y, b.y), larger(c.y, d.y)))
-}
-
-/// Whether all of `places` lie to the left of `clip`, or all to its right.
-#[inline(always)]
-pub(crate) fn is_beside(places: &[DVec2; 4], clip: PixelRect) -> bool {
-    let (left, right) = (f64::from(clip.x), f64::from(clip.x + clip.width));
-    places.iter().all(|place| place.x <= left) || places.iter().all(|place| place.x >= right)
+pub(crate) fn pixel_bounds(&[a, b, c, d]: &[DVec2; 4], clip: PixelRect) -> [Range<u32>; 2] {
+    // Less than a subpixel, towards the side that the fill rule gives a tie to.
+    const TIE_BREAK: DVec2 = DVec2::new(-0.25 / SUBPIXELS, 0.25 / SUBPIXELS);
+    let low = |a: DVec2, b: DVec2| DVec2::new(smaller(a.x, b.x), smaller(a.y, b.y));
+    let high = |a: DVec2, b: DVec2| DVec2::new(larger(a.x, b.x), larger(a.y, b.y));
+    let first = DVec2::new(clip.x.into(), clip.y.into());
+    let end = first + DVec2::new(clip.width.into(), clip.height.into());
+    let pixel = |place: DVec2| low(high(place + TIE_BREAK, first), end).to_array().map(round_wrapping);
+    let [left, top] = pixel(low(low(b, a), low(d, c)));
+    let [right, bottom] = pixel(high(high(b, a), high(d, c)));
+    [left..right, top..bottom]
 }
 
 /// Neighbouring pixels of one row.

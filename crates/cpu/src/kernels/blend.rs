@@ -2,8 +2,8 @@
 
 use marionet_core::{Blend, BlendFactor, Color};
 
-use super::batch::Group;
 use super::channels::{ALPHA_BITS, COLOR_BITS, Channels, FULL_FACTOR, FULL_LEVEL};
+use super::groups::Group;
 use super::lanes::{Lanes, MOST_PIXELS};
 
 /// Which kernel blends a run.
@@ -67,6 +67,10 @@ fn blend_all<L: Lanes>(groups: &[Group], fragments: &[Channels<L>], canvas: impl
 
 /// Takes the fragments of each group in turn.
 pub(super) trait Sink<L> {
+    /// Says that `put` will soon be called for this group.
+    #[inline(always)]
+    fn expect(&self, _: &Group) {}
+
     fn put(&mut self, group: &Group, fragment: Channels<L>);
 }
 
@@ -84,6 +88,11 @@ impl<L> Sink<L> for std::slice::IterMut<'_, Channels<L>> {
 pub(super) struct Onto<'a, E>(pub(super) E, pub(super) &'a mut [Color]);
 
 impl<L: Lanes, E: Equation> Sink<L> for Onto<'_, E> {
+    #[inline(always)]
+    fn expect(&self, group: &Group) {
+        L::prefetch(self.1, group.at as usize + L::PIXELS / 2);
+    }
+
     #[inline(always)]
     fn put(&mut self, group: &Group, fragment: Channels<L>) {
         let (Self(equation, pixels), at) = (self, group.at as usize);

@@ -1,16 +1,20 @@
 //! The vector code that paints one band.
 //!
 //! Sprites and mesh triangles are a few vectors wide, so a loop that does everything for one span spends
-//! its time on mispredicted exits and on waiting for texels. Here spans are first cut into *groups* of
-//! one vector's worth of pixels, and groups from many rows and shapes are queued in a [`batch`]. Then
+//! its time on mispredicted exits and on waiting for texels. Here spans are first cut into [`groups`] of
+//! one vector's worth of pixels, and those from many rows and shapes are queued in a [`batch`]. Then
 //! short, branchless stages each run over the whole batch: [`sample`], at times [`shade`], and [`blend`].
-//! Any sampler goes with any blend without a kernel being compiled for each pair.
+//! So any sampler goes with any blend, and only normal blending is compiled into each sampler's loop.
+//!
+//! No group is skipped for being clear or opaque. The test can only follow the texel loads, and a
+//! mispredicted branch there costs more than the arithmetic that it saves.
 //!
 //! The stages are written once, over [`lanes`], in integers. Every instruction set gives the same bytes.
 
 mod batch;
 mod blend;
 mod channels;
+mod groups;
 mod lanes;
 mod pass;
 mod sample;

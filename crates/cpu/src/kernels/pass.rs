@@ -36,7 +36,7 @@ impl<'a> Pass<'a> {
         };
         let image = &data.levels()[rules::mip_level(data, uv.across, uv.down)];
         let size = DVec2::new(image.width().into(), image.height().into());
-        let texels = Plane { origin: uv.origin * size, across: uv.across * size, down: uv.down * size };
+        let texels = uv.scaled(size);
         let sampler = choose_sampler(shape, texels.across, size, brush.sampling);
         let shift = match (sampler, brush.sampling.filter) {
             (Sampler::Copy, _) | (_, Filter::Nearest) => NEAREST_BIAS,

@@ -3,8 +3,8 @@
 use glam::DVec4;
 use marionet_core::{Color, Vertex};
 
-use super::batch::{Group, Rows};
 use super::channels::{COLOR_BITS, Channels, FULL_FACTOR, FULL_LEVEL, factors_of};
+use super::groups::{Group, Rows};
 use super::lanes::Lanes;
 use crate::shape::Shape;
 

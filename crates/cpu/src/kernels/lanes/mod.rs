@@ -88,6 +88,11 @@ pub(super) trait Lanes:
         bytemuck::cast_slice_mut(items)[..size_of::<Self>()].copy_from_slice(bytemuck::bytes_of(&self));
     }
 
+    #[inline(always)]
+    fn as_u32s(&self) -> &[u32] {
+        bytemuck::cast_slice(std::slice::from_ref(self))
+    }
+
     /// Each 32-bit lane's own number.
     #[inline(always)]
     fn count_up() -> Self {
