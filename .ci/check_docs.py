@@ -1,0 +1,82 @@
+#!/usr/bin/env python3
+"""Runs the manual's Rust snippets and `marionet` commands, and follows its links: check_docs.py PROGRAM.
+
+Each page runs from top to bottom in an empty folder, where `art/` holds the demo's files.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
+BLOCK = re.compile(r"^```(\w*)[^\n]*\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def blocks(page: Path) -> list[tuple[str, str]]:
+    return BLOCK.findall(page.read_text(encoding="utf-8"))
+
+
+def library() -> Path:
+    """The `marionet` library as the tests' build left it, with all features."""
+    command = ["cargo", "test", "--quiet", "--workspace", "--no-run", "--message-format=json"]
+    lines = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout.splitlines()
+    files = (Path(file) for line in lines for file in json.loads(line).get("filenames", []))
+    return next(file for file in files if re.fullmatch(r"libmarionet(-\w+)?\.rlib", file.name))
+
+
+def compile_snippets(snippets: list[str], folder: Path) -> Path:
+    """One program that runs the snippet whose number it is given."""
+    source = "#![allow(dead_code, unused_variables)]\n"
+    for number, snippet in enumerate(snippets):
+        source += f"fn snippet_{number}() -> Result<(), Box<dyn std::error::Error>> {{\n{snippet}\nOk(())\n}}\n"
+    table = ", ".join(f"snippet_{number}" for number in range(len(snippets)))
+    source += f"fn main() {{ [{table}][std::env::args().nth(1).unwrap().parse::<usize>().unwrap()]().unwrap() }}"
+    (folder / "snippets.rs").write_text(source, encoding="utf-8")
+    rlib = library()
+    search = rlib.parent if rlib.parent.name == "deps" else rlib.parent / "deps"
+    options = ["--edition=2024", "-Dwarnings", f"--extern=marionet={rlib}", f"-Ldependency={search}"]
+    subprocess.run(["rustc", *options, "snippets.rs"], cwd=folder, check=True)
+    return folder / "snippets"
+
+
+def broken_links(page: Path) -> Iterator[str]:
+    prose = BLOCK.sub("", page.read_text(encoding="utf-8"))
+    for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
+        if not (page.parent / target).exists():
+            yield f"{page.name}: no such file: {target}"
+
+
+def main() -> int:
+    snippets = [code for page in PAGES for language, code in blocks(page) if language == "rust"]
+    faults = [fault for page in PAGES for fault in broken_links(page)]
+    ran = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        runner = compile_snippets(snippets, Path(scratch))
+        (Path(scratch) / "marionet").symlink_to(Path(sys.argv[1]).resolve())
+        environment = os.environ | {"PATH": f"{scratch}{os.pathsep}{os.environ['PATH']}"}
+        for page in PAGES:
+            folder = Path(scratch) / page.name
+            shutil.copytree(ROOT / "crates/marionet/demo", folder / "art")
+            for language, code in blocks(page):
+                is_ours = language == "sh" and re.search(r"^marionet ", code, re.MULTILINE)
+                command = f"{runner} {snippets.index(code)}" if language == "rust" else code if is_ours else None
+                if command:
+                    shell = ["bash", "-eo", "pipefail", "-c", command]
+                    done = subprocess.run(shell, cwd=folder, env=environment, capture_output=True, timeout=300)
+                    faults += [f"{page.name}:\n{code}{done.stderr.decode()}"] if done.returncode else []
+                    ran += 1
+    print("\n".join([*faults, f"docs: {ran} blocks run, {len(faults)} faults"]))
+    return 1 if faults or not ran else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

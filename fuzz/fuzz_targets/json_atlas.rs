@@ -1,0 +1,6 @@
+//! TexturePacker's JSON atlases.
+#![no_main]
+
+use marionet_fuzz::Syntax;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| -> libfuzzer_sys::Corpus { marionet_fuzz::atlas(data, Syntax::Json) });

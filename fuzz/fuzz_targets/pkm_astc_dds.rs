@@ -1,0 +1,6 @@
+//! The containers that are a short header and blocks.
+#![no_main]
+
+use marionet::internal::codec::FileFormat::*;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| -> libfuzzer_sys::Corpus { marionet_fuzz::texture(data, &[Pkm, Astc, Dds]) });

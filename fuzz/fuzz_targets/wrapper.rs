@@ -1,0 +1,6 @@
+//! gzip, CCZ and CCZp.
+#![no_main]
+
+use marionet::internal::codec::FileFormat::*;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| -> libfuzzer_sys::Corpus { marionet_fuzz::texture(data, &[Gzip, Ccz]) });
