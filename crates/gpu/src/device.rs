@@ -25,7 +25,7 @@ pub(crate) fn open() -> Result<(wgpu::Device, wgpu::Queue)> {
     let wanted = wgpu::RequestAdapterOptions { power_preference, ..Default::default() };
     let adapter = pollster::block_on(instance.request_adapter(&wanted)).map_err(|_| {
         Error::new(ErrorKind::Device, "no GPU adapter was found").with_help(
-            "paint on the CPU instead, or install a Vulkan driver (Debian's mesa-vulkan-drivers needs no GPU)",
+            "install a Vulkan driver (Debian's mesa-vulkan-drivers needs no GPU), or use the CPU painter",
         )
     })?;
     let descriptor = wgpu::DeviceDescriptor {

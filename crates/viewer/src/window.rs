@@ -40,14 +40,18 @@ pub fn run(options: Options) -> Result<()> {
 }
 
 fn explain(fault: eframe::Error) -> Error {
+    let cause = fault.to_string();
     match fault {
         eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => {
             // The toolkit puts its own source file and line in front of the cause.
-            no_display(fault.to_string().rsplit(": ").next().unwrap_or_default())
+            no_display(cause.rsplit(": ").next().unwrap_or_default())
         }
-        _ => Error::new(ErrorKind::Device, format!("no GPU adapter can draw the window ({fault})"))
-            .with_help("install a Vulkan driver (Debian's mesa-vulkan-drivers needs no GPU)")
-            .with_help(INSTEAD),
+        _ => Error::new(
+            ErrorKind::Device,
+            format!("no GPU adapter can draw the window ({})", cause.trim_end_matches(": {}")),
+        )
+        .with_help("install a Vulkan driver (Debian's mesa-vulkan-drivers needs no GPU)")
+        .with_help(INSTEAD),
     }
 }
 

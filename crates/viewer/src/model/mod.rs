@@ -4,6 +4,7 @@ mod camera;
 mod character;
 mod document;
 mod files;
+mod pick;
 mod player;
 mod session;
 #[cfg(test)]

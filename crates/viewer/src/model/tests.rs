@@ -66,6 +66,18 @@ fn the_demo_opens_with_its_characters_and_a_click_finds_a_slot() {
 }
 
 #[test]
+fn a_click_goes_through_the_clear_part_of_a_picture() {
+    let art = Art::new();
+    Image::new(8, 8).save(art.file("clear.png")).unwrap();
+    let mut session = art.open("puppet.json");
+    let between_the_eyes = session.slot_bounds(0, "eyes").unwrap().center();
+    for (picture, slot) in [("patch.png", "eyes"), ("clear.png", "face")] {
+        session.swap("eyes", &art.file(picture));
+        assert_eq!(session.slot_at(between_the_eyes), Some((0, slot.into())));
+    }
+}
+
+#[test]
 fn scrubbing_shows_the_pose_that_playing_reaches() {
     let mut session = Art::new().open("puppet.json");
     assert_eq!(playing(&session).as_deref(), Some("idle"));

@@ -7,6 +7,7 @@ use marionet::internal::{codec, path};
 use marionet::{AssetKind, Error, ErrorKind, Frame, Rect, Result};
 
 use super::files::{ATLAS_ENDINGS, PICTURE_ENDINGS, absolute, has_ending, relative_key, short_name};
+use super::pick::visible_slot;
 use super::{Contents, Notice, Session, SlotEdit};
 use crate::Options;
 
@@ -50,7 +51,7 @@ impl Session {
         self.characters.iter().enumerate().rev().find_map(|(place, character)| {
             let node = self.player.scene.node(character.node).ok().filter(|node| node.is_visible())?;
             let skeleton = node.skeleton()?;
-            let slot = skeleton.hit_picture(node.to_scene().inverse().transform_point2(point))?;
+            let slot = visible_slot(skeleton, node.to_scene().inverse().transform_point2(point))?;
             Some((place, skeleton.rig().slot(slot).ok()?.name().to_owned()))
         })
     }

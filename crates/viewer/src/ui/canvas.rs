@@ -57,6 +57,7 @@ impl App {
 
     fn steer(&mut self, ui: &Ui, response: &Response) -> Lens {
         let camera = &mut self.look.camera;
+        let shown_zoom = camera.zoom;
         let size = Vec2::new(response.rect.width(), response.rect.height());
         camera.follow(self.session.subject(), size);
         if response.dragged() {
@@ -67,6 +68,10 @@ impl App {
             ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta().y / SCROLL_FOR_ZOOM).exp());
         if let Some(position) = response.hover_pos().filter(|_| factor != 1.0) {
             camera.zoom_about(y_up(position - response.rect.center()), factor);
+        }
+        if camera.zoom != shown_zoom {
+            // The toolbar has been drawn already.
+            ui.ctx().request_repaint();
         }
         Lens { camera: camera.on_whole_pixels(size, ui.pixels_per_point()), middle: response.rect.center() }
     }
