@@ -26,22 +26,39 @@ pub(crate) fn run(args: &[String]) -> Outcome {
     let is_wanted = |name: &String| only.is_empty() || only.iter().any(|pattern| matches(pattern, name));
     suites.retain(|suite| suite.workloads.iter().any(is_wanted));
 
+    build(&suites)?;
     // One that fails should not hide the figures of the rest.
     let failures: Vec<_> =
         suites.iter().filter_map(|suite| shell::run(suite.command().args(&passed_on)).err()).collect();
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n")) }
 }
 
+/// One build for all, so that shared crates are compiled once, and none while something is timed.
+fn build(suites: &[Suite]) -> Outcome {
+    let packages: Vec<_> = suites.iter().filter_map(|suite| suite.package.as_deref()).collect();
+    if packages.is_empty() {
+        return Ok(());
+    }
+    let mut cargo = shell::cargo();
+    cargo
+        .current_dir(shell::root().join("bench"))
+        .args(["build", "--release", "--target-dir"])
+        .arg(target_dir());
+    shell::run(cargo.args(packages.into_iter().flat_map(|package| ["--package", package])))
+}
+
+fn target_dir() -> PathBuf {
+    shell::root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or_else(|| "target".into()))
+}
+
 impl Suite {
     fn command(&self) -> Command {
         let Some(package) = &self.package else {
             let mut node = Command::new("node");
-            node.current_dir(shell::root()).arg(WASM_SCRIPT);
+            node.arg(shell::root().join(WASM_SCRIPT));
             return node;
         };
-        let mut cargo = shell::cargo();
-        cargo.current_dir(shell::root().join("bench")).args(["run", "--release", "--package", package, "--"]);
-        cargo
+        Command::new(target_dir().join("release").join(package))
     }
 }
 
@@ -64,8 +81,7 @@ impl Arguments {
                     only.push(pattern.clone());
                     passed_on.push(pattern.clone());
                 }
-                // The benchmarks run in other folders.
-                "--corpus" => passed_on.push(absolute_folder(value()?)?.display().to_string()),
+                "--corpus" => passed_on.push(existing_folder(value()?)?.display().to_string()),
                 _ => return Err(format!("there is no option {flag:?}; usage: cargo xtask bench {USAGE}")),
             }
         }
@@ -75,7 +91,8 @@ impl Arguments {
 
 const USAGE: &str = "[--json] [--corpus DIR] [--only WORKLOAD]... [--quick] [--cpu-time]";
 
-fn absolute_folder(path: &str) -> Result<PathBuf, String> {
+/// A wrong path should be reported before the build, not after it.
+fn existing_folder(path: &str) -> Result<PathBuf, String> {
     std::path::absolute(path).ok().filter(|path| path.is_dir()).ok_or(format!("{path}: no such folder"))
 }
 

@@ -9,10 +9,16 @@ use marionet_core::{
 };
 use proptest::prelude::*;
 use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 
 use crate::scenes::{errors, noise, paint, rectangle, reference, texture_of};
 
 const SIDE: u32 = 70;
+
+/// Rounding errors have no hard bound, so a fresh seed could fail once in a great while.
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() }
+}
 
 fn color() -> impl Strategy<Value = Color> {
     prop_oneof![1 => Just(Color::WHITE), 3 => any::<[u8; 4]>().prop_map(Color::from)]
@@ -76,7 +82,7 @@ fn strays_allowed(texture: Option<&Texture>) -> usize {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(600))]
+    #![proptest_config(seeded(600))]
 
     #[test]
     fn one_layer_is_within_rounding(
@@ -99,7 +105,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig::with_cases(20))]
+    #![proptest_config(seeded(20))]
 
     #[test]
     fn errors_do_not_pile_up_over_many_layers(
