@@ -1,8 +1,10 @@
 //! Lossless WebP.
 
+mod lossless;
+
 use marionet_core::{Image, Result};
 
-use super::{check_size, encoder_fault};
+use super::check_size;
 
 pub(super) const LONGEST_SIDE: u32 = 16_384;
 
@@ -12,11 +14,7 @@ pub(super) fn encode(image: &Image) -> Result<Vec<u8>> {
 
 pub(super) fn picture_chunk(image: &Image) -> Result<Vec<u8>> {
     check_size("WebP", [image.width(), image.height()], LONGEST_SIDE)?;
-    let mut bytes = Vec::new();
-    image_webp::WebPEncoder::new(&mut bytes)
-        .encode(image.as_bytes(), image.width(), image.height(), image_webp::ColorType::Rgba8)
-        .map_err(encoder_fault)?;
-    Ok(bytes.split_off(12))
+    Ok(chunk(b"VP8L", &[&lossless::encode(image.as_bytes().as_chunks().0, image.width() as usize)]))
 }
 
 pub(super) fn chunk(tag: &[u8; 4], parts: &[&[u8]]) -> Vec<u8> {
