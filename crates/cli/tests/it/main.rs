@@ -1,0 +1,3 @@
+//! Tests from the outside, as a user would call.
+
+mod render;
