@@ -13,9 +13,12 @@ pub trait Find<Id> {
 }
 
 macro_rules! findable {
-    ($($id:ident in $list:ident, $what:literal;)*) => {$(
+    ($($id:ident in $list:ident, $what:literal $(, by $search:ident)?;)*) => {$(
         impl Find<$id> for &str {
             fn find_in(self, rig: &Rig) -> Result<$id> {
+                $(if let Some(id) = rig.$search(self) {
+                    return Ok(id);
+                })?
                 let names = || rig.$list.iter().map(|item| &*item.name);
                 let found = names().position(|name| name == self).map($id::new);
                 found.ok_or_else(|| rig.unknown($what, self, &mut names()))
@@ -39,7 +42,7 @@ macro_rules! findable {
 
 findable! {
     BoneId in bones, "bone";
-    SlotId in slots, "slot";
+    SlotId in slots, "slot", by search_slots;
     AnimationId in animations, "animation";
     SkinId in skins, "skin";
     ConstraintId in constraints, "constraint";

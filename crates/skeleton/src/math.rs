@@ -25,7 +25,7 @@ pub(crate) fn unit_axes(degrees: Vec4) -> Vec4 {
     let rest = rest.min(Vec4::splat(91.0)).max(Vec4::splat(-91.0));
     let sine = odd_polynomial(
         rest,
-        [0.017_453_292, -8.860_952e-7, 1.349_531_9e-11, -9.768_441e-17, 3.892_942_2e-22],
+        [0.017_453_292, -8.860_952e-7, 1.349_531_94e-11, -9.768_441e-17, 3.892_942_2e-22],
     );
     let (sine, rounded) = (sine.to_array(), rounded.to_array());
     Vec4::from_array(std::array::from_fn(|lane| {

@@ -100,7 +100,7 @@ impl Stage<'_> {
             self.pose.slots[slot.index()].frame = match (self.outcome(at, mix), at.key) {
                 (Outcome::Keyed(index), Some(key)) => {
                     let frames = counted.art().map_or(1, |art| art.frame_count());
-                    Some(keys[index].frame(at.moment.seconds() - f64::from(key.time), frames))
+                    Some(keys[index].frame(at.moment.seconds - f64::from(key.time), frames))
                 }
                 (Outcome::Restored, _) => None,
                 _ => continue,

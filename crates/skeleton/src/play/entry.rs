@@ -134,7 +134,7 @@ impl EntryState {
             clock: 0.0,
             fade_clock: 0.0,
             carry: 1.0,
-            has_influence: rig.switches.influence_starts_nonzero,
+            has_influence: false,
             holds_are_frozen: false,
             applied: None,
             bookmark: Bookmark::NEVER,

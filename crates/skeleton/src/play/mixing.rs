@@ -202,7 +202,7 @@ impl Pass<'_, '_> {
             }
             (&Target::PhysicsReset(constraint), _) => {
                 let times = at.animation.times(at.timeline);
-                if crossed(times, |&time| time, bookmark.time, at.moment.seconds())
+                if crossed(times, |&time| time, bookmark.time, at.moment.seconds)
                     .iter()
                     .any(|keys| !keys.is_empty())
                 {

@@ -64,6 +64,7 @@ impl Keys {
 pub(crate) struct Moment {
     pub(crate) reached: f32,
     rest: f32,
+    pub(crate) seconds: f64,
 }
 
 impl Moment {
@@ -71,17 +72,13 @@ impl Moment {
         let seconds = seconds.clamp(-1e30, 1e30);
         let nearest = seconds as f32;
         let reached = if f64::from(nearest) > seconds { nearest.next_down() } else { nearest };
-        Self { reached, rest: (seconds - f64::from(reached)) as f32 }
+        Self { reached, rest: (seconds - f64::from(reached)) as f32, seconds }
     }
 
     /// Seconds since `time`.
     #[inline]
     pub(crate) fn since(self, time: f32) -> f32 {
         self.reached - time + self.rest
-    }
-
-    pub(crate) fn seconds(self) -> f64 {
-        f64::from(self.reached) + f64::from(self.rest)
     }
 }
 

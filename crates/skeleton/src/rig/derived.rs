@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use marionet_core::{Limits, Result};
 
 use super::{
-    Animation, AnimationId, AttachmentId, AttachmentKind, BoneId, ConstraintKind, Local, Rig, SkinId,
+    Animation, AnimationId, AttachmentId, AttachmentKind, BoneId, ConstraintKind, Local, Rig, SkinId, SlotId,
     Vertices,
 };
 use crate::pose::{Plan, Settings};
@@ -22,6 +22,7 @@ pub(crate) struct Derived {
     /// What a track plays while it fades out.
     empty_animation: Animation,
     plain_plan: OnceLock<Arc<Plan>>,
+    slots_by_name: OnceLock<Box<[SlotId]>>,
 }
 
 /// The bone hierarchy as links, so that walking it takes neither recursion nor memory.
@@ -53,6 +54,7 @@ impl Derived {
             physics_count,
             empty_animation: Animation::empty("<empty>"),
             plain_plan: OnceLock::new(),
+            slots_by_name: OnceLock::new(),
         }
     }
 }
@@ -95,6 +97,20 @@ impl Tree {
 }
 
 impl Rig {
+    /// The first slot called `name`, found without looking at them all.
+    pub(crate) fn search_slots(&self, name: &str) -> Option<SlotId> {
+        let name_of = |slot: &SlotId| &*self.slots[slot.index()].name;
+        let sorted = self.derived.slots_by_name.get_or_init(|| {
+            let mut slots: Box<[SlotId]> = (0..self.slots.len()).map(SlotId::new).collect();
+            slots.sort_unstable_by_key(|slot| (name_of(slot), *slot));
+            slots
+        });
+        sorted
+            .get(sorted.partition_point(|slot| name_of(slot) < name))
+            .copied()
+            .filter(|slot| name_of(slot) == name)
+    }
+
     #[inline]
     pub(crate) fn animation_or_empty(&self, id: Option<AnimationId>) -> &Animation {
         id.and_then(|id| self.animations.get(id.index())).unwrap_or(&self.derived.empty_animation)

@@ -167,7 +167,6 @@ switches! {
     early_delay_rules: V3_6 | V3_7 | V3_8,
     /// An automatic delay ignores how long the predecessor has run, unless it loops.
     delay_ignores_clock: V3_6,
-    influence_starts_nonzero: V3_6 | V3_7 | V3_8,
     hand_over_sets_clock: V3_6 | V3_7,
     /// Fades run at their entry's speed.
     fades_follow_speed: V3_6,

@@ -4,15 +4,13 @@
 
 mod dump;
 
-use std::sync::Arc;
-
-use glam::{Vec2, Vec4};
+use glam::{Affine2, Vec2, Vec4};
 use marionet_core::json::{Tape, Value};
 use marionet_core::{Error, Limits, Result, text};
 
 use crate::math::tame;
 use crate::play::EntryState;
-use crate::{Event, PhysicsMode, Rig, Skeleton};
+use crate::{Event, PhysicsMode, Skeleton};
 
 /// A skeleton that is being put through its paces.
 struct Run<'a> {
@@ -48,20 +46,13 @@ const OPS: [&str; 18] = [
 ];
 
 /// A JSON list with one pose for each of `times`, each reached afresh with `animation` looping.
-pub fn dump_times(
-    rig: &Arc<Rig>,
-    skins: &[String],
-    animation: Option<&str>,
-    times: &[f64],
-    limits: &Limits,
-) -> Result<String> {
+pub fn dump_times(skeleton: &Skeleton, animation: Option<&str>, times: &[f64], limits: &Limits) -> Result<String> {
     let mut poses = Vec::new();
     for &time in times {
-        if rig.has_physics() || !time.is_finite() {
+        if skeleton.rig.has_physics() || !time.is_finite() {
             limits.check_seconds(time.abs())?;
         }
-        let mut run = Run::new(rig, limits, &mut poses);
-        run.skeleton.set_skins(skins)?;
+        let mut run = Run::new(skeleton, limits, &mut poses);
         if let Some(animation) = animation {
             run.skeleton.play(animation)?.looping();
         }
@@ -72,9 +63,9 @@ pub fn dump_times(
 }
 
 /// A JSON list with one pose for each `pose` step of a script. `name` is for messages.
-pub fn dump_script(rig: &Arc<Rig>, name: &str, script: &[u8], limits: &Limits) -> Result<String> {
+pub fn dump_script(skeleton: &Skeleton, name: &str, script: &[u8], limits: &Limits) -> Result<String> {
     let mut poses = Vec::new();
-    let mut run = Run::new(rig, limits, &mut poses);
+    let mut run = Run::new(skeleton, limits, &mut poses);
     run.play_script(script).map_err(|error| error.in_file(name))?;
     Ok(list(&poses))
 }
@@ -84,9 +75,9 @@ fn list(poses: &[String]) -> String {
 }
 
 impl<'a> Run<'a> {
-    fn new(rig: &Arc<Rig>, limits: &'a Limits, poses: &'a mut Vec<String>) -> Self {
+    fn new(skeleton: &Skeleton, limits: &'a Limits, poses: &'a mut Vec<String>) -> Self {
         Self {
-            skeleton: Skeleton::new(Arc::clone(rig)),
+            skeleton: skeleton.clone(),
             limits,
             time: 0.0,
             frames: 0,
@@ -201,6 +192,10 @@ impl<'a> Run<'a> {
     }
 
     fn advance(&mut self, seconds: f64) -> Result<()> {
+        if self.frames == 0 {
+            // A script starts unposed, which shows where a constraint reads a bone before its turn.
+            self.skeleton.solution.worlds.fill(Affine2::ZERO);
+        }
         self.skeleton.advance(seconds);
         self.time += seconds;
         self.frames += 1;

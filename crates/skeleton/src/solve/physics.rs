@@ -161,8 +161,8 @@ impl Body {
     }
 
     /// Takes whole steps out of the unspent time.
-    fn spend(&mut self, step: f64, elapsed: f64) -> u32 {
-        let most = (elapsed * MOST_STEPS_PER_SECOND + 2.0).min(MOST_STEPS) as u32;
+    fn spend(&mut self, step: f64) -> u32 {
+        let most = (self.unspent * MOST_STEPS_PER_SECOND + 2.0).min(MOST_STEPS) as u32;
         let mut steps = 0;
         while self.unspent >= step {
             if steps == most {
@@ -206,7 +206,7 @@ impl Pass<'_> {
         body.last_update = now;
         let origin = world.translation;
         if std::mem::replace(&mut body.is_primed, true) {
-            let steps = body.spend(self.data.step, elapsed);
+            let steps = body.spend(self.data.step);
             let limit = self.skeleton_scale.abs() * (self.data.limit * elapsed as f32);
             let cap = |motion: Vec2| motion.min(limit).max(-limit);
             if self.data.translate.max_element() > 0.0 {

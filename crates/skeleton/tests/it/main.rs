@@ -1,0 +1,5 @@
+//! Tests of skeletons, on small rigs of our own.
+
+mod allocations;
+mod files;
+mod posing;

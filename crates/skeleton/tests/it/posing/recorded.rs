@@ -1,0 +1,102 @@
+//! Randomly generated rigs and scripts, against what the official runtime of each version made of
+//! them. Each script file holds the recorded poses; a clipped draw is recorded as its area.
+
+use glam::Vec2;
+use marionet_core::Limits;
+use marionet_core::json::{Tape, Value};
+use marionet_skeleton::script::dump_script;
+
+use super::skeleton;
+
+macro_rules! cases {
+    ($($name:literal),*) => {
+        [$(($name, include_str!(concat!("recorded/", $name, ".rig.json")), include_str!(concat!("recorded/", $name, ".script.json")))),*]
+    };
+}
+
+/// Name, rig and script.
+pub(super) const CASES: [(&str, &str, &str); 8] = cases![
+    "constraints-4.0", "constraints-4.1", "constraints-4.2", "constraints-4.3",
+    "playback-4.0", "playback-4.1", "playback-4.2", "playback-4.3"
+];
+
+fn numbers(value: Value<'_>) -> Vec<f32> {
+    value.numbers().unwrap().into_owned()
+}
+
+fn text<'a>(value: Value<'a>, key: &str) -> &'a str {
+    value.require(key).unwrap().text().unwrap()
+}
+
+fn list<'a>(value: Value<'a>, key: &str) -> Vec<Value<'a>> {
+    value.require(key).unwrap().children().collect()
+}
+
+fn is_near(expected: &[f32], found: &[f32], limits: &[f32]) -> bool {
+    expected.len() == found.len() && expected.iter().zip(found).zip(limits).all(|((a, b), limit)| (a - b).abs() <= *limit)
+}
+
+fn area(draw: Value<'_>) -> f32 {
+    let vertices: Vec<Vec2> = list(draw, "vertices").into_iter().map(|vertex| Vec2::from_slice(&numbers(vertex))).collect();
+    let corners: Vec<Vec2> = numbers(draw.require("indices").unwrap()).iter().map(|&at| vertices[at as usize]).collect();
+    corners.chunks(3).map(|triangle| (triangle[1] - triangle[0]).perp_dot(triangle[2] - triangle[0]).abs() / 2.0).sum()
+}
+
+fn check_draw(place: &str, expected: Value<'_>, found: Value<'_>) {
+    for key in ["slot", "attachment"] {
+        assert_eq!(text(expected, key), text(found, key), "{place}");
+    }
+    for key in ["color", "dark"] {
+        let [expected, found] = [expected, found].map(|draw| draw.get(key).map(numbers).unwrap_or_default());
+        assert!(is_near(&expected, &found, &[1e-3; 4]), "{place}: {key} {found:?}, not {expected:?}");
+    }
+    if let Some(expected) = expected.get("area").map(|area| area.number().unwrap()) {
+        return assert!((area(found) - expected).abs() < 0.5, "{place}: area {}, not {expected}", area(found));
+    }
+    let [expected, found] = [expected, found].map(|draw| list(draw, "vertices").into_iter().map(numbers).collect::<Vec<_>>());
+    assert_eq!(expected.len(), found.len(), "{place}");
+    for vertex in expected {
+        let has_twin = found.iter().any(|twin| is_near(&vertex, twin, &[0.02, 0.02, 2e-5, 2e-5]));
+        assert!(has_twin, "{place}: {vertex:?} is not among {found:?}");
+    }
+}
+
+fn check_pose(place: &str, expected: Value<'_>, found: Value<'_>) {
+    for bone in list(expected, "bones") {
+        let (wanted, got) = (numbers(bone), numbers(found.require("bones").unwrap().require(bone.key()).unwrap()));
+        assert!(is_near(&wanted, &got, &[3e-4, 3e-4, 3e-4, 3e-4, 0.02, 0.02]), "{place}, {}: {got:?}, not {wanted:?}", bone.key());
+    }
+    let label = |event: Value<'_>| format!("{} {} {}", text(event, "type"), event.count_or("track", 0).unwrap(), text(event, "animation"));
+    let events: Vec<&str> = list(expected, "events").iter().map(|event| event.text().unwrap()).collect();
+    assert_eq!(events, list(found, "events").into_iter().map(label).collect::<Vec<_>>(), "{place}");
+    let (wanted, got) = (list(expected, "draws"), list(found, "draws"));
+    assert_eq!(wanted.len(), got.len(), "{place}");
+    wanted.into_iter().zip(got).for_each(|(wanted, got)| check_draw(place, wanted, got));
+}
+
+#[test]
+fn poses_match_the_official_runtimes() {
+    let limits = Limits::default();
+    for (name, rig, script) in CASES {
+        let dump = dump_script(&skeleton(rig), name, script.as_bytes(), &limits).unwrap();
+        let (recording, dump) = (Tape::parse(script, &limits).unwrap(), Tape::parse(&dump, &limits).unwrap());
+        let (expected, found) = (list(recording.root(), "poses"), dump.root().children().collect::<Vec<_>>());
+        assert_eq!(expected.len(), found.len(), "{name}");
+        for (index, (expected, found)) in expected.into_iter().zip(found).enumerate() {
+            check_pose(&format!("{name}, pose {index}"), expected, found);
+        }
+    }
+}
+
+#[test]
+fn a_faulty_script_says_what_is_wrong() {
+    let hero = skeleton(super::ARM);
+    let fault = |step: &str| {
+        let script = format!(r#"{{"steps": [{step}]}}"#);
+        dump_script(&hero, "s.json", script.as_bytes(), &Limits::default()).unwrap_err().to_string()
+    };
+    assert!(fault(r#"{"op": "advnce"}"#).contains(r#"did you mean "advance""#));
+    assert!(fault(r#"{"op": "set", "animation": "walk", "lop": true}"#).contains(r#"no option "lop""#));
+    assert!(fault(r#"{"op": "advance", "dt": 1, "n": 2000000000}"#).contains("over the limit"));
+    assert!(fault(r#"{"op": "entry", "track": 3}"#).starts_with("s.json"));
+}
