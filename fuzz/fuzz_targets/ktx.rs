@@ -3,4 +3,6 @@
 
 use marionet::internal::codec::FileFormat::*;
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| -> libfuzzer_sys::Corpus { marionet_fuzz::texture(data, &[Ktx, Ktx2]) });
+libfuzzer_sys::fuzz_target!(|data: &[u8]| -> libfuzzer_sys::Corpus {
+    marionet_fuzz::texture(data, &[Ktx, Ktx2])
+});

@@ -3,4 +3,6 @@
 
 use marionet_fuzz::Syntax;
 
-libfuzzer_sys::fuzz_target!(|data: &[u8]| -> libfuzzer_sys::Corpus { marionet_fuzz::atlas(data, Syntax::Other) });
+libfuzzer_sys::fuzz_target!(|data: &[u8]| -> libfuzzer_sys::Corpus {
+    marionet_fuzz::atlas(data, Syntax::Other)
+});

@@ -41,8 +41,9 @@ fn options() -> AssetOptions {
     options
 }
 
-static PAGE: LazyLock<Texture> =
-    LazyLock::new(|| Texture::from_image("page", Image::from_fn(32, 32, |x, y| Color::rgba(200, 90, 40, (x * y) as u8))));
+static PAGE: LazyLock<Texture> = LazyLock::new(|| {
+    Texture::from_image("page", Image::from_fn(32, 32, |x, y| Color::rgba(200, 90, 40, (x * y) as u8)))
+});
 static DEMO: LazyLock<Assets> = LazyLock::new(|| {
     let mut assets = Assets::with_options(marionet::demo::source(), options());
     assets.load_atlas("props.plist").unwrap();
@@ -80,7 +81,10 @@ pub fn atlas(data: &[u8], syntax: Syntax) -> Corpus {
         let mut scene = Scene::new();
         let mut puppet = Skeleton::new(DEMO.rig("puppet.json")?);
         for frame in atlas.to_frames(&vec![PAGE.clone(); atlas.pages.len()]).into_iter().take(3) {
-            finish(marionet::internal::atlas::cut_out(&PAGE.data().levels()[0], frame.region(), assets.limits()).map(drop));
+            finish(
+                marionet::internal::atlas::cut_out(&PAGE.data().levels()[0], frame.region(), assets.limits())
+                    .map(drop),
+            );
             finish(Sprite::nine_patch(&frame).map(|patch| drop(scene.add(patch))));
             finish(puppet.swap("cape", &frame));
             scene.add(frame).content_size(50.0, 9.0).sprite()?.set_insets(2.0, 2.0, 2.0, 2.0);
@@ -149,7 +153,10 @@ pub fn outfit(data: &[u8]) -> Corpus {
         return Corpus::Reject;
     }
     finish(Outfit::from_bytes("input", data, DEMO.limits()).and_then(|outfit| {
-        assert_eq!(Outfit::from_bytes("saved", outfit.to_json().as_bytes(), DEMO.limits()).as_ref(), Ok(&outfit));
+        assert_eq!(
+            Outfit::from_bytes("saved", outfit.to_json().as_bytes(), DEMO.limits()).as_ref(),
+            Ok(&outfit)
+        );
         let mut puppet = Skeleton::new(DEMO.rig("puppet.json")?);
         puppet.wear(&outfit, &*DEMO)?;
         let mut scene = Scene::new();

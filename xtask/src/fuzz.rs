@@ -12,7 +12,9 @@ pub(crate) fn run(args: &[String]) -> Outcome {
     while let Some(arg) = args.next() {
         match arg.as_str() {
             "--seconds" => seconds = args.next().ok_or(USAGE)?,
-            "--seeds" => seeds.push(std::path::absolute(args.next().ok_or(USAGE)?).map_err(|cause| cause.to_string())?),
+            "--seeds" => {
+                seeds.push(std::path::absolute(args.next().ok_or(USAGE)?).map_err(|cause| cause.to_string())?)
+            }
             flag if flag.starts_with('-') => return Err(USAGE.into()),
             _ => targets.push(arg.clone()),
         }
@@ -21,7 +23,8 @@ pub(crate) fn run(args: &[String]) -> Outcome {
         let files = entries(&shell::root().join("fuzz/fuzz_targets"));
         targets.extend(files.filter_map(|file| Some(file.file_stem()?.to_str()?.to_owned())));
     }
-    shell::run(shell::cargo().args(["fuzz", "--version"])).map_err(|_| "run `cargo install cargo-fuzz` first")?;
+    shell::run(shell::cargo().args(["fuzz", "--version"]))
+        .map_err(|_| "run `cargo install cargo-fuzz` first")?;
     let failures: Vec<_> = targets.iter().filter_map(|target| fuzz(target, seconds, &seeds).err()).collect();
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n")) }
 }
@@ -32,7 +35,10 @@ fn fuzz(target: &str, seconds: &str, seeds: &[PathBuf]) -> Outcome {
     std::fs::create_dir_all(&found).map_err(|cause| format!("{}: {cause}", found.display()))?;
     let mut command = shell::cargo();
     // Sanitizers need a nightly compiler. Overflow checks and debug assertions stay on.
-    command.args(["fuzz", "run", "--sanitizer", "none", "--codegen-units", "16", target]).arg(found).args(seeds);
+    command
+        .args(["fuzz", "run", "--sanitizer", "none", "--codegen-units", "16", target])
+        .arg(found)
+        .args(seeds);
     command.args(["--", "-max_len=32768", "-timeout=10", "-rss_limit_mb=1024", "-print_final_stats=1"]);
     shell::run(command.arg(format!("-max_total_time={seconds}")))
 }

@@ -2,7 +2,11 @@
 
 mod art;
 mod bench;
+mod fuzz;
+mod js;
+mod serve;
 mod shell;
+mod wasm_toolchain;
 
 use std::process::ExitCode;
 
@@ -22,6 +26,22 @@ const CHORES: &[Chore] = &[
         about: "time Marionet beside its peers: [--json] [--corpus DIR] [--only WORKLOAD] [--quick]",
         run: bench::run,
     },
+    Chore {
+        name: "fuzz",
+        about: "fuzz every reader: [--seconds N] [--seeds DIR] [TARGET]...",
+        run: fuzz::run,
+    },
+    Chore {
+        name: "js",
+        about: "build the npm package in js/: [--web] leaves out the Node addon",
+        run: js::build,
+    },
+    Chore {
+        name: "test-js",
+        about: "build the npm package, lint it, and test it in Node and Chromium",
+        run: js::test,
+    },
+    Chore { name: "serve", about: "serve the dress-up page on localhost: [--port N]", run: serve::run },
 ];
 
 fn main() -> ExitCode {

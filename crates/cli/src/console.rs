@@ -68,7 +68,9 @@ pub(crate) fn warn(text: &str) {
 fn option_that_helps(error: &Error) -> Option<&'static str> {
     let help = error.help().unwrap_or_default();
     Some(match error.kind() {
-        ErrorKind::LimitExceeded if error.message().contains("limit `") => "--limit NAME=VALUE raises a limit",
+        ErrorKind::LimitExceeded if error.message().contains("limit `") => {
+            "--limit NAME=VALUE raises a limit"
+        }
         _ if help.contains("say which atlas") => "use --atlas FILE, or \"atlas\" in a scene file",
         _ if help.contains("allow missing") => "use --allow-missing, or \"allow_missing\" in a scene file",
         _ if help.contains("trust page paths") => "use --trust-page-paths",

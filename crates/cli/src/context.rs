@@ -60,6 +60,7 @@ fn parse_limit(text: &str) -> Result<(SetLimit, u64), String> {
 pub(crate) struct Context {
     files: Recorded,
     options: AssetOptions,
+    confined: bool,
     quiet: bool,
 }
 
@@ -72,14 +73,21 @@ impl Context {
         args.limit.iter().for_each(|(set, value)| set(&mut options.limits, *value));
         if let Some(threads) = args.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();
-            pool.map_err(|cause| Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {cause}")))?;
+            pool.map_err(|cause| {
+                Error::new(ErrorKind::Io, format!("cannot start {threads} threads: {cause}"))
+            })?;
         }
-        Ok(Self { files: Recorded::new(args.confine), options, quiet: args.quiet })
+        let confined = args.confine.is_some();
+        Ok(Self { files: Recorded::new(args.confine), options, confined, quiet: args.quiet })
     }
 
     /// New, empty caches over the user's files.
     pub(crate) fn assets(&self) -> Assets {
         Assets::with_options(self.files.clone(), self.options.clone())
+    }
+
+    pub(crate) fn is_confined(&self) -> bool {
+        self.confined
     }
 
     pub(crate) fn limits(&self) -> &Limits {
@@ -109,6 +117,9 @@ pub(crate) fn cancel_on_interrupt() -> CancelToken {
     let token = CancelToken::new();
     let watched = token.clone();
     // Without a handler the program just dies, which leaves at worst a temporary file.
-    let _ = ctrlc::set_handler(move || if watched.is_cancelled() { std::process::exit(130) } else { watched.cancel() });
+    let _ =
+        ctrlc::set_handler(
+            move || if watched.is_cancelled() { std::process::exit(130) } else { watched.cancel() },
+        );
     token
 }

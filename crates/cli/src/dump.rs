@@ -33,7 +33,10 @@ pub(crate) struct Args {
 
 /// For clap: a time that is finite and not negative.
 pub(crate) fn parse_seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0).ok_or("give seconds, 0 or more")
+    text.parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+        .ok_or("give seconds, 0 or more")
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
@@ -41,19 +44,30 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let json = match assets.identify(&args.input)? {
         AssetKind::Scene => dump_scene(args, &mut assets)?,
         // The reader can say best what is wrong with a damaged file.
-        AssetKind::Unknown if args.input.to_ascii_lowercase().ends_with(".scene.json") => dump_scene(args, &mut assets)?,
+        AssetKind::Unknown if args.input.to_ascii_lowercase().ends_with(".scene.json") => {
+            dump_scene(args, &mut assets)?
+        }
         AssetKind::Skeleton | AssetKind::Unknown => dump_skeleton(args, &assets)?,
         _ => {
             let refusal = Error::invalid_argument("only a scene or a skeleton can be dumped");
-            return Err(refusal.in_file(&args.input).with_help("`marionet inspect` shows what is in this file").into());
+            return Err(refusal
+                .in_file(&args.input)
+                .with_help("`marionet inspect` shows what is in this file")
+                .into());
         }
     };
     console::print(&json)
 }
 
 fn dump_scene(args: &Args, assets: &mut Assets) -> Outcome<String> {
-    if args.times.len() > 1 || args.animation.is_some() || args.script.is_some() || args.skeleton != SkeletonArgs::default() {
-        return Err(Failure::WrongCall("a scene takes one --time, and none of the options for a skeleton".into()));
+    if args.times.len() > 1
+        || args.animation.is_some()
+        || args.script.is_some()
+        || args.skeleton != SkeletonArgs::default()
+    {
+        return Err(Failure::WrongCall(
+            "a scene takes one --time, and none of the options for a skeleton".into(),
+        ));
     }
     let mut file = SceneFile::load_without_pages(assets, &args.input)?;
     file.warnings.iter().for_each(|warning| console::warn(warning));

@@ -1,5 +1,6 @@
 //! The `marionet` program.
 
+mod bake;
 mod batch;
 mod console;
 mod context;
@@ -56,12 +57,16 @@ enum Command {
     Unpack(unpack::Args),
     /// Make an atlas of a folder of pictures
     Pack(pack::Args),
+    /// Make an atlas that gives a skeleton's outfit to any Spine runtime
+    Bake(bake::Args),
     /// Find a triangle mesh round a picture's visible pixels
     Trace(trace::Args),
     /// Print bones and triangles as JSON
     Dump(dump::Args),
     /// Print a completion script for a shell
-    #[command(after_help = "Example:\n  marionet completions bash > ~/.local/share/bash-completion/completions/marionet")]
+    #[command(
+        after_help = "Example:\n  marionet completions bash > ~/.local/share/bash-completion/completions/marionet"
+    )]
     Completions {
         /// The shell
         shell: clap_complete::Shell,
@@ -84,6 +89,7 @@ fn run(command: Command, context: &Context) -> Outcome {
         Command::Inspect(args) => inspect::run(&args, context),
         Command::Unpack(args) => unpack::run(&args, context),
         Command::Pack(args) => pack::run(&args, context),
+        Command::Bake(args) => bake::run(&args, context),
         Command::Trace(args) => trace::run(&args, context),
         Command::Dump(args) => dump::run(&args, context),
         Command::Completions { shell } => {

@@ -70,7 +70,7 @@ fn spacing() -> clap::builder::RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(0..=1024)
 }
 
-fn parse_size(text: &str) -> Result<UVec2, &'static str> {
+pub(crate) fn parse_size(text: &str) -> Result<UVec2, &'static str> {
     let (width, height) = text.split_once(['x', 'X', '×']).unwrap_or((text, text));
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=32_768).contains(side));
     side(width).zip(side(height)).map(UVec2::from).ok_or("write N or WxH, with sides from 1 to 32768")

@@ -21,7 +21,8 @@ impl Recorded {
     }
 
     pub(crate) fn has_read(&self, path: &Path) -> bool {
-        path.canonicalize().is_ok_and(|real| self.read.lock().unwrap_or_else(PoisonError::into_inner).contains(&real))
+        path.canonicalize()
+            .is_ok_and(|real| self.read.lock().unwrap_or_else(PoisonError::into_inner).contains(&real))
     }
 }
 

@@ -20,10 +20,10 @@ pub(crate) struct SkeletonArgs {
     pub(crate) outfit: Option<String>,
     /// Replace a slot's picture with a file or ATLAS#FRAME; may repeat. SLOT:ATTACHMENT replaces only that one
     #[arg(long = "swap", value_name = "SLOT=PICTURE", value_parser = parse_swap)]
-    swaps: Vec<(String, String)>,
+    pub(crate) swaps: Vec<(String, String)>,
     /// How a swapped picture is sized: contain, cover, stretch or natural [default: contain]
     #[arg(long, value_name = "FIT")]
-    fit: Option<Fit>,
+    pub(crate) fit: Option<Fit>,
     /// Whether its pages are premultiplied [default: as the atlas, its name or its pixels say]
     #[arg(long, value_name = "BOOL")]
     premultiplied_alpha: Option<bool>,
@@ -34,7 +34,9 @@ pub(crate) struct SkeletonArgs {
 
 fn parse_swap(text: &str) -> Result<(String, String), &'static str> {
     let parts = text.split_once('=').filter(|(slot, picture)| !slot.is_empty() && !picture.is_empty());
-    parts.map(|(slot, picture)| (slot.to_owned(), picture.to_owned())).ok_or("write SLOT=PICTURE, as in weapon=axe.png")
+    parts
+        .map(|(slot, picture)| (slot.to_owned(), picture.to_owned()))
+        .ok_or("write SLOT=PICTURE, as in weapon=axe.png")
 }
 
 impl SkeletonArgs {
@@ -90,6 +92,11 @@ impl SkeletonArgs {
 
 /// Adds to a wrong name's error where all the names are listed.
 pub(crate) fn point_to_inspect(error: Error, rig: &Rig) -> Error {
-    let is_of_rig = error.kind() == ErrorKind::UnknownName && error.file().is_none_or(|file| file == rig.name());
-    if is_of_rig { error.with_help(format!("`marionet inspect {}` lists them all", rig.name())) } else { error }
+    let is_of_rig =
+        error.kind() == ErrorKind::UnknownName && error.file().is_none_or(|file| file == rig.name());
+    if is_of_rig {
+        error.with_help(format!("`marionet inspect {}` lists them all", rig.name()))
+    } else {
+        error
+    }
 }

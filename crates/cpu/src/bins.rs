@@ -4,7 +4,9 @@
 //! canvas that one thread can own, and it never cuts a span. Sorting is the only step that threads
 //! cannot share, so it does the least it can: it finds the rows and leaves all other set-up to the band.
 
-use marionet_core::DrawList;
+use std::ops::Range;
+
+use marionet_core::{DrawList, PixelRect};
 
 use crate::rules::{self, Projection};
 use crate::shape;
@@ -58,9 +60,7 @@ impl Bins {
             let mut indices = &list.indices()[progress.index..run.indices().end];
             while let Some((corners, rest)) = split_primitive(indices).filter(|_| entries < MOST_ENTRIES) {
                 indices = rest;
-                let place = |corner: usize| projection.place(&list.vertices()[corners[corner] as usize]);
-                let [columns, rows] = shape::pixel_bounds(&[place(0), place(1), place(2), place(3)], clip);
-                if !columns.is_empty() && !rows.is_empty() {
+                if let Some(rows) = rows_touched(list, corners, &projection, clip) {
                     for band in rows.start >> band_shift..((rows.end - 1) >> band_shift) + 1 {
                         self.bands[band as usize].push(Primitive { corners, run: progress.run as u32 });
                         entries += 1;
@@ -75,8 +75,8 @@ impl Bins {
 }
 
 /// The corners of the first quad or triangle, and the indices after it.
-#[inline]
-fn split_primitive(indices: &[u32]) -> Option<([u32; 4], &[u32])> {
+#[inline(always)]
+pub(crate) fn split_primitive(indices: &[u32]) -> Option<([u32; 4], &[u32])> {
     match *indices {
         [a, b, c, c_again, d, a_again, ref rest @ ..] if (c, a) == (c_again, a_again) => {
             Some(([a, b, c, d], rest))
@@ -84,4 +84,17 @@ fn split_primitive(indices: &[u32]) -> Option<([u32; 4], &[u32])> {
         [a, b, c, ref rest @ ..] => Some(([a, b, c, c], rest)),
         _ => None,
     }
+}
+
+/// The rows of `clip` that a quad or triangle reaches, unless its bounds hold no pixel's centre.
+#[inline(always)]
+pub(crate) fn rows_touched(
+    list: &DrawList,
+    corners: [u32; 4],
+    projection: &Projection,
+    clip: PixelRect,
+) -> Option<Range<u32>> {
+    let place = |corner: usize| projection.place(&list.vertices()[corners[corner] as usize]);
+    let [columns, rows] = shape::pixel_bounds(&[place(0), place(1), place(2), place(3)], clip);
+    (!columns.is_empty() && !rows.is_empty()).then_some(rows)
 }

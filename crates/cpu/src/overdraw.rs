@@ -3,6 +3,7 @@
 use glam::UVec2;
 use marionet_core::{CancelToken, Color, DrawList, Error, ErrorKind, Image, Result};
 
+use crate::bins;
 use crate::rules::{self, Projection};
 use crate::shape::{Shape, Span};
 
@@ -31,11 +32,13 @@ impl Overdraw {
         let size = list.view().pixel_size();
         // Each span marks where it starts and ends, and a running sum fills in between.
         let mut layers = vec![0u32; size.x as usize * size.y as usize + 1];
-        walk_spans(list, cancel, |span| {
-            let start = span.row as usize * size.x as usize + span.start as usize;
-            let end = start + span.length as usize;
-            layers[start] = layers[start].wrapping_add(1);
-            layers[end] = layers[end].wrapping_sub(1);
+        walk(list, cancel, |_, spans| {
+            for span in spans {
+                let start = span.row as usize * size.x as usize + span.start as usize;
+                let end = start + span.length as usize;
+                layers[start] = layers[start].wrapping_add(1);
+                layers[end] = layers[end].wrapping_sub(1);
+            }
             Ok(())
         })?;
         layers.pop();
@@ -88,9 +91,9 @@ impl std::fmt::Debug for Overdraw {
 /// Fails as soon as the list is known to cover more than `budget` pixels.
 pub(crate) fn check_budget(list: &DrawList, budget: u64, cancel: &CancelToken) -> Result<()> {
     let mut spent = 0;
-    walk_spans(list, cancel, |span| {
+    walk(list, cancel, |rows, spans| {
         // A sliver that misses every pixel centre still takes time in each of its rows.
-        spent += u64::from(span.length.max(1));
+        spent += spans.map(|span| u64::from(span.length)).sum::<u64>().max(rows as u64);
         if spent > budget {
             let cause = format!("the picture draws more than the painter's budget of {budget} pixels");
             return Err(Error::new(ErrorKind::LimitExceeded, cause));
@@ -99,19 +102,23 @@ pub(crate) fn check_budget(list: &DrawList, budget: u64, cancel: &CancelToken) -
     })
 }
 
-fn walk_spans(
+/// Visits each triangle or quad that a painter would take up, with its number of rows and its spans.
+fn walk(
     list: &DrawList,
     cancel: &CancelToken,
-    mut visit: impl FnMut(Span) -> Result<()>,
+    mut visit: impl FnMut(usize, &mut dyn Iterator<Item = Span>) -> Result<()>,
 ) -> Result<()> {
     let projection = Projection::new(list.view());
     for run in list.runs() {
         let clip = rules::clip(list.view(), run.state().scissor);
-        for indices in list.indices()[run.indices()].as_chunks::<3>().0 {
+        let mut indices = &list.indices()[run.indices()];
+        while let Some((corners, rest)) = bins::split_primitive(indices) {
+            indices = rest;
             cancel.check()?;
-            let corners = indices.map(|index| &list.vertices()[index as usize]);
-            if let Some(shape) = Shape::triangle(corners, &projection) {
-                shape.spans(clip).try_for_each(&mut visit)?;
+            if let Some(rows) = bins::rows_touched(list, corners, &projection, clip) {
+                let [a, b, c, d] = corners.map(|corner| &list.vertices()[corner as usize]);
+                let shapes = [[a, b, c], [c, d, a]].map(|triangle| Shape::triangle(triangle, &projection));
+                visit(rows.len(), &mut shapes.iter().flatten().flat_map(|shape| shape.spans(clip)))?;
             }
         }
     }

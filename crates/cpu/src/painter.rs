@@ -68,7 +68,7 @@ impl CpuPainter {
     }
 
     /// Refuses, before painting anything, a list whose triangles cover more pixels than this in all.
-    /// Each row of a triangle counts for at least one. Time is in proportion, so this bounds it.
+    /// A triangle counts for no less than its height. Time is in proportion, so this bounds it.
     #[must_use]
     pub fn with_pixel_budget(self, pixels: u64) -> Self {
         Self { pixel_budget: Some(pixels), ..self }

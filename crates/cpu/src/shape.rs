@@ -121,13 +121,14 @@ impl<'a> Shape<'a> {
         let twist = |[a, b, c, d]: [DVec2; 4]| (a - b + c - d).abs();
         let [first, second] = shape.basis.sides;
         let [a, b, c, d] = shape.places;
-        // Snapping could fold a thinner one, or give a flatter one three edges on one side.
+        // Snapping can fold a very thin quad, and can tilt two level edges opposite ways, which puts
+        // three edges on one side.
         let is_thick = shape.area.abs() > (first.abs() + second.abs()).element_sum();
-        let is_upset = (b.y - a.y) * (c.y - d.y) < 0.0 || (d.y - a.y) * (c.y - b.y) < 0.0;
-        let is_whole = twist(shape.places).cmple(DVec2::splat(2.0 / SUBPIXELS)).all()
+        let is_lopsided = (b.y - a.y) * (c.y - d.y) < 0.0 || (d.y - a.y) * (c.y - b.y) < 0.0;
+        let is_even = twist(shape.places).cmple(DVec2::splat(2.0 / SUBPIXELS)).all()
             && twist(shape.uvs()).cmple(DVec2::splat(UV_NOISE)).all()
             && shape.is_one_color();
-        (is_whole && is_thick && !is_upset && shape.area.is_finite()).then_some(shape)
+        (is_even && is_thick && !is_lopsided && shape.area.is_finite()).then_some(shape)
     }
 
     #[inline(always)]

@@ -37,16 +37,19 @@ pub use marionet_codec::CczKey;
 #[cfg(feature = "export")]
 pub use marionet_codec::{Save, StillFormat};
 pub use marionet_core::{
-    AlphaMode, Blend, BlendFactor, CancelToken, Canvas, Color, DrawList, Error, ErrorKind, Filter, Frame, Image,
-    Limits, PixelRect, Rect, Region, RegionMesh, Result, Texture, Turn, View,
+    AlphaMode, Blend, BlendFactor, CancelToken, Canvas, Color, DrawList, Error, ErrorKind, Filter, Frame,
+    Image, Limits, PixelRect, Rect, Region, RegionMesh, Result, Texture, Turn, View,
 };
 pub use marionet_cpu::CpuPainter;
 pub use marionet_outline::TraceOptions;
 pub use marionet_scene::{
-    AnimationFrame, AssetKind, AssetOptions, AssetReport, Assets, Content, Folder, FrameAnimation, FrameEvent,
-    HeldTexture, Loading, MemorySource, NodeId, NodeMut, NodeRef, RigOptions, Scene, SceneFile, Source, Sprite,
+    AnimationFrame, AssetKind, AssetOptions, AssetReport, Assets, Content, Folder, FrameAnimation,
+    FrameEvent, HeldTexture, Loading, MemorySource, NodeId, NodeMut, NodeRef, RigOptions, Scene, SceneFile,
+    Source, Sprite,
 };
-pub use marionet_skeleton::{Fit, Item, Outfit, Rig, Skeleton, Swap};
+#[cfg(feature = "bake")]
+pub use marionet_scene::{BakeOptions, Baked, SpineBake};
+pub use marionet_skeleton::{Fit, Item, Loan, Outfit, Pictures, Rig, Skeleton, Swap};
 
 /// The names that nearly every program uses: `use marionet::prelude::*`.
 pub mod prelude {
@@ -55,8 +58,8 @@ pub mod prelude {
     #[cfg(feature = "export")]
     pub use crate::Save;
     pub use crate::{
-        Assets, Color, Content, CpuPainter, Fit, Frame, Image, Item, NodeId, Outfit, Rect, Scene, SceneFile, Skeleton,
-        Sprite, Swap, View,
+        Assets, Color, Content, CpuPainter, Fit, Frame, Image, Item, NodeId, Outfit, Rect, Scene, SceneFile,
+        Skeleton, Sprite, Swap, View,
     };
 }
 
@@ -68,8 +71,8 @@ pub mod skeleton {
 /// What a [`DrawList`] is made of, for painting one in your own renderer or building one by hand.
 pub mod draw {
     pub use marionet_core::{
-        AlphaRule, BlockFormat, Blocks, DrawState, Placement, QUAD_INDICES, Run, Sampling, TextureData, Vertex,
-        WeakTexture,
+        AlphaRule, BlockFormat, Blocks, DrawState, Placement, QUAD_INDICES, Run, Sampling, TextureData,
+        Vertex, WeakTexture,
     };
 }
 

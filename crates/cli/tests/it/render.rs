@@ -271,3 +271,31 @@ fn the_demo_is_an_animation_and_says_where() {
     studio.command("demo --scale 0.1 --fps 2").assert().success().stdout("wrote marionet-demo.gif (72×40)\n");
     assert_eq!(studio.gif_delays("marionet-demo.gif"), [50; 4]);
 }
+
+#[test]
+fn the_demos_files_give_the_demo_and_replace_nothing() {
+    let studio = Studio::new();
+    studio.run(0, "demo --files art");
+    studio.run(0, "demo --scale 0.1 -o demo.png");
+    assert_eq!(studio.render("art/demo.scene.json --scale 0.1"), studio.picture("demo.png"));
+    studio.write("art/puppet.json", "edited");
+    assert!(studio.run(1, "demo --files art").contains("puppet.json"));
+    assert_eq!(fs::read(studio.path("art/puppet.json")).unwrap(), b"edited");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_small_file_that_asks_for_more_memory_than_there_is_gets_an_error() {
+    let studio = Studio::new();
+    studio.write("huge.scene.json", r#"{"version": 1, "size": [11000, 11000]}"#);
+    let sides = (10_999_u32 | 10_999 << 14).to_le_bytes();
+    fs::write(studio.path("huge.webp"), [b"RIFF\x14\0\0\0WEBPVP8L\x08\0\0\0/", &sides[..], &[0; 3]].concat())
+        .unwrap();
+    for words in ["huge.scene.json -o a.png", "huge.scene.json -o a.gif", "huge.webp -o a.png"] {
+        let script = format!("ulimit -v 800000 && exec \"$0\" render --threads 1 {words}");
+        let mut command = Command::new("sh");
+        command.current_dir(studio.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_marionet")]);
+        let said = command.assert().code(1).get_output().stderr.clone();
+        assert!(String::from_utf8_lossy(&said).contains("there is no memory"), "{words}");
+    }
+}

@@ -24,7 +24,7 @@ pub(super) fn inflate_within<'a>(
     })?;
     if length > KEPT_ON_TRUST {
         drop(output);
-        output = super::zeroed(length)?;
+        output = crate::memory::zeroed(length)?;
         output.clear();
         for_each_piece(stream, format, &mut |piece| {
             output.extend_from_slice(piece);

@@ -135,22 +135,3 @@ fn left_out(format: FileFormat) -> Error {
     Error::unsupported(format!("this build does not read {}", format.name()))
         .with_help(format!("turn on the Cargo feature `{feature}`"))
 }
-
-/// Zeros, or an error where the machine has not that much memory.
-#[cfg(any(feature = "images", feature = "containers"))]
-pub(crate) fn zeroed(bytes: u64) -> Result<Vec<u8>> {
-    let zeros = usize::try_from(bytes).ok().and_then(|bytes| bytemuck::try_zeroed_vec(bytes).ok());
-    zeros.ok_or_else(|| {
-        Error::new(
-            marionet_core::ErrorKind::LimitExceeded,
-            format!("there is no memory for {bytes} bytes of pixels"),
-        )
-    })
-}
-
-/// A clear image of a size that a file has asked for.
-#[cfg(any(feature = "images", feature = "containers"))]
-pub(crate) fn blank_image(size: glam::UVec2) -> Result<marionet_core::Image> {
-    let bytes = zeroed((u64::from(size.x) * u64::from(size.y)).saturating_mul(4))?;
-    marionet_core::Image::from_rgba(size.x, size.y, bytes)
-}

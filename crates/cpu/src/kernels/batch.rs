@@ -15,7 +15,7 @@ use super::shade::Shading;
 use crate::brush::Brush;
 use crate::shape::{Plane, Shape, Spans};
 
-/// Groups in a batch. With their footprints and fragments they fill half of a first-level cache.
+/// Groups in a batch. With their footprints and fragments they fit a first-level cache.
 const CAPACITY: usize = 96;
 
 /// Groups that wait to be painted on a band.

@@ -69,7 +69,7 @@ fn blend_all<L: Lanes>(groups: &[Group], fragments: &[Channels<L>], canvas: impl
 pub(super) trait Sink<L> {
     /// Says that `put` will soon be called for this group.
     #[inline(always)]
-    fn expect(&self, _: &Group) {}
+    fn prepare(&self, _: &Group) {}
 
     fn put(&mut self, group: &Group, fragment: Channels<L>);
 }
@@ -89,7 +89,7 @@ pub(super) struct Onto<'a, E>(pub(super) E, pub(super) &'a mut [Color]);
 
 impl<L: Lanes, E: Equation> Sink<L> for Onto<'_, E> {
     #[inline(always)]
-    fn expect(&self, group: &Group) {
+    fn prepare(&self, group: &Group) {
         L::prefetch(self.1, group.at as usize + L::PIXELS / 2);
     }
 

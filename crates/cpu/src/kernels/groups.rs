@@ -111,6 +111,7 @@ impl Cutter {
         let mut words: [u32; 8] = bytemuck::cast([piece, self.shared]);
         for group in &mut groups[..PIECE as usize / L::PIXELS] {
             *group = bytemuck::cast(words);
+            // A narrow vector reaches only the first half, which is all that changes.
             L::read(&words).add32(L::read(&advance)).write(&mut words);
         }
     }

@@ -108,6 +108,15 @@ fn the_budget_counts_pixels_on_the_canvas() {
 }
 
 #[test]
+fn the_budget_counts_the_height_of_what_has_no_area() {
+    let mut list = DrawList::new(View::new(10, 10));
+    let line = [0.0, 5.0, 10.0].map(|at| vertex(at, at, 0.0, 0.0, Color::WHITE));
+    list.push_mesh(DrawState::new(None, Blend::DISABLE), line, &[0u32, 1, 2]);
+    let is_allowed = |budget| CpuPainter::new().with_pixel_budget(budget).paint(&list).is_ok();
+    assert_eq!([9, 10].map(is_allowed), [false, true]);
+}
+
+#[test]
 fn cancelling_stops_a_frame_that_would_take_many_minutes() {
     let mut list = DrawList::new(View::new(4000, 4000));
     for _ in 0..100_000 {

@@ -32,6 +32,9 @@ use crate::{
     CancelToken, Canvas, CpuPainter, DrawList, Error, Image, Limits, Rect, Result, Save, StillFormat, View,
 };
 
+/// The frame before, the changed area of both, and the compressed result.
+const ENCODER_COPIES: u64 = 4;
+
 type Painter<'a> = Box<dyn FnMut(&DrawList) -> Result<Canvas> + 'a>;
 
 /// The settings of an export, which can be used for any number of [`Clip`]s.
@@ -133,7 +136,7 @@ impl<'a> Export<'a> {
 
     /// The clip's present moment as one picture, with straight alpha.
     pub fn picture(&mut self, clip: &mut impl Clip) -> Result<Image> {
-        self.check_canvas()?;
+        self.check_canvas(1)?;
         Ok(self.paint_batch(vec![clip.draw(&self.view)])?.remove(0))
     }
 
@@ -183,7 +186,7 @@ impl<'a> Export<'a> {
         output: W,
     ) -> Result<W> {
         let timing = self.timing(clip, Some(format))?;
-        self.check_canvas()?;
+        self.check_canvas(ENCODER_COPIES)?;
         let mut encoder = AnimationEncoder::new(output, format, self.view.pixel_size(), timing)?;
         let surveyed = if encoder.needs_survey() { timing.frames() } else { 0 };
         if surveyed > 0 {
@@ -203,7 +206,7 @@ impl<'a> Export<'a> {
         format: StillFormat,
     ) -> Result<Vec<PendingFile>> {
         let timing = self.timing(clip, None)?;
-        self.check_canvas()?;
+        self.check_canvas(1)?;
         let mut files = Vec::new();
         self.play(clip, timing, [0, 0], |first, frames| {
             let write = |(number, frame): (usize, Image)| {

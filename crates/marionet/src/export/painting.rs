@@ -1,7 +1,7 @@
 //! From draw lists to pictures with straight alpha, a few at a time.
 
 use glam::{Affine2, Vec2};
-use marionet_codec::downscale;
+use marionet_codec::{check_memory, downscale};
 
 use super::Export;
 use crate::{Canvas, CpuPainter, DrawList, Image, Result, View};
@@ -21,12 +21,14 @@ impl Export<'_> {
             .with_background(self.view.background())
     }
 
-    pub(super) fn check_canvas(&self) -> Result<()> {
+    /// `copies` is how many pictures of the export's size are held at once, beside the one being painted.
+    pub(super) fn check_canvas(&self, copies: u64) -> Result<()> {
         let size = self.painted_view().pixel_size();
         self.limits.check_canvas(size.x, size.y).map_err(|error| match self.supersampling {
             1 => error,
             factor => error.with_help(format!("supersampling makes each side {factor} times as long")),
-        })
+        })?;
+        check_memory(self.view.pixel_size(), 4 * (u64::from(self.supersampling).pow(2) + copies))
     }
 
     pub(super) fn batch_length(&self) -> usize {

@@ -8,6 +8,8 @@ use super::texels::Texels;
 
 /// The pixels round a region that filtering reads.
 pub(super) const RIM: f32 = 1.0;
+/// The fewest pixels along a box whose picture does not lie on whole ones.
+const COARSEST_BOX: f32 = 128.0;
 
 /// A region before it is packed.
 #[derive(Debug, PartialEq)]
@@ -69,7 +71,7 @@ impl Tile {
 
     /// The layers over one another, as sharp as the sharpest. `None` if one has no pixels.
     pub(super) fn composed(layers: &[Layer], dye: Vec4, meshes: MeshNeeds) -> Option<Result<Self>> {
-        let pictures: Vec<Picture> = layers.iter().map(Picture::new).collect::<Option<_>>()?;
+        let pictures: Vec<Picture<'_>> = layers.iter().map(Picture::new).collect::<Option<_>>()?;
         let Some(size) = pictures.iter().map(Picture::resolution).reduce(Vec2::max) else {
             return Some(Ok(Self::clear()));
         };
@@ -81,86 +83,86 @@ impl Tile {
         };
         let dye = dye * Vec4::new(dye.w, dye.w, dye.w, 1.0);
         Some(Self::painted(kept, size, |point| {
-            // The rim repeats the edge, as a loose picture's does.
-            let point = point.min(kept.max - 0.5).max(kept.min + 0.5);
-            let colors = placed.iter().map(|layer| layer.color(point));
+            let colors = placed.iter().map(|layer| layer.color(point, kept));
             dye * colors.fold(Vec4::ZERO, |under, over| over + under * (1.0 - over.w / 255.0))
         }))
     }
 }
 
-/// A layer on a texture of its own.
-struct Picture {
+/// A layer and its pixels.
+struct Picture<'a> {
+    layer: &'a Layer,
     texels: Texels,
-    /// From texture coordinates to fractions of the box.
-    to_box: Affine2,
-    /// The texture coordinates within which it may be visible.
-    visible: Rect,
-    is_confined: bool,
-    /// The resolution that the box deserves.
-    deserved: Vec2,
+    /// From the picture's pixels to the coordinates of `texels`.
+    to_uv: Affine2,
 }
 
 /// The same, measured in a tile's pixels.
 struct Placed<'a> {
-    texels: &'a Texels,
-    to_uv: Affine2,
-    /// The picture's width and height.
-    span: Vec2,
+    picture: &'a Picture<'a>,
+    to_picture: Affine2,
+    /// The size of one of the picture's pixels.
+    pixel: Vec2,
     extent: Rect,
 }
 
-impl Picture {
-    fn new(Layer { frame, to_box, is_confined, resolution }: &Layer) -> Option<Self> {
-        let loose = if frame.is_whole_texture() { frame.clone() } else { frame.loose(None)? };
-        let kept =
-            grown(frame.region().kept_rect(), 0.5).transformed(&Affine2::from_scale(frame.size().recip()));
-        Some(Self {
-            texels: Texels::of(loose.texture(), 0)?,
-            to_box: *to_box * Affine2::from_scale(frame.size()),
-            visible: kept.intersection(Rect::new(0.0, 0.0, 1.0, 1.0)),
-            is_confined: *is_confined,
-            deserved: *resolution,
-        })
+impl<'a> Picture<'a> {
+    fn new(layer: &'a Layer) -> Option<Self> {
+        let stays = layer.is_own || layer.frame.is_whole_texture();
+        let frame = if stays { layer.frame.clone() } else { layer.frame.loose(None)? };
+        Some(Self { layer, texels: Texels::of(frame.texture(), 0)?, to_uv: frame.picture_to_uv() })
     }
 
-    /// The size of box at which its texels are pixels. The margins round a centred picture come
-    /// out whole, so that it is not blurred by half a pixel.
+    /// The size of box at which the picture's texels are pixels, or a whole number of them.
     fn resolution(&self) -> Vec2 {
-        let to_texels = Affine2::from_scale(self.texels.size()) * self.to_box.inverse();
+        let Layer { frame, to_box, resolution, .. } = self.layer;
+        let to_texels = Affine2::from_scale(self.texels.size()) * self.to_uv;
         let (exact, own) =
-            (Vec2::new(to_texels.x_axis.length(), to_texels.y_axis.length()), self.texels.size());
-        // Rounding moves edges by part of a pixel, which would show in a coarse picture on a large box.
-        let fills_box = self.to_box.abs_diff_eq(Affine2::IDENTITY, 1e-4);
-        let zoom = if fills_box { 1.0 } else { (self.deserved / exact).min_element().round().max(1.0) };
-        (own * zoom + 2.0 * ((exact - own) * zoom / 2.0).round()).max(Vec2::ONE)
+            (axis_lengths(&(to_texels * to_box.inverse())), axis_lengths(&to_texels) * frame.size());
+        let is_whole = |pair: Vec2| pair.abs_diff_eq(pair.round(), 0.01);
+        if is_whole(exact) && is_whole(to_box.translation * exact) {
+            return exact.round().max(Vec2::ONE);
+        }
+        // Rounding moves edges by part of a pixel, which would show in a coarse box.
+        let zoom =
+            (*resolution / exact).min_element().max(COARSEST_BOX / exact.max_element()).round().max(1.0);
+        // Whole margins round a centred picture keep it from being blurred by half a pixel.
+        ((own * zoom).round() + 2.0 * ((exact - own) * zoom / 2.0).round()).max(Vec2::ONE)
     }
 
     fn placed(&self, size: Vec2) -> Placed<'_> {
-        let to_tile = Affine2::from_scale(size) * self.to_box;
-        let extent = self.visible.transformed(&to_tile);
-        Placed {
-            texels: &self.texels,
-            to_uv: to_tile.inverse(),
-            span: Vec2::new(to_tile.x_axis.length(), to_tile.y_axis.length()),
-            extent: if self.is_confined {
-                extent.intersection(Rect { min: Vec2::ZERO, max: size })
-            } else {
-                extent
-            },
-        }
+        let Layer { frame, to_box, is_confined, is_own, .. } = self.layer;
+        let to_tile = Affine2::from_scale(size) * *to_box;
+        // Filtering spreads a loose picture into its clear margins.
+        let visible = grown(frame.region().kept_rect(), if *is_own { 0.0 } else { 0.5 });
+        let extent = visible.intersection(Rect { min: Vec2::ZERO, max: frame.size() }).transformed(&to_tile);
+        let extent =
+            if *is_confined { extent.intersection(Rect { min: Vec2::ZERO, max: size }) } else { extent };
+        Placed { picture: self, to_picture: to_tile.inverse(), pixel: axis_lengths(&to_tile), extent }
     }
 }
 
 impl Placed<'_> {
-    fn color(&self, point: Vec2) -> Vec4 {
-        if !grown(self.extent, 0.49).contains(point) {
+    /// The colour at `point` of a tile that keeps the pixels in `kept`.
+    fn color(&self, point: Vec2, kept: Rect) -> Vec4 {
+        let Picture { layer, texels, to_uv } = self.picture;
+        // In the rim, a region shows what lay beside it, and a loose picture repeats its edge.
+        let inner = point.min(kept.max - 0.5).max(kept.min + 0.5);
+        if layer.is_own && grown(self.extent, RIM).contains(point) {
+            return texels.sample((*to_uv * self.to_picture).transform_point2(point));
+        }
+        if layer.is_own || !grown(self.extent, 0.49).contains(inner) {
             return Vec4::ZERO;
         }
-        let uv = self.to_uv.transform_point2(point);
-        let coverage = (uv.min(1.0 - uv) * self.span + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
-        self.texels.sample(uv) * coverage.element_product()
+        let place = self.to_picture.transform_point2(inner);
+        let coverage =
+            (place.min(layer.frame.size() - place) * self.pixel + 0.5).clamp(Vec2::ZERO, Vec2::ONE);
+        texels.sample(to_uv.transform_point2(place)) * coverage.element_product()
     }
+}
+
+fn axis_lengths(transform: &Affine2) -> Vec2 {
+    Vec2::new(transform.x_axis.length(), transform.y_axis.length())
 }
 
 fn grown(area: Rect, by: f32) -> Rect {

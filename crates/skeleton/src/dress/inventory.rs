@@ -90,6 +90,8 @@ pub struct Layer {
     pub to_box: Affine2,
     /// Whether what lies outside the box is cut off.
     pub is_confined: bool,
+    /// Whether it is the attachment's own picture, whose edges blend with its page.
+    pub is_own: bool,
     /// How many pixels the box deserves, however few the picture has.
     pub resolution: Vec2,
 }
@@ -98,7 +100,7 @@ impl Layer {
     fn new(layout: &Layout) -> Self {
         let to_box = layout.box_to_picture().inverse();
         let (is_confined, resolution) = (layout.extent != Extent::Picture, layout.room.resolution);
-        Self { frame: layout.coarse_frame(), to_box, is_confined, resolution }
+        Self { frame: layout.coarse_frame(), to_box, is_confined, is_own: false, resolution }
     }
 }
 
@@ -227,7 +229,7 @@ fn layers_of(look: &Look<'_>, ignores_trim: bool) -> Option<Vec<Layer>> {
         let (corner, size) =
             if ignores_trim { (region.trim, region.size) } else { (Vec2::ZERO, region.source_size) };
         let to_box = Affine2::from_scale(size.recip()) * Affine2::from_translation(-corner);
-        Layer { frame: own.frame.clone(), to_box, is_confined: true, resolution: size }
+        Layer { frame: own.frame.clone(), to_box, is_confined: true, is_own: true, resolution: size }
     });
     let added = look.swap.iter().chain(&look.overlays).filter(|layout| layout.is_drawable()).map(Layer::new);
     Some(own.into_iter().chain(added).filter(|layer| layer.to_box.is_finite()).collect())

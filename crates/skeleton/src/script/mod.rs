@@ -46,7 +46,12 @@ const OPS: [&str; 18] = [
 ];
 
 /// A JSON list with one pose for each of `times`, each reached afresh with `animation` looping.
-pub fn dump_times(skeleton: &Skeleton, animation: Option<&str>, times: &[f64], limits: &Limits) -> Result<String> {
+pub fn dump_times(
+    skeleton: &Skeleton,
+    animation: Option<&str>,
+    times: &[f64],
+    limits: &Limits,
+) -> Result<String> {
     let mut poses = Vec::new();
     for &time in times {
         if skeleton.rig.has_physics() || !time.is_finite() {
@@ -76,14 +81,7 @@ fn list(poses: &[String]) -> String {
 
 impl<'a> Run<'a> {
     fn new(skeleton: &Skeleton, limits: &'a Limits, poses: &'a mut Vec<String>) -> Self {
-        Self {
-            skeleton: skeleton.clone(),
-            limits,
-            time: 0.0,
-            frames: 0,
-            events: Vec::new(),
-            poses,
-        }
+        Self { skeleton: skeleton.clone(), limits, time: 0.0, frames: 0, events: Vec::new(), poses }
     }
 
     fn play_script(&mut self, script: &[u8]) -> Result<()> {

@@ -5,7 +5,7 @@ use marionet_core::{BlockFormat, Image, Result};
 
 use crate::blocks::{Compression, FOOTPRINTS};
 use crate::header::Storage;
-use crate::read::blank_image;
+use crate::memory::blank_image;
 use crate::read::masks::Masks;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use glam::UVec2;
 use marionet_core::{Color, Error, Image, Result};
 
 use super::{Orientation, packed_sample};
-use crate::read::blank_image;
+use crate::memory::blank_image;
 use crate::read::fields::Fields;
 use crate::read::masks::Masks;
 use crate::{FileFormat, TextureHeader};

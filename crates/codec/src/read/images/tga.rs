@@ -5,7 +5,7 @@ use marionet_core::{Color, Image, Result};
 
 use super::{Orientation, check_plausible};
 use crate::header::Storage;
-use crate::read::blank_image;
+use crate::memory::blank_image;
 use crate::read::fields::Fields;
 use crate::read::masks::Masks;
 use crate::{FileFormat, TextureHeader};

@@ -8,10 +8,10 @@ use miniz_oxide::DataFormat;
 
 use super::tags::{Tags, Values};
 use super::{check_plausible, packed_sample};
+use crate::memory::{blank_image, zeroed};
 use crate::pixel_format::widen;
 use crate::read::fields::Fields;
 use crate::read::inflate::inflate_within;
-use crate::read::{blank_image, zeroed};
 use crate::{FileFormat, TextureHeader};
 
 mod tag {

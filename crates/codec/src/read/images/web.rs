@@ -10,9 +10,9 @@ use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
 use super::check_plausible;
+use crate::memory::{blank_image, check_memory, zeroed};
 use crate::read::fields::Fields;
 use crate::read::web_headers::jpeg_segments;
-use crate::read::{blank_image, zeroed};
 use crate::{FileFormat, TextureHeader};
 
 fn damaged<E: Display>(format: FileFormat) -> impl Fn(E) -> Error {
@@ -74,6 +74,8 @@ pub(super) fn jpeg(bytes: &[u8], limits: &Limits) -> Result<Image> {
         decoder.dimensions().map_or(UVec2::ZERO, |(width, height)| UVec2::new(width as u32, height as u32));
     limits.check_texture(size.x, size.y)?;
     check_plausible(FileFormat::Jpeg, bytes, size.into(), MOST_PIXELS_PER_BYTE)?;
+    // A progressive file keeps two bytes for every sample beside the pixels.
+    check_memory(size, 12)?;
     from_channels(size, 3, |pixels| decoder.decode_into(pixels).map_err(damaged(FileFormat::Jpeg)))
 }
 
@@ -83,6 +85,8 @@ pub(super) fn webp(bytes: &[u8], limits: &Limits) -> Result<Image> {
     let mut decoder = image_webp::WebPDecoder::new(Cursor::new(bytes)).map_err(damaged(FileFormat::WebP))?;
     let size = UVec2::from(decoder.dimensions());
     limits.check_texture(size.x, size.y)?;
+    // The decoder may keep a frame and a canvas of its own beside the pixels.
+    check_memory(size, if decoder.is_animated() { 16 } else { 10 })?;
     from_channels(size, if decoder.has_alpha() { 4 } else { 3 }, |pixels| {
         decoder.read_image(pixels).map_err(damaged(FileFormat::WebP))
     })

@@ -14,6 +14,7 @@ pub(super) fn encode(image: &Image) -> Result<Vec<u8>> {
 
 pub(super) fn picture_chunk(image: &Image) -> Result<Vec<u8>> {
     check_size("WebP", [image.width(), image.height()], LONGEST_SIDE)?;
+    crate::check_memory(glam::UVec2::new(image.width(), image.height()), 24)?;
     Ok(chunk(b"VP8L", &[&lossless::encode(image.as_bytes().as_chunks().0, image.width() as usize)]))
 }
 

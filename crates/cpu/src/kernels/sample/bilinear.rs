@@ -54,7 +54,7 @@ pub(super) fn sample<L: Lanes>(
         #[inline(always)]
         move || {
             for (group, footprint) in groups.iter().zip(&mut *footprints) {
-                sink.expect(group);
+                sink.prepare(group);
                 let (coordinates, offsets) = locate(group, image, 1);
                 *footprint = Footprint { offsets, weights: Weights::new(coordinates) };
             }

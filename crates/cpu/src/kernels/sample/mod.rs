@@ -130,7 +130,7 @@ fn nearest<L: Lanes>(
         #[inline(always)]
         move || {
             for (group, footprint) in groups.iter().zip(&mut *footprints) {
-                sink.expect(group);
+                sink.prepare(group);
                 (_, footprint.offsets) = locate(group, image, 0);
             }
             let mut sink = sink;

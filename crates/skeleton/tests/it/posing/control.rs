@@ -10,13 +10,17 @@ use super::{ARM, assert_near, origin, skeleton, unbound};
 fn a_rig_is_listed_and_posed_without_an_atlas() {
     let hero = Skeleton::new(unbound(ARM));
     let rig = hero.rig();
-    let durations: Vec<_> = rig.animations().map(|animation| (animation.name(), animation.duration())).collect();
+    let durations: Vec<_> =
+        rig.animations().map(|animation| (animation.name(), animation.duration())).collect();
     assert_eq!(durations, [("walk", 1.0), ("rise", 2.0), ("draw", 1.0)]);
     let lower = rig.bone("lower").unwrap();
     assert_eq!((rig.bone(lower.parent().unwrap()).unwrap().name(), lower.length()), ("upper", 40.0));
     let shirt = rig.skin("hero").unwrap().attachments().next().unwrap();
     assert_eq!((shirt.key(), shirt.name(), shirt.kind()), ("shirt", "armour", AttachmentType::Region));
-    assert_eq!(rig.constraints().map(|constraint| constraint.kind()).collect::<Vec<_>>(), [ConstraintType::Ik]);
+    assert_eq!(
+        rig.constraints().map(|constraint| constraint.kind()).collect::<Vec<_>>(),
+        [ConstraintType::Ik]
+    );
     let bounds = hero.bounds().unwrap();
     assert_near(bounds.min, [-20.0, -10.0]);
     assert_near(bounds.max, [20.0, 10.0]);
@@ -98,7 +102,9 @@ fn wrong_names_suggest_right_ones() {
     let error = hero.set_attachment("wepon", None).unwrap_err();
     assert_eq!(error.to_string(), "test.json: there is no slot \"wepon\"\n help: did you mean \"weapon\"?");
     assert_eq!(hero.play("wlak").unwrap_err().kind(), ErrorKind::UnknownName);
-    assert!(hero.set_attachment("cape", Some("cape")).unwrap_err().to_string().contains("no skin that is worn"));
+    assert!(
+        hero.set_attachment("cape", Some("cape")).unwrap_err().to_string().contains("no skin that is worn")
+    );
     let foreign = hero.rig().bone("cape").unwrap().id();
     let tiny = skeleton(r#"{"skeleton": {"spine": "4.2"}, "bones": [{"name": "root"}]}"#);
     assert_eq!(tiny.bone_world(foreign).unwrap_err().kind(), ErrorKind::InvalidArgument);
@@ -113,7 +119,10 @@ fn boxes_pictures_and_points_follow_the_pose() {
     assert_eq!([hero.hit_box(Vec2::new(55.0, 5.0)), hero.hit_box(Vec2::new(5.0, 5.0))], [hit_box, None]);
     assert_eq!(hero.hit_box_along(Vec2::new(0.0, 5.0), Vec2::new(99.0, 5.0)), hit_box);
     assert_eq!(hero.hit_box_along(Vec2::new(0.0, 11.0), Vec2::new(99.0, 11.0)), None);
-    assert_eq!([hero.hit_picture(Vec2::new(35.0, 2.0)), hero.hit_picture(Vec2::new(25.0, 2.0))], [body, None]);
+    assert_eq!(
+        [hero.hit_picture(Vec2::new(35.0, 2.0)), hero.hit_picture(Vec2::new(25.0, 2.0))],
+        [body, None]
+    );
     assert_near(hero.polygon("box").unwrap()[2], [60.0, 10.0]);
     let (place, degrees) = hero.point("muzzle").unwrap().unwrap();
     assert_near(place, [104.0, 3.0]);

@@ -26,7 +26,11 @@ fn tint_and_blend_follow_each_textures_alpha_mode() {
 
 #[test]
 fn a_placement_moves_tints_and_tags_every_part() {
-    let mut placement = Placement::from(Affine2::from_scale_angle_translation(Vec2::new(2.0, 3.0), 0.0, Vec2::new(100.0, 0.0)));
+    let mut placement = Placement::from(Affine2::from_scale_angle_translation(
+        Vec2::new(2.0, 3.0),
+        0.0,
+        Vec2::new(100.0, 0.0),
+    ));
     (placement.color, placement.material) = (Color::rgba(255, 255, 0, 51), 9);
     let mut list = DrawList::default();
     skeleton(ARM).emit(&mut list, &placement);
@@ -72,10 +76,16 @@ fn clipped(version: &str, flags: &str) -> Skeleton {
 
 #[test]
 fn a_clip_keeps_its_polygon_its_hull_or_the_outside() {
-    for (version, flags, kept) in [("4.2", "", 48.0), ("4.3", r#""convex": true,"#, 56.0), ("4.3", r#""inverse": true,"#, 744.0)] {
+    for (version, flags, kept) in
+        [("4.2", "", 48.0), ("4.3", r#""convex": true,"#, 56.0), ("4.3", r#""inverse": true,"#, 744.0)]
+    {
         let list = drawn(&clipped(version, flags));
-        let corners: Vec<Vec2> = list.indices().iter().map(|&at| list.vertices()[at as usize].position.into()).collect();
-        let area: f32 = corners.chunks(3).map(|corners| (corners[1] - corners[0]).perp_dot(corners[2] - corners[0]).abs() / 2.0).sum();
+        let corners: Vec<Vec2> =
+            list.indices().iter().map(|&at| list.vertices()[at as usize].position.into()).collect();
+        let area: f32 = corners
+            .chunks(3)
+            .map(|corners| (corners[1] - corners[0]).perp_dot(corners[2] - corners[0]).abs() / 2.0)
+            .sum();
         assert!((area - 800.0 - kept).abs() < 0.01, "{flags}: {area}");
         for vertex in list.vertices() {
             let [x, y] = vertex.position;

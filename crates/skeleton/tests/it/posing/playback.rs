@@ -19,7 +19,8 @@ fn events(skeleton: &mut Skeleton) -> Vec<String> {
 
 #[test]
 fn a_crossfade_blends_at_its_easing() {
-    for (easing, progress) in [(Easing::Linear, 0.25), (Easing::Smooth, 0.156_25), (Easing::FastSlow, 0.4375)] {
+    for (easing, progress) in [(Easing::Linear, 0.25), (Easing::Smooth, 0.156_25), (Easing::FastSlow, 0.4375)]
+    {
         let mut hero = skeleton(ARM);
         hero.set_fade("walk", "rise", 1.0).unwrap();
         hero.play("walk").unwrap();
@@ -36,7 +37,10 @@ fn a_queue_reports_each_step_in_order() {
     hero.play("walk").unwrap();
     hero.queue("rise").unwrap().looping();
     (0..8).for_each(|_| hero.advance(0.25));
-    assert_eq!(events(&mut hero), ["start walk", "event walk", "complete walk", "interrupt walk", "start rise", "end walk"]);
+    assert_eq!(
+        events(&mut hero),
+        ["start walk", "event walk", "complete walk", "interrupt walk", "start rise", "end walk"]
+    );
     assert_eq!(hero.playing(0).map(|playing| (playing.name(), playing.time())), Some(("rise", 1.0)));
 }
 

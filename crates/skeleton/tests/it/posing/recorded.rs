@@ -16,8 +16,14 @@ macro_rules! cases {
 
 /// Name, rig and script.
 pub(super) const CASES: [(&str, &str, &str); 8] = cases![
-    "constraints-4.0", "constraints-4.1", "constraints-4.2", "constraints-4.3",
-    "playback-4.0", "playback-4.1", "playback-4.2", "playback-4.3"
+    "constraints-4.0",
+    "constraints-4.1",
+    "constraints-4.2",
+    "constraints-4.3",
+    "playback-4.0",
+    "playback-4.1",
+    "playback-4.2",
+    "playback-4.3"
 ];
 
 fn numbers(value: Value<'_>) -> Vec<f32> {
@@ -33,13 +39,19 @@ fn list<'a>(value: Value<'a>, key: &str) -> Vec<Value<'a>> {
 }
 
 fn is_near(expected: &[f32], found: &[f32], limits: &[f32]) -> bool {
-    expected.len() == found.len() && expected.iter().zip(found).zip(limits).all(|((a, b), limit)| (a - b).abs() <= *limit)
+    expected.len() == found.len()
+        && expected.iter().zip(found).zip(limits).all(|((a, b), limit)| (a - b).abs() <= *limit)
 }
 
 fn area(draw: Value<'_>) -> f32 {
-    let vertices: Vec<Vec2> = list(draw, "vertices").into_iter().map(|vertex| Vec2::from_slice(&numbers(vertex))).collect();
-    let corners: Vec<Vec2> = numbers(draw.require("indices").unwrap()).iter().map(|&at| vertices[at as usize]).collect();
-    corners.chunks(3).map(|triangle| (triangle[1] - triangle[0]).perp_dot(triangle[2] - triangle[0]).abs() / 2.0).sum()
+    let vertices: Vec<Vec2> =
+        list(draw, "vertices").into_iter().map(|vertex| Vec2::from_slice(&numbers(vertex))).collect();
+    let corners: Vec<Vec2> =
+        numbers(draw.require("indices").unwrap()).iter().map(|&at| vertices[at as usize]).collect();
+    corners
+        .chunks(3)
+        .map(|triangle| (triangle[1] - triangle[0]).perp_dot(triangle[2] - triangle[0]).abs() / 2.0)
+        .sum()
 }
 
 fn check_draw(place: &str, expected: Value<'_>, found: Value<'_>) {
@@ -51,9 +63,14 @@ fn check_draw(place: &str, expected: Value<'_>, found: Value<'_>) {
         assert!(is_near(&expected, &found, &[1e-3; 4]), "{place}: {key} {found:?}, not {expected:?}");
     }
     if let Some(expected) = expected.get("area").map(|area| area.number().unwrap()) {
-        return assert!((area(found) - expected).abs() < 0.5, "{place}: area {}, not {expected}", area(found));
+        return assert!(
+            (area(found) - expected).abs() < 0.5,
+            "{place}: area {}, not {expected}",
+            area(found)
+        );
     }
-    let [expected, found] = [expected, found].map(|draw| list(draw, "vertices").into_iter().map(numbers).collect::<Vec<_>>());
+    let [expected, found] =
+        [expected, found].map(|draw| list(draw, "vertices").into_iter().map(numbers).collect::<Vec<_>>());
     assert_eq!(expected.len(), found.len(), "{place}");
     for vertex in expected {
         let has_twin = found.iter().any(|twin| is_near(&vertex, twin, &[0.02, 0.02, 2e-5, 2e-5]));
@@ -63,10 +80,22 @@ fn check_draw(place: &str, expected: Value<'_>, found: Value<'_>) {
 
 fn check_pose(place: &str, expected: Value<'_>, found: Value<'_>) {
     for bone in list(expected, "bones") {
-        let (wanted, got) = (numbers(bone), numbers(found.require("bones").unwrap().require(bone.key()).unwrap()));
-        assert!(is_near(&wanted, &got, &[3e-4, 3e-4, 3e-4, 3e-4, 0.02, 0.02]), "{place}, {}: {got:?}, not {wanted:?}", bone.key());
+        let (wanted, got) =
+            (numbers(bone), numbers(found.require("bones").unwrap().require(bone.key()).unwrap()));
+        assert!(
+            is_near(&wanted, &got, &[3e-4, 3e-4, 3e-4, 3e-4, 0.02, 0.02]),
+            "{place}, {}: {got:?}, not {wanted:?}",
+            bone.key()
+        );
     }
-    let label = |event: Value<'_>| format!("{} {} {}", text(event, "type"), event.count_or("track", 0).unwrap(), text(event, "animation"));
+    let label = |event: Value<'_>| {
+        format!(
+            "{} {} {}",
+            text(event, "type"),
+            event.count_or("track", 0).unwrap(),
+            text(event, "animation")
+        )
+    };
     let events: Vec<&str> = list(expected, "events").iter().map(|event| event.text().unwrap()).collect();
     assert_eq!(events, list(found, "events").into_iter().map(label).collect::<Vec<_>>(), "{place}");
     let (wanted, got) = (list(expected, "draws"), list(found, "draws"));

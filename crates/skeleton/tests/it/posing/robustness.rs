@@ -21,7 +21,9 @@ fn play_frames(hero: &mut Skeleton, list: &mut DrawList, frames: usize) {
 #[track_caller]
 fn assert_finite(hero: &Skeleton, case: &str) {
     assert!(hero.rig().bones().all(|bone| hero.bone_world(bone.id()).unwrap().is_finite()), "{case}");
-    let is_finite = |vertex: &marionet_core::Vertex| [vertex.position, vertex.uv].as_flattened().iter().all(|number| number.is_finite());
+    let is_finite = |vertex: &marionet_core::Vertex| {
+        [vertex.position, vertex.uv].as_flattened().iter().all(|number| number.is_finite())
+    };
     assert!(drawn(hero).vertices().iter().all(is_finite), "{case}");
 }
 
@@ -65,7 +67,9 @@ fn absurd_time_steps_give_finite_poses() {
     for (name, rig, _) in CASES {
         let mut hero = skeleton(rig);
         hero.set_default_fade(0.2);
-        for (index, seconds) in [0.1, -3.0, f64::NAN, 1e9, 0.1, f64::INFINITY, -1e300, 1e-300, 0.1].into_iter().enumerate() {
+        for (index, seconds) in
+            [0.1, -3.0, f64::NAN, 1e9, 0.1, f64::INFINITY, -1e300, 1e-300, 0.1].into_iter().enumerate()
+        {
             hero.track(index as u8 % 2).play(["a0", "a1"][index / 2 % 2]).unwrap().looping().speed(seconds);
             hero.queue("a1").unwrap();
             hero.advance(seconds);
@@ -78,7 +82,9 @@ fn absurd_time_steps_give_finite_poses() {
 fn zero_and_absurd_scales_give_finite_poses_and_do_no_lasting_harm() {
     for (name, rig, _) in CASES {
         let model = skeleton(rig);
-        for (bone, scale) in model.rig().bones().flat_map(|bone| [0.0, 1e-25, 1e30, f32::NAN].map(|scale| (bone.id(), scale))) {
+        for (bone, scale) in
+            model.rig().bones().flat_map(|bone| [0.0, 1e-25, 1e30, f32::NAN].map(|scale| (bone.id(), scale)))
+        {
             let mut hero = model.clone();
             for across in [1.0, scale] {
                 hero.bone_mut(bone).unwrap().scale(scale, across);
@@ -92,7 +98,10 @@ fn zero_and_absurd_scales_give_finite_poses_and_do_no_lasting_harm() {
             hero.reset_physics();
             hero.reset_pose();
             hero.update_world();
-            assert!(origin(&hero, "b4").abs_diff_eq(origin(&model, "b4"), 0.01), "{name}, {bone:?} at {scale}");
+            assert!(
+                origin(&hero, "b4").abs_diff_eq(origin(&model, "b4"), 0.01),
+                "{name}, {bone:?} at {scale}"
+            );
         }
     }
 }
@@ -112,10 +121,16 @@ fn changing_animation_in_every_frame_stays_bounded() {
 }
 
 fn chain(bones: usize, constraints: usize) -> String {
-    let links: String = (1..bones).map(|at| format!(r#",{{"name":"b{at}","parent":"b{}","x":1}}"#, at - 1)).collect();
-    let ik: Vec<_> = (0..constraints).map(|at| format!(r#"{{"name":"c{at}","order":{at},"bones":["b1"],"target":"end"}}"#)).collect();
+    let links: String =
+        (1..bones).map(|at| format!(r#",{{"name":"b{at}","parent":"b{}","x":1}}"#, at - 1)).collect();
+    let ik: Vec<_> = (0..constraints)
+        .map(|at| format!(r#"{{"name":"c{at}","order":{at},"bones":["b1"],"target":"end"}}"#))
+        .collect();
     let end = r#"{"name":"end","parent":"b0","x":5}"#;
-    format!(r#"{{"skeleton":{{"spine":"4.2"}},"bones":[{{"name":"b0"}}{links},{end}],"ik":[{}]}}"#, ik.join(","))
+    format!(
+        r#"{{"skeleton":{{"spine":"4.2"}},"bones":[{{"name":"b0"}}{links},{end}],"ik":[{}]}}"#,
+        ik.join(",")
+    )
 }
 
 #[test]

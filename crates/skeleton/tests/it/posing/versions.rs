@@ -48,8 +48,10 @@ fn a_bone_without_rotation_gets_the_skeletons_scale_twice_up_to_3_7() {
 fn a_bezier_is_played_as_ten_straight_segments() {
     // x is 100 t³ on the true curve, and 0.1 and 0.8 at the ends of the second segment.
     let keys = |curve: &str| {
-        format!(r#""bones": [{{"name": "root"}}], "animations": {{"a": {{"bones": {{"root": {{"translate":
-            [{{"time": 0, "x": 0, "y": 0, "curve": {curve}}}, {{"time": 3, "x": 100, "y": 0}}]}}}}}}}}"#)
+        format!(
+            r#""bones": [{{"name": "root"}}], "animations": {{"a": {{"bones": {{"root": {{"translate":
+            [{{"time": 0, "x": 0, "y": 0, "curve": {curve}}}, {{"time": 3, "x": 100, "y": 0}}]}}}}}}}}"#
+        )
     };
     assert_near(origin(&posed("3.7.94", &keys("[0.333333, 0, 0.666667, 0]"), 0.45), "root"), [0.45, 0.0]);
     assert_near(origin(&posed("4.3.10", &keys("[1, 0, 2, 0, 1, 0, 2, 0]"), 0.45), "root"), [0.45, 0.0]);

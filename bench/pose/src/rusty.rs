@@ -1,0 +1,99 @@
+//! `rusty_spine`, by its leanest route: world positions alone, into a buffer that is reused. Its
+//! drawing helpers, which add what our side includes, allocate in every frame and are slower.
+
+use std::sync::Arc;
+
+use bench_harness::Outcome;
+use rusty_spine::{
+    AnimationState, AnimationStateData, Atlas, Physics, Skeleton, SkeletonBinary, SkeletonData, SkeletonJson,
+};
+
+use crate::{Output, Puppet, Subject};
+
+pub struct Data {
+    skeleton: Arc<SkeletonData>,
+    mixes: Arc<AnimationStateData>,
+}
+
+pub struct Character {
+    skeleton: Skeleton,
+    state: AnimationState,
+}
+
+pub struct Positions {
+    buffer: Vec<f32>,
+    used: usize,
+}
+
+pub fn read_atlas(subject: &Subject) -> Outcome<Arc<Atlas>> {
+    Ok(Arc::new(Atlas::new(subject.atlas.as_bytes(), "")?))
+}
+
+pub fn read(atlas: &Arc<Atlas>, subject: &Subject) -> Outcome<SkeletonData> {
+    Ok(if subject.is_json() {
+        SkeletonJson::new(Arc::clone(atlas)).read_skeleton_data(&subject.skeleton)?
+    } else {
+        SkeletonBinary::new(Arc::clone(atlas)).read_skeleton_data(&subject.skeleton)?
+    })
+}
+
+impl Data {
+    pub fn load(subject: &Subject) -> Outcome<Self> {
+        let skeleton = Arc::new(read(&read_atlas(subject)?, subject)?);
+        Ok(Self { mixes: Arc::new(AnimationStateData::new(Arc::clone(&skeleton))), skeleton })
+    }
+
+    pub fn instance(&self, subject: &Subject) -> Outcome<Character> {
+        let mut skeleton = Skeleton::new(Arc::clone(&self.skeleton));
+        if let Some(skin) = subject.skin {
+            skeleton.set_skin_by_name(skin)?;
+            skeleton.set_slots_to_setup_pose();
+        }
+        let mut state = AnimationState::new(Arc::clone(&self.mixes));
+        state.set_animation_by_name(0, subject.animation, true)?;
+        Ok(Character { skeleton, state })
+    }
+}
+
+impl Puppet for Character {
+    fn advance(&mut self, seconds: f32) {
+        self.state.update(seconds);
+        self.state.apply(&mut self.skeleton);
+        self.skeleton.update(seconds);
+        self.skeleton.update_world_transform(Physics::Update);
+    }
+}
+
+impl Default for Positions {
+    fn default() -> Self {
+        Self { buffer: vec![0.0; 1 << 16], used: 0 }
+    }
+}
+
+impl Output<Character> for Positions {
+    #[expect(unsafe_code, reason = "the peer computes vertices only through unsafe functions")]
+    fn fill(&mut self, character: &Character) {
+        self.used = 0;
+        for slot in character.skeleton.draw_order() {
+            let Some(attachment) = slot.attachment() else { continue };
+            if slot.color().a == 0.0 || !slot.bone().active() {
+                continue;
+            }
+            if let Some(region) = attachment.as_region() {
+                // SAFETY: the slot shows this attachment, and the slice holds its four corners.
+                unsafe { region.compute_world_vertices(&slot, &mut self.buffer[self.used..][..8], 0, 2) };
+                self.used += 8;
+            } else if let Some(mesh) = attachment.as_mesh() {
+                let count = mesh.world_vertices_length();
+                let numbers = &mut self.buffer[self.used..][..count as usize];
+                // SAFETY: the slot shows this attachment, and the slice holds `count` numbers.
+                unsafe { mesh.compute_world_vertices(&slot, 0, count, numbers, 0, 2) };
+                self.used += count as usize;
+            }
+        }
+    }
+
+    fn points(&self) -> Vec<[f32; 2]> {
+        self.buffer[..self.used].as_chunks().0.to_vec()
+    }
+}

@@ -1,0 +1,162 @@
+//! A skeleton's animation tracks.
+
+use marionet::internal::json::Value;
+use marionet::internal::values;
+use marionet::skeleton::{Easing, Entry};
+use marionet::{Error, Limits, Result};
+
+use super::{Calls, DONE, Outcome, done, json};
+use crate::Bridge;
+use crate::json::object;
+use crate::request::{Request, options, wide};
+
+pub(super) const CALLS: Calls = &[
+    ("skeleton.play", |bridge, request| {
+        let (track, settings) = settings(&request)?;
+        configure(bridge.skeleton(&request)?.track(track).play(request.text("animation")?)?, &settings)
+    }),
+    ("skeleton.queue", queue),
+    ("skeleton.adjust", |bridge, request| {
+        let (track, settings) = settings(&request)?;
+        let idle = || Error::invalid_argument(format!("nothing is playing on track {track}"));
+        configure(bridge.skeleton(&request)?.track(track).current().ok_or_else(idle)?, &settings)
+    }),
+    ("skeleton.fadeOut", |bridge, request| {
+        let (track, seconds) = (track(request.get("track"))?, wide(request.require("seconds")?)?);
+        match (bridge.skeleton(&request)?.track(track), request.get("delay")) {
+            (track, Some(delay)) => done(track.queue_fade_out(seconds, wide(delay)?)),
+            (track, None) => done(track.fade_out(seconds)),
+        }
+    }),
+    ("skeleton.stop", |bridge, request| {
+        match (bridge.skeleton(&request)?, request.get("track")) {
+            (skeleton, None) => skeleton.clear_tracks(),
+            (skeleton, one) => skeleton.track(track(one)?).clear(),
+        }
+        DONE
+    }),
+    ("skeleton.playing", |bridge, request| {
+        json(bridge.skeleton(&request)?.playing(track(request.get("track"))?).map(|playing| {
+            object!(
+                animation: playing.animation().map(|_| playing.name()),
+                time: playing.time(),
+                elapsed: playing.elapsed(),
+                loop: playing.is_looping(),
+                complete: playing.is_complete(),
+            )
+        }))
+    }),
+    ("skeleton.setFade", |bridge, request| {
+        let (skeleton, seconds) = (bridge.skeleton(&request)?, wide(request.require("seconds")?)?);
+        match request.optional_text("from")? {
+            Some(from) => skeleton.set_fade(from, request.text("to")?, seconds)?,
+            None => skeleton.set_default_fade(seconds),
+        }
+        DONE
+    }),
+    ("skeleton.speed", |bridge, request| json(bridge.skeleton(&request)?.speed())),
+    ("skeleton.setSpeed", |bridge, request| {
+        bridge.skeleton(&request)?.set_speed(wide(request.require("speed")?)?);
+        DONE
+    }),
+    ("skeleton.advance", |bridge, request| {
+        bridge.skeleton(&request)?.advance(request.step()?);
+        DONE
+    }),
+    ("skeleton.seek", |bridge, request| {
+        Limits::default().check_seconds(request.step()?)?;
+        bridge.skeleton(&request)?.seek(request.x);
+        DONE
+    }),
+];
+
+/// One option of an entry, read but not yet applied, so that a wrong one changes nothing.
+#[derive(Clone, Copy)]
+enum Setting {
+    Flag(for<'e> fn(Entry<'e>, bool) -> Entry<'e>, bool),
+    Seconds(for<'e> fn(Entry<'e>, f64) -> Entry<'e>, f64),
+    Share(for<'e> fn(Entry<'e>, f32) -> Entry<'e>, f32),
+    Range([f32; 2]),
+    Easing(Easing),
+}
+
+const KEYS: &[&str] = &[
+    "track",
+    "loop",
+    "additive",
+    "reverse",
+    "holdPrevious",
+    "shortestRotation",
+    "speed",
+    "fade",
+    "delay",
+    "time",
+    "endAfter",
+    "weight",
+    "eventThreshold",
+    "attachmentThreshold",
+    "drawOrderThreshold",
+    "weightThreshold",
+    "range",
+    "easing",
+];
+
+const EASINGS: &[(&str, Easing)] = &[
+    ("linear", Easing::Linear),
+    ("smooth", Easing::Smooth),
+    ("slow-fast", Easing::SlowFast),
+    ("fast-slow", Easing::FastSlow),
+    ("circle", Easing::Circle),
+];
+
+fn track(given: Option<Value<'_>>) -> Result<u8> {
+    given.map_or(Ok(0), values::byte)
+}
+
+fn settings(request: &Request<'_>) -> Result<(u8, Vec<Setting>)> {
+    let given = request.require("options")?;
+    let members = options(Some(given), KEYS)?.filter(|member| member.key() != "track");
+    Ok((track(given.get("track"))?, members.map(setting).collect::<Result<_>>()?))
+}
+
+fn setting(member: Value<'_>) -> Result<Setting> {
+    use Setting::{Flag, Seconds, Share};
+    Ok(match member.key() {
+        "loop" => Flag(|entry, flag| entry.set_looping(flag), member.flag()?),
+        "additive" => Flag(|entry, flag| entry.additive(flag), member.flag()?),
+        "reverse" => Flag(|entry, flag| entry.reverse(flag), member.flag()?),
+        "holdPrevious" => Flag(|entry, flag| entry.hold_previous(flag), member.flag()?),
+        "shortestRotation" => Flag(|entry, flag| entry.shortest_rotation(flag), member.flag()?),
+        "speed" => Seconds(|entry, speed| entry.speed(speed), wide(member)?),
+        "fade" => Seconds(|entry, seconds| entry.fade(seconds), wide(member)?),
+        "delay" => Seconds(|entry, seconds| entry.delay(seconds), wide(member)?),
+        "time" => Seconds(|entry, seconds| entry.time(seconds), wide(member)?),
+        "endAfter" => Seconds(|entry, seconds| entry.end_after(seconds), wide(member)?),
+        "weight" => Share(|entry, share| entry.weight(share), member.number()?),
+        "eventThreshold" => Share(|entry, share| entry.event_threshold(share), member.number()?),
+        "attachmentThreshold" => Share(|entry, share| entry.attachment_threshold(share), member.number()?),
+        "drawOrderThreshold" => Share(|entry, share| entry.draw_order_threshold(share), member.number()?),
+        "weightThreshold" => Share(|entry, share| entry.weight_threshold(share), member.number()?),
+        "range" => Setting::Range(values::numbers(member)?),
+        _ => Setting::Easing(member.word(EASINGS)?),
+    })
+}
+
+fn configure(entry: Entry<'_>, settings: &[Setting]) -> Outcome<'static> {
+    done(settings.iter().fold(entry, |entry, setting| match *setting {
+        Setting::Flag(apply, flag) => apply(entry, flag),
+        Setting::Seconds(apply, seconds) => apply(entry, seconds),
+        Setting::Share(apply, share) => apply(entry, share),
+        Setting::Range([start, end]) => entry.range(start.into(), end.into()),
+        Setting::Easing(easing) => entry.easing(easing),
+    }))
+}
+
+fn queue<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
+    let (track, settings) = settings(&request)?;
+    let delay = request.get("delay").map_or(Ok(0.0), wide)?;
+    configure(
+        bridge.skeleton(&request)?.track(track).queue_after(request.text("animation")?, delay)?,
+        &settings,
+    )
+}

@@ -1,0 +1,158 @@
+import type { Color, Matrix, Point, Rect, Rgba } from './values.js';
+
+/** How one playing of an animation goes. Times are in seconds. */
+export interface PlayOptions {
+  /** From 0 to 255. Higher tracks lie over lower ones. Default 0. */
+  track?: number;
+  loop?: boolean;
+  speed?: number;
+  /** The crossfade from what played before. By default, as `setFade` says. */
+  fade?: number;
+  easing?: 'linear' | 'smooth' | 'slow-fast' | 'fast-slow' | 'circle';
+  /** The wait before it starts. In a queue it counts from the start of the one before, or if negative, from its end. */
+  delay?: number;
+  /** Where its clock stands. */
+  time?: number;
+  /** The part of the animation that is played. */
+  range?: readonly [start: number, end: number];
+  /** When the track empties. */
+  endAfter?: number;
+  /** How strongly it is applied, from 0 to 1. */
+  weight?: number;
+  /** Adds to lower tracks instead of replacing them. */
+  additive?: boolean;
+  reverse?: boolean;
+  /** Keeps what played before at full strength during the fade. */
+  holdPrevious?: boolean;
+  shortestRotation?: boolean;
+  /** How far it may have faded out and still fire events, switch attachments or change the draw order. */
+  eventThreshold?: number;
+  attachmentThreshold?: number;
+  drawOrderThreshold?: number;
+  /** The least weight at which its attachments stay. */
+  weightThreshold?: number;
+}
+
+/** What a track is playing. */
+export interface Playing {
+  /** `null` while the track fades out. */
+  animation: string | null;
+  /** Seconds into the animation. */
+  time: number;
+  /** Seconds since it started, over all loops. */
+  elapsed: number;
+  loop: boolean;
+  /** Whether it has reached its end at least once. */
+  complete: boolean;
+}
+
+export interface TrackEvent<Kind extends string> {
+  kind: Kind;
+  track: number;
+  animation: string;
+}
+
+/** An event that the animator placed. */
+export interface CueEvent extends TrackEvent<'event'> {
+  name: string;
+  time: number;
+  int: number;
+  float: number;
+  string: string;
+  audio: string | null;
+  volume: number;
+  balance: number;
+}
+
+/** What a skeleton reports, by kind. The words are Spine's. */
+export interface SkeletonEvents {
+  /** The animation became its track's current one. */
+  start: TrackEvent<'start'>;
+  /** Another took its place. It may still be fading out. */
+  interrupt: TrackEvent<'interrupt'>;
+  /** It will not be applied again. */
+  end: TrackEvent<'end'>;
+  /** It reached its end, or the end of a loop. */
+  complete: TrackEvent<'complete'>;
+  event: CueEvent;
+}
+
+/** A bone within its parent. Angles are degrees counter-clockwise, as in Spine. */
+export interface BonePose {
+  position: Point;
+  rotation: number;
+  scale: Point;
+  shear: Point;
+}
+
+export interface BoneState extends BonePose {
+  /** From the bone's space to the skeleton's. */
+  world: Matrix;
+}
+
+/** What a slot shows. Places are in the skeleton's space. */
+export interface SlotState {
+  attachment: string | null;
+  color: Rgba;
+  /** Of its picture. */
+  bounds: Rect | null;
+  /** The corners of its bounding box attachment. */
+  polygon: Point[];
+  /** Its point attachment. */
+  point: { position: Point; rotation: number } | null;
+}
+
+export interface PhysicsOptions {
+  mode?: 'simulate' | 'off' | 'frozen';
+  wind?: Point;
+  gravity?: Point;
+}
+
+/** How a picture is placed in a slot. A mesh keeps its shape; the rest applies to regions. */
+export interface SwapOptions {
+  /** Replace only the attachment of this name, and not whatever the slot shows. */
+  attachment?: string;
+  /** Its size, against the old picture's box. `natural` is one texel to a unit. Default `contain`. */
+  fit?: 'contain' | 'cover' | 'stretch' | 'natural';
+  offset?: Point;
+  /** Degrees clockwise. */
+  rotation?: number;
+  scale?: number | Point;
+}
+
+/** A swap in an outfit. */
+export interface ItemSwap extends SwapOptions {
+  slot: string;
+  /** An asset key: the name of a cached frame, the path of an image, or `ATLAS#FRAME`. */
+  picture: string;
+}
+
+/** One thing to wear, which is put on and taken off as a whole. */
+export interface Item {
+  name: string;
+  skins?: readonly string[];
+  swap?: readonly ItemSwap[];
+  /** Pictures that are added over a slot's own, or to an empty slot. */
+  overlay?: readonly ItemSwap[];
+  /** Colours by slot. */
+  dye?: Readonly<Record<string, Color>>;
+  hide?: readonly string[];
+  /** Slots that an earlier item hid. */
+  show?: readonly string[];
+}
+
+/** Items, of which later ones win. It is plain data, and the same as an outfit file. */
+export interface Outfit {
+  version?: 1;
+  items: readonly Item[];
+}
+
+/** Where another rig's attachment is found, and what it replaces. */
+export interface LoanOptions {
+  /** The lender's slot. By default, the one of the same name. */
+  slot?: string;
+  /** The lender's skin. */
+  skin?: string;
+  /** Replace only the attachment of this name. */
+  insteadOf?: string;
+}

@@ -1,0 +1,55 @@
+// The two builds side by side.
+
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { gzipSync } from 'node:zlib';
+
+import { assertNear } from './support/marionet.js';
+
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const filesIn = (folder, pattern) => readdirSync(here(folder), { recursive: true }).filter((name) => pattern.test(name));
+const node = (...args) => execFileSync(process.execPath, args, { cwd: here('.'), encoding: 'utf8', maxBuffer: 1 << 28 });
+
+test('both builds give the same poses, events, draw lists and texels', () => {
+  const [native, wasm] = [[], ['--conditions=browser']].map((flags) => JSON.parse(node(...flags, 'support/recording.js')));
+  assert.deepEqual([native.build, wasm.build, wasm.frames.length], ['native', 'wasm', 18]);
+  assert.ok(wasm.events.length > 0);
+  assert.deepEqual([wasm.events, wasm.textures], [native.events, native.textures]);
+  native.frames.forEach(({ bones, corners, ...exact }, at) => {
+    const { bones: wasmBones, corners: wasmCorners, ...wasmExact } = wasm.frames[at];
+    assert.deepEqual(wasmExact, exact);
+    // The two maths libraries may round a sine differently.
+    assertNear([wasmBones, wasmCorners], [bones, corners], 1e-3);
+  });
+});
+
+test('the API and the core know the same calls', () => {
+  const names = (folder, files, pattern) => {
+    const text = filesIn(folder, files).map((name) => readFileSync(here(folder + name), 'utf8')).join('');
+    return [...new Set([...text.matchAll(pattern)].map((match) => match[1]))].sort();
+  };
+  const made = names('../src/', /\.ts$/, /'((?!marionet)[a-z]+\.[a-zA-Z]+)'/g);
+  assert.ok(made.length > 50);
+  assert.deepEqual(made, names('../rust/bridge/src/calls/', /\.rs$/, /\(\s*"([a-z]+\.[a-zA-Z]+)",/g));
+});
+
+test('the WebAssembly and its JavaScript fit in 400 KB gzipped', (context) => {
+  const files = filesIn('../dist/', /^(api.*\.js|web.*\.js|marionet\.wasm)$/);
+  const bytes = files.reduce((sum, name) => sum + gzipSync(readFileSync(here(`../dist/${name}`))).length, 0);
+  context.diagnostic(`${bytes} bytes in ${files.length} files, each gzipped on its own`);
+  assert.ok(files.includes('marionet.wasm') && bytes <= 400_000, `${bytes} bytes`);
+});
+
+test('the web build says when it has not started, and survives a failed start', () => {
+  const script = `
+    import { readFileSync } from 'node:fs';
+    import { init, Scene } from 'marionet/web';
+    try { new Scene(); } catch (error) { console.log(error.help); }
+    await init({ wasm: new Uint8Array(9) }).catch((error) => console.log(error.kind));
+    await init({ wasm: readFileSync('../dist/marionet.wasm') });
+    console.log(new Scene().nodeCount);`;
+  assert.equal(node('--input-type=module', '--eval', script), 'call `await init()` first\nunsupported\n0\n');
+});

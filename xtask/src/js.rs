@@ -1,0 +1,91 @@
+//! Builds and tests the npm package in `js/`.
+
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::{Outcome, shell, wasm_toolchain};
+
+const USAGE: &str = "[--web | --addon LIBRARY]";
+
+/// Where the Node-API addon comes from.
+enum Addon {
+    Built,
+    /// A `marionet-node` library that a larger build has made already.
+    Given(PathBuf),
+    LeftOut,
+}
+
+pub(crate) fn build(args: &[String]) -> Outcome {
+    let addon = match args {
+        [] => Addon::Built,
+        [flag] if flag == "--web" => Addon::LeftOut,
+        [flag, library] if flag == "--addon" => Addon::Given(library.into()),
+        _ => return Err(format!("usage: cargo xtask js {USAGE}")),
+    };
+    let system = node_system()?;
+    install_packages()?;
+    let dist = folder().join("dist");
+
+    let mut cargo = wasm_toolchain::cargo()?;
+    shell::run(cargo.args(["--package", "marionet-wasm", "--package", "marionet-web-example"]))?;
+    let modules = wasm_toolchain::output();
+    copy(&modules.join("marionet_wasm.wasm"), &dist.join("marionet.wasm"))?;
+    copy(&modules.join("marionet_web_example.wasm"), &folder().join("examples/rust/example.wasm"))?;
+
+    let library = match addon {
+        Addon::Built => {
+            shell::run(shell::cargo().args(["build", "--release", "--package", "marionet-node"]))?;
+            Some(shell::target().join(format!("release/{DLL_PREFIX}marionet_node{DLL_SUFFIX}")))
+        }
+        Addon::Given(library) => Some(library),
+        Addon::LeftOut => None,
+    };
+    library.map(|library| copy(&library, &dist.join(format!("marionet.{system}.node")))).transpose()?;
+    for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
+        copy(&shell::root().join(licence), &dist.join(licence))?;
+    }
+    npm(&["run", "--silent", "compile"])
+}
+
+pub(crate) fn test(args: &[String]) -> Outcome {
+    if args.iter().any(|flag| flag == "--web") {
+        return Err("the tests need both builds; usage: cargo xtask test-js [--addon LIBRARY]".into());
+    }
+    build(args)?;
+    ["lint", "test:wasm", "test"].iter().try_for_each(|script| npm(&["run", script]))
+}
+
+pub(crate) fn folder() -> PathBuf {
+    shell::root().join("js")
+}
+
+/// Node's own name for this system, such as `linux-x64`.
+fn node_system() -> Result<String, String> {
+    let output = Command::new("node").args(["--print", "process.platform + '-' + process.arch"]).output();
+    let output =
+        output.map_err(|_| "the package needs Node.js 20.19 or later, and `node` is not on the PATH")?;
+    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
+
+fn install_packages() -> Outcome {
+    let modified = |file: &str| std::fs::metadata(folder().join(file)).and_then(|file| file.modified()).ok();
+    if modified("node_modules/.package-lock.json") >= modified("package-lock.json") {
+        return Ok(());
+    }
+    npm(&["ci", "--no-audit", "--no-fund", "--loglevel=error"])
+}
+
+fn npm(args: &[&str]) -> Outcome {
+    shell::run(Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" }).current_dir(folder()).args(args))
+}
+
+/// Replaces the file instead of writing into it, which would crash a program that has it loaded.
+fn copy(from: &Path, to: &Path) -> Outcome {
+    let staged = to.with_extension("part");
+    let copied =
+        to.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| std::fs::copy(from, &staged));
+    copied
+        .and_then(|_| std::fs::rename(&staged, to))
+        .map_err(|cause| format!("cannot copy {} to {}: {cause}", from.display(), to.display()))
+}
