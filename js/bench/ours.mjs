@@ -8,12 +8,15 @@ const VIEW = { width: 1920, height: 1080 };
 
 export async function ourCrowd({ skeletonFile, atlasFile, animation, skin }, headStarts) {
   await init({ wasm: readFileSync(new URL('../dist/marionet.wasm', import.meta.url)) });
-  const assets = new Assets().addFile('rig', readFileSync(skeletonFile)).addFile('rig.atlas', readFileSync(atlasFile));
+  const assets = new Assets()
+    .addFile('rig', readFileSync(skeletonFile))
+    .addFile('rig.atlas', readFileSync(atlasFile));
   const rig = await assets.rig('rig', { withoutPixels: true });
 
   const scene = new Scene();
   const instances = headStarts.map(() => scene.addSkeleton(rig));
-  for (const instance of instances) (skin ? instance.setSkins(skin) : instance).play(animation, { loop: true });
+  for (const instance of instances)
+    (skin ? instance.setSkins(skin) : instance).play(animation, { loop: true });
   scene.advance(0);
   instances.forEach((instance, index) => instance.advance(headStarts[index]));
 

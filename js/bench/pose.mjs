@@ -27,27 +27,48 @@ const EXAMPLES = [
 
 const flag = { type: 'boolean' };
 const { values: options } = parseArgs({
-  options: { json: flag, quick: flag, 'cpu-time': flag, 'no-build': flag, corpus: { type: 'string' }, only: { type: 'string', multiple: true } },
+  options: {
+    json: flag,
+    quick: flag,
+    'cpu-time': flag,
+    'no-build': flag,
+    corpus: { type: 'string' },
+    only: { type: 'string', multiple: true },
+  },
 });
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 function subjects() {
   if (options.corpus === undefined) {
-    const [skeletonFile, atlasFile] = ['json', 'atlas'].map((end) => here(`../../crates/marionet/demo/puppet.${end}`));
+    const [skeletonFile, atlasFile] = ['json', 'atlas'].map((end) =>
+      here(`../../crates/marionet/demo/puppet.${end}`),
+    );
     return [{ name: 'puppet walk', version: '4.2', skeletonFile, atlasFile, animation: 'walk' }];
   }
   return ['4.2', '4.3'].flatMap((version) =>
     EXAMPLES.map(([name, animation, skin]) => {
       const file = (end) => join(options.corpus, 'spine', version, name, name + end);
       const skeletonFile = existsSync(file('-pro.skel')) ? file('-pro.skel') : file('-pro.json');
-      return { name: `${name} ${animation} ${version}`, version, skeletonFile, atlasFile: file('-pma.atlas'), animation, skin };
+      return {
+        name: `${name} ${animation} ${version}`,
+        version,
+        skeletonFile,
+        atlasFile: file('-pma.atlas'),
+        animation,
+        skin,
+      };
     }),
   );
 }
 
 /** Standard output is kept for the results. */
 function build() {
-  const run = (program, ...args) => execFileSync(program, args, { cwd: here('.'), stdio: ['ignore', 2, 2], shell: process.platform === 'win32' });
+  const run = (program, ...args) =>
+    execFileSync(program, args, {
+      cwd: here('.'),
+      stdio: ['ignore', 2, 2],
+      shell: process.platform === 'win32',
+    });
   if (!existsSync(here('node_modules'))) run('npm', 'ci', '--no-audit', '--no-fund');
   if (!options['no-build']) run('cargo', 'xtask', 'js', '--web');
 }
@@ -75,17 +96,19 @@ function warmedUp(crowd) {
     return (now() - start) / frames;
   };
   let frameMs = 0;
-  for (const end = now() + WARM_UP_MS; now() < end; ) frameMs = round(10);
+  for (const end = now() + WARM_UP_MS; now() < end;) frameMs = round(10);
   return () => round(Math.ceil(ROUND_MS / Math.max(frameMs, 0.01)));
 }
 
 function report(name, oursMs, peerMs) {
-  if (options.json) return JSON.stringify({ workload: WORKLOAD, case: name, peer: PEER, ours_ms: oursMs, peer_ms: peerMs });
+  if (options.json)
+    return JSON.stringify({ workload: WORKLOAD, case: name, peer: PEER, ours_ms: oursMs, peer_ms: peerMs });
   const [ours, peer] = [oursMs, peerMs].map((ms) => `${ms.toFixed(3).padStart(10)} ms`);
   return `${WORKLOAD.padEnd(16)} ${name.padEnd(36)} ${ours}   ${PEER} ${peer} ${(peerMs / oursMs).toFixed(2).padStart(7)}×`;
 }
 
-const matches = (pattern) => (pattern.endsWith('*') ? WORKLOAD.startsWith(pattern.slice(0, -1)) : pattern === WORKLOAD);
+const matches = (pattern) =>
+  pattern.endsWith('*') ? WORKLOAD.startsWith(pattern.slice(0, -1)) : pattern === WORKLOAD;
 if (options.only?.some(matches) ?? true) {
   build();
   const [{ ourCrowd }, { peerCrowd }] = await Promise.all([import('./ours.mjs'), import('./peer.mjs')]);
@@ -93,7 +116,8 @@ if (options.only?.some(matches) ?? true) {
   for (const subject of subjects()) {
     const sides = [await ourCrowd(subject, headStarts), await peerCrowd(subject, headStarts)];
     for (const side of [...sides, ...sides, ...sides]) side.frame(FRAME);
-    for (const index of headStarts.keys()) checkSame(subject.name, ...sides.map((side) => side.pointsOf(index)));
+    for (const index of headStarts.keys())
+      checkSame(subject.name, ...sides.map((side) => side.pointsOf(index)));
 
     const timers = sides.map(warmedUp);
     const rounds = Array.from({ length: options.quick ? 5 : 21 }, () => timers.map((timer) => timer()));

@@ -32,7 +32,11 @@ export async function serve({ port = 0, folders = {} } = {}) {
       const file = fileFor(request.url, mounts);
       const bytes = await readFile(file);
       const type = TYPES[extname(file)] ?? 'application/octet-stream';
-      response.writeHead(200, { 'content-type': type, 'content-length': bytes.length, 'cache-control': 'no-cache' });
+      response.writeHead(200, {
+        'content-type': type,
+        'content-length': bytes.length,
+        'cache-control': 'no-cache',
+      });
       response.end(bytes);
     } catch {
       response.writeHead(404).end();
@@ -49,7 +53,10 @@ export async function serve({ port = 0, folders = {} } = {}) {
 }
 
 function fileFor(address, mounts) {
-  const path = decodeURIComponent(new URL(address, 'http://localhost').pathname).replace(/\/$/, '/index.html');
+  const path = decodeURIComponent(new URL(address, 'http://localhost').pathname).replace(
+    /\/$/,
+    '/index.html',
+  );
   const [prefix, folder] = mounts.find(([prefix]) => path.startsWith(prefix));
   const file = join(folder, path.slice(prefix.length));
   if (!file.startsWith(join(folder, sep))) throw new Error('outside the folder');

@@ -10,11 +10,15 @@ import { gzipSync } from 'node:zlib';
 import { assertNear } from './support/marionet.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const filesIn = (folder, pattern) => readdirSync(here(folder), { recursive: true }).filter((name) => pattern.test(name));
-const node = (...args) => execFileSync(process.execPath, args, { cwd: here('.'), encoding: 'utf8', maxBuffer: 1 << 28 });
+const filesIn = (folder, pattern) =>
+  readdirSync(here(folder), { recursive: true }).filter((name) => pattern.test(name));
+const node = (...args) =>
+  execFileSync(process.execPath, args, { cwd: here('.'), encoding: 'utf8', maxBuffer: 1 << 28 });
 
 test('both builds give the same poses, events, draw lists and texels', () => {
-  const [native, wasm] = [[], ['--conditions=browser']].map((flags) => JSON.parse(node(...flags, 'support/recording.js')));
+  const [native, wasm] = [[], ['--conditions=browser']].map((flags) =>
+    JSON.parse(node(...flags, 'support/recording.js')),
+  );
   assert.deepEqual([native.build, wasm.build, wasm.frames.length], ['native', 'wasm', 18]);
   assert.ok(wasm.events.length > 0);
   assert.deepEqual([wasm.events, wasm.textures], [native.events, native.textures]);
@@ -28,7 +32,9 @@ test('both builds give the same poses, events, draw lists and texels', () => {
 
 test('the API and the core know the same calls', () => {
   const names = (folder, files, pattern) => {
-    const text = filesIn(folder, files).map((name) => readFileSync(here(folder + name), 'utf8')).join('');
+    const text = filesIn(folder, files)
+      .map((name) => readFileSync(here(folder + name), 'utf8'))
+      .join('');
     return [...new Set([...text.matchAll(pattern)].map((match) => match[1]))].sort();
   };
   const made = names('../src/', /\.ts$/, /'((?!marionet)[a-z]+\.[a-zA-Z]+)'/g);

@@ -28,10 +28,15 @@ async function canvasPicture(on = page) {
 }
 
 const press = (name) => page.getByRole('button', { name, exact: true }).dispatchEvent('click');
-const choose = (files) => page.setInputFiles('#files', Object.entries(files).map(([name, bytes]) => ({ name, mimeType: '', buffer: Buffer.from(bytes) })));
+const choose = (files) =>
+  page.setInputFiles(
+    '#files',
+    Object.entries(files).map(([name, bytes]) => ({ name, mimeType: '', buffer: Buffer.from(bytes) })),
+  );
 const status = (text) => page.getByRole('status').filter({ hasText: text }).waitFor();
 const pressed = (name) => page.getByRole('button', { name, exact: true, pressed: true }).waitFor();
-const countGreen = ({ data }) => data.filter((_, at) => at % 4 === 0 && data.readUInt32BE(at) === 0x00ff00ff).length;
+const countGreen = ({ data }) =>
+  data.filter((_, at) => at % 4 === 0 && data.readUInt32BE(at) === 0x00ff00ff).length;
 
 test('after a swap, the canvas matches the CPU painter', async () => {
   await pressed('hat-crown.png');
@@ -46,7 +51,9 @@ test('after a swap, the canvas matches the CPU painter', async () => {
   scene.find('star', Skeleton).swap('hat', assets.frame('hat-viking.png'));
   scene.seek(0.4);
   assertAlike(swapped, decodePng(await render(scene.draw(view))));
-  await page.waitForFunction(() => ['#draw-calls', '#triangles'].every((id) => Number(document.querySelector(id).textContent) > 0));
+  await page.waitForFunction(() =>
+    ['#draw-calls', '#triangles'].every((id) => Number(document.querySelector(id).textContent) > 0),
+  );
 });
 
 test('a click chooses a puppet, whose outfit can be saved', async () => {
@@ -55,16 +62,22 @@ test('a click chooses a puppet, whose outfit can be saved', async () => {
   await press('tool-axe.png');
   const [download] = await Promise.all([page.waitForEvent('download'), press('Save outfit')]);
   const { items } = JSON.parse(readFileSync(await download.path(), 'utf8'));
-  assert.deepEqual(items.flatMap((item) => item.swap ?? []).map(({ picture }) => picture), ['hat-wizard.png', 'tool-axe.png']);
+  assert.deepEqual(
+    items.flatMap((item) => item.swap ?? []).map(({ picture }) => picture),
+    ['hat-wizard.png', 'tool-axe.png'],
+  );
 });
 
 test('a dropped picture is worn, and a damaged one is reported', async () => {
   assert.equal(countGreen(await canvasPicture()), 0);
-  await page.evaluate((bytes) => {
-    const dataTransfer = new DataTransfer();
-    dataTransfer.items.add(new File([new Uint8Array(bytes)], 'green.png'));
-    document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
-  }, [...png(solid(50, 50, [0, 255, 0, 255]))]);
+  await page.evaluate(
+    (bytes) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([new Uint8Array(bytes)], 'green.png'));
+      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
+    },
+    [...png(solid(50, 50, [0, 255, 0, 255]))],
+  );
   await status('green.png is on the slot "hat"');
   assert.ok(countGreen(await canvasPicture()) > 5000);
   await choose({ 'broken.png': 'no picture' });
@@ -82,16 +95,29 @@ test("a plist's frames join the wardrobe", async () => {
 
 test("a visitor's own skeleton plays, and its names stay text", async () => {
   const markup = '<img src=x onerror=window.ran=1>';
-  const file = ['"dance"', '"sailor"', '"badge"'].reduce((text, name) => text.replaceAll(name, `"${markup}${name.slice(1)}`), String(demoFile('puppet.json')));
-  await choose({ '<b>mine.json': file, 'puppet.atlas': demoFile('puppet.atlas'), 'puppet.png': demoFile('puppet.png') });
+  const file = ['"dance"', '"sailor"', '"badge"'].reduce(
+    (text, name) => text.replaceAll(name, `"${markup}${name.slice(1)}`),
+    String(demoFile('puppet.json')),
+  );
+  await choose({
+    '<b>mine.json': file,
+    'puppet.atlas': demoFile('puppet.atlas'),
+    'puppet.png': demoFile('puppet.png'),
+  });
   await status('Loaded');
   await press(`${markup}dance`);
   await pressed(`${markup}dance`);
   await pressed('<b>mine.json');
   assert.ok((await canvasPicture()).data.filter((byte, at) => at % 4 === 3 && byte === 255).length > 10_000);
-  await choose({ 'a.json': file.replace('"parent": "root"', `"parent": "${markup}"`), 'puppet.atlas': demoFile('puppet.atlas') });
+  await choose({
+    'a.json': file.replace('"parent": "root"', `"parent": "${markup}"`),
+    'puppet.atlas': demoFile('puppet.atlas'),
+  });
   await status(markup);
-  assert.deepEqual(await page.evaluate(() => [document.querySelectorAll('img[src=x], b').length, window.ran]), [0, undefined]);
+  assert.deepEqual(
+    await page.evaluate(() => [document.querySelectorAll('img[src=x], b').length, window.ran]),
+    [0, undefined],
+  );
   await press('Back to the puppets');
   await pressed('Prince');
   await page.close();
@@ -100,7 +126,9 @@ test("a visitor's own skeleton plays, and its names stay text", async () => {
 test('the Rust example fetches a skeleton, then its page, and paints', async () => {
   const example = await browser.open('rust/');
   await example.getByText('Loaded, posed and painted in Rust.').waitFor();
-  const fetched = await example.evaluate(() => performance.getEntriesByType('resource').map(({ name }) => name.split('/demo/')[1]));
+  const fetched = await example.evaluate(() =>
+    performance.getEntriesByType('resource').map(({ name }) => name.split('/demo/')[1]),
+  );
   assert.deepEqual(fetched.filter(Boolean), ['puppet.json', 'puppet.atlas', 'puppet.png']);
   const picture = await canvasPicture(example);
   assert.ok(difference(picture, picture, 0).drawn > 20_000);

@@ -16,7 +16,12 @@ import { assertAlike, decodePng, difference } from './support/pictures.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const root = mkdtempSync(join(tmpdir(), 'marionet-'));
-const run = (program, ...args) => execFileSync(program, args, { cwd: root, stdio: ['ignore', 'pipe', 'inherit'], shell: process.platform === 'win32' });
+const run = (program, ...args) =>
+  execFileSync(program, args, {
+    cwd: root,
+    stdio: ['ignore', 'pipe', 'inherit'],
+    shell: process.platform === 'win32',
+  });
 
 const FILES = {
   'package.json': '{ "type": "module" }',
@@ -93,5 +98,8 @@ test('and in a Vite build', async () => {
 
 test('its types hold in a strict browser project', () => {
   const flags = '--strict --noEmit --target es2022 --module preserve --lib es2022,dom'.split(' ');
-  execFileSync(process.execPath, [here('../node_modules/typescript/bin/tsc'), ...flags, 'typed.ts'], { cwd: root, stdio: 'inherit' });
+  execFileSync(process.execPath, [here('../node_modules/typescript/bin/tsc'), ...flags, 'typed.ts'], {
+    cwd: root,
+    stdio: 'inherit',
+  });
 });

@@ -16,7 +16,9 @@ async function avatar(outfit) {
   try {
     await scene.addSkeleton(rig).play('wave').wear(outfit);
     scene.seek(0.6);
-    return await render(scene.draw({ width: 512, height: 512, fit: [-190, -20, 400, 400] }), { format: 'png' });
+    return await render(scene.draw({ width: 512, height: 512, fit: [-190, -20, 400, 400] }), {
+      format: 'png',
+    });
   } finally {
     scene.dispose();
   }

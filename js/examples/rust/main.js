@@ -22,7 +22,7 @@ async function decode(file) {
 }
 
 async function load() {
-  for (let path; (path = text(reply(game.wanted()))); ) {
+  for (let path; (path = text(reply(game.wanted())));) {
     const response = await fetch(`../demo/${path}`);
     if (!response.ok) throw new Error(`${path}: the server answered ${response.status}`);
     const file = await response.blob();

@@ -9,7 +9,11 @@ export function anyOf<T>(items: readonly T[]): T | undefined {
 }
 
 /** Adds or removes extras until there are `count`. They are made from the rig of `model`. */
-export function setCrowd({ assets, scene, area, upstage, shelves, accessories }: Show, model: Skeleton, count: number): void {
+export function setCrowd(
+  { assets, scene, area, upstage, shelves, accessories }: Show,
+  model: Skeleton,
+  count: number,
+): void {
   const extras = upstage.children.filter((node) => node.name === 'extra');
   for (const extra of extras.slice(count)) extra.dispose();
 

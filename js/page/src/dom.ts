@@ -10,7 +10,11 @@ export function byId(id: string): HTMLElement {
   return element(`#${id}`, HTMLElement);
 }
 
-export function make<Tag extends keyof HTMLElementTagNameMap>(tag: Tag, className: string, ...children: (Node | string)[]): HTMLElementTagNameMap[Tag] {
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
   const made = document.createElement(tag);
   made.className = className;
   made.append(...children);
@@ -31,8 +35,12 @@ export function say(message: string, failed = false): void {
 }
 
 /** A listener that shows its failure on the page. */
-export function reporting<Input extends unknown[]>(work: (...input: Input) => unknown): (...input: Input) => void {
+export function reporting<Input extends unknown[]>(
+  work: (...input: Input) => unknown,
+): (...input: Input) => void {
   return (...input) => {
-    new Promise((resolve) => resolve(work(...input))).catch((error: unknown) => say(error instanceof Error ? error.message : String(error), true));
+    new Promise((resolve) => resolve(work(...input))).catch((error: unknown) =>
+      say(error instanceof Error ? error.message : String(error), true),
+    );
   };
 }

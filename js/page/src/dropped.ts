@@ -11,9 +11,15 @@ const MOST_THUMBNAILS = 240;
 export async function openFiles(files: readonly File[], wardrobe: Wardrobe): Promise<Show | string> {
   const assets = new Assets();
   const kinds = new Map<File, AssetKind>();
-  for (const file of files) kinds.set(file, await assets.addFile(file.name, await file.arrayBuffer()).identify(file.name));
+  for (const file of files)
+    kinds.set(file, await assets.addFile(file.name, await file.arrayBuffer()).identify(file.name));
   const ofKind = (kind: AssetKind) => files.filter((file) => kinds.get(file) === kind);
-  const [[scene], [skeleton], [outfit], atlases] = [ofKind('scene'), ofKind('skeleton'), ofKind('outfit'), ofKind('atlas')];
+  const [[scene], [skeleton], [outfit], atlases] = [
+    ofKind('scene'),
+    ofKind('skeleton'),
+    ofKind('outfit'),
+    ofKind('atlas'),
+  ];
 
   let show: Show | undefined;
   try {
@@ -62,5 +68,8 @@ async function shelve(assets: Assets, wardrobe: Wardrobe): Promise<string> {
   buttons[0]?.scrollIntoView({ block: 'nearest' });
   await wardrobe.wearOwn(names[0]);
   const count = names.length < all.length ? `the first ${names.length} of ${all.length}` : names.length;
-  return `${names[0]} is on the slot "${wardrobe.slot.value}".` + (names[1] ? ` The wardrobe has ${count} new pictures.` : '');
+  return (
+    `${names[0]} is on the slot "${wardrobe.slot.value}".` +
+    (names[1] ? ` The wardrobe has ${count} new pictures.` : '')
+  );
 }

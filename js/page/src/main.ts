@@ -42,7 +42,8 @@ function onClick(target: HTMLElement, work: (event: MouseEvent) => unknown): voi
 }
 
 function wireControls(): void {
-  for (const toggle of ['pause', 'bones', 'wireframe'].map(byId)) onClick(toggle, () => setPressed(toggle, !isPressed(toggle)));
+  for (const toggle of ['pause', 'bones', 'wireframe'].map(byId))
+    onClick(toggle, () => setPressed(toggle, !isPressed(toggle)));
   const speed = element('#speed', HTMLInputElement);
   speed.oninput = () => (byId('speed-value').textContent = `${speed.valueAsNumber.toFixed(1)}×`);
   crowd.oninput = reporting(() => {

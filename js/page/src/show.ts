@@ -37,20 +37,40 @@ export function pictureItem(skeleton: Skeleton, slot: string, picture: string): 
 }
 
 const PUPPETS = [
-  { node: 'wizard', name: 'Wizard', skins: ['wizard', 'strings'], hat: 'hat-wizard.png', weapon: 'tool-wand.png' },
+  {
+    node: 'wizard',
+    name: 'Wizard',
+    skins: ['wizard', 'strings'],
+    hat: 'hat-wizard.png',
+    weapon: 'tool-wand.png',
+  },
   { node: 'star', name: 'Prince', skins: ['strings'], hat: 'hat-crown.png', weapon: 'tool-flower.png' },
-  { node: 'pirate', name: 'Pirate', skins: ['sailor', 'strings'], hat: 'hat-pirate.png', weapon: 'tool-sword.png' },
+  {
+    node: 'pirate',
+    name: 'Pirate',
+    skins: ['sailor', 'strings'],
+    hat: 'hat-pirate.png',
+    weapon: 'tool-sword.png',
+  },
 ];
 
 export async function demoShow(): Promise<Show> {
   const assets = new Assets('demo/');
-  await Promise.all([assets.rig('puppet.json'), assets.loadAtlas('props.plist'), assets.loadAtlas('stage.plist')]);
+  await Promise.all([
+    assets.rig('puppet.json'),
+    assets.loadAtlas('props.plist'),
+    assets.loadAtlas('stage.plist'),
+  ]);
   const { scene, view } = await Scene.load(assets, 'demo.scene.json');
   const cast = [];
   for (const { node, name, skins, hat, weapon } of PUPPETS) {
     // As an outfit, what a puppet wears can be read back and saved.
     const skeleton = scene.find(node, Skeleton).undress().setSkins();
-    const items = [{ name: 'skins', skins }, pictureItem(skeleton, 'hat', hat), pictureItem(skeleton, 'weapon', weapon)];
+    const items = [
+      { name: 'skins', skins },
+      pictureItem(skeleton, 'hat', hat),
+      pictureItem(skeleton, 'weapon', weapon),
+    ];
     await skeleton.wear({ items });
     cast.push({ name, skeleton });
   }
@@ -62,10 +82,24 @@ export async function demoShow(): Promise<Show> {
     shelf('In hand', 'weapon', 'tool-'),
     shelf('Masks', 'face', 'face-'),
     shelf('Badges', 'badge', 'badge-'),
-    { title: 'Hair dye', slot: 'hair', pictures: [], dyes: ['#ff8fb8', '#ffd75e', '#7fe3a0', '#6fc2ff', '#b48cff', '#554466'] },
+    {
+      title: 'Hair dye',
+      slot: 'hair',
+      pictures: [],
+      dyes: ['#ff8fb8', '#ffd75e', '#7fe3a0', '#6fc2ff', '#b48cff', '#554466'],
+    },
   ];
   const area = [0, 0, view.width, view.height] as const;
-  return { assets, scene, area, fills: true, cast, upstage: scene.find('spotlights'), shelves, accessories: ['strings'] };
+  return {
+    assets,
+    scene,
+    area,
+    fills: true,
+    cast,
+    upstage: scene.find('spotlights'),
+    shelves,
+    accessories: ['strings'],
+  };
 }
 
 export async function skeletonShow(assets: Assets, path: string): Promise<Show> {
@@ -82,7 +116,16 @@ export async function skeletonShow(assets: Assets, path: string): Promise<Show> 
   const first = animations.find(({ name }) => /idle|walk/i.test(name)) ?? animations[0];
   if (first) skeleton.play(first.name, { loop: true });
   const area = reach(scene, first?.duration ?? 0);
-  return { assets, scene, area, fills: false, cast: [{ name: path, skeleton }], upstage, shelves: [], accessories: [] };
+  return {
+    assets,
+    scene,
+    area,
+    fills: false,
+    cast: [{ name: path, skeleton }],
+    upstage,
+    shelves: [],
+    accessories: [],
+  };
 }
 
 export async function sceneShow(assets: Assets, path: string): Promise<Show> {
@@ -90,7 +133,10 @@ export async function sceneShow(assets: Assets, path: string): Promise<Show> {
   const nodes = [scene.root];
   for (const node of nodes) for (const child of node.children) nodes.push(child);
   const skeletons = nodes.filter((node) => node instanceof Skeleton);
-  const cast = skeletons.map((skeleton, index) => ({ name: skeleton.name ?? `Skeleton ${index + 1}`, skeleton }));
+  const cast = skeletons.map((skeleton, index) => ({
+    name: skeleton.name ?? `Skeleton ${index + 1}`,
+    skeleton,
+  }));
   const area = [0, 0, view.width, view.height] as const;
   return { assets, scene, area, fills: false, cast, upstage: scene.addGroup(), shelves: [], accessories: [] };
 }
@@ -102,7 +148,12 @@ function reach(scene: Scene, seconds: number): Rect {
   for (let sample = 0; sample < SAMPLES; sample++) {
     scene.advance(seconds / SAMPLES);
     const [x, y, width, height] = scene.bounds() ?? [0, 0, 0, 0];
-    [left, bottom, right, top] = [Math.min(left, x), Math.min(bottom, y), Math.max(right, x + width), Math.max(top, y + height)];
+    [left, bottom, right, top] = [
+      Math.min(left, x),
+      Math.min(bottom, y),
+      Math.max(right, x + width),
+      Math.max(top, y + height),
+    ];
   }
   const margin = MARGIN * (top - bottom);
   return [left - margin, bottom - margin, right - left + 2 * margin, top - bottom + 2 * margin];

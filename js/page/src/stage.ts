@@ -25,7 +25,10 @@ export class Stage {
     const seconds = Math.min(Math.max(now - (this.#lastFrame ?? now), 0) / 1000, LONGEST_STEP);
     this.#lastFrame = now;
     show.scene.advance(isPressed(byId('pause')) ? 0 : seconds * this.#speed.valueAsNumber);
-    this.#list = show.scene.draw(this.#view(show), { bones: isPressed(byId('bones')), wireframe: isPressed(byId('wireframe')) });
+    this.#list = show.scene.draw(this.#view(show), {
+      bones: isPressed(byId('bones')),
+      wireframe: isPressed(byId('wireframe')),
+    });
     this.#count(this.#painter.paint(this.#list), started);
   }
 
@@ -41,7 +44,11 @@ export class Stage {
   }
 
   #view({ area, fills }: Show): View {
-    const size = { width: this.canvas.clientWidth, height: this.canvas.clientHeight, pixelRatio: devicePixelRatio };
+    const size = {
+      width: this.canvas.clientWidth,
+      height: this.canvas.clientHeight,
+      pixelRatio: devicePixelRatio,
+    };
     if (!fills) return { ...size, fit: area };
     const [left, bottom, width, height] = area;
     const zooms = [size.width / width, size.height / height];

@@ -19,7 +19,15 @@ export class Wardrobe {
 
   constructor(show: Show) {
     this.show = show;
-    const tabs = show.cast.map((actor) => this.#button(actor.name, '', actor.name, () => this.actor === actor, () => this.choose(actor)));
+    const tabs = show.cast.map((actor) =>
+      this.#button(
+        actor.name,
+        '',
+        actor.name,
+        () => this.actor === actor,
+        () => this.choose(actor),
+      ),
+    );
     byId('cast').replaceChildren(...tabs);
     byId('shelves').replaceChildren(...show.shelves.map((shelf) => this.#shelf(shelf)));
     for (const id of ['own', 'animations', 'skins', 'slot']) byId(id).replaceChildren();
@@ -75,7 +83,13 @@ export class Wardrobe {
   #list(info: RigInfo): void {
     this.#info = info;
     const animations = info.animations.map(({ name }) =>
-      this.#button(name, 'chip', name, (skeleton) => skeleton.playing()?.animation === name, (skeleton) => skeleton.play(name, { loop: true, fade: FADE_SECONDS })),
+      this.#button(
+        name,
+        'chip',
+        name,
+        (skeleton) => skeleton.playing()?.animation === name,
+        (skeleton) => skeleton.play(name, { loop: true, fade: FADE_SECONDS }),
+      ),
     );
     byId('animations').replaceChildren(...animations);
     byId('skins').replaceChildren(...info.skins.map((skin) => this.#skinButton(skin)));
@@ -87,18 +101,25 @@ export class Wardrobe {
   /** A skin takes the place of those in its folder, such as `hair/`, and goes with the rest. */
   #skinButton(skin: string): HTMLElement {
     const { accessories } = this.show;
-    const kind = (name: string) => (accessories.includes(name) ? name : name.slice(0, name.lastIndexOf('/') + 1));
+    const kind = (name: string) =>
+      accessories.includes(name) ? name : name.slice(0, name.lastIndexOf('/') + 1);
     const isOn = (_: Skeleton, worn: readonly Item[]) =>
-      skin === 'default' ? !wornSkins(worn).some((name) => name !== skin && kind(name) === '') : wornSkins(worn).includes(skin);
+      skin === 'default'
+        ? !wornSkins(worn).some((name) => name !== skin && kind(name) === '')
+        : wornSkins(worn).includes(skin);
     return this.#button(skin, 'chip', skin, isOn, (skeleton, wasOn) => {
       const others = wornSkins(skeleton.outfit.items).filter((name) => kind(name) !== kind(skin));
-      return skeleton.putOn({ name: 'skins', skins: wasOn || skin === 'default' ? others : [...others, skin] });
+      return skeleton.putOn({
+        name: 'skins',
+        skins: wasOn || skin === 'default' ? others : [...others, skin],
+      });
     });
   }
 
   #shelf({ title, slot, pictures, dyes }: Shelf): HTMLElement {
     const swatches = dyes.map((dye) => {
-      const isOn = (_: Skeleton, worn: readonly Item[]) => worn.some((item) => String(item.dye?.[slot]).startsWith(dye));
+      const isOn = (_: Skeleton, worn: readonly Item[]) =>
+        worn.some((item) => String(item.dye?.[slot]).startsWith(dye));
       const swatch = this.#button(`${title} ${dye}`, '', '', isOn, (skeleton, wasOn) =>
         wasOn ? skeleton.takeOff(slot) : skeleton.putOn({ name: slot, dye: { [slot]: dye } }),
       );
@@ -106,7 +127,12 @@ export class Wardrobe {
       return swatch;
     });
     const buttons = pictures.map((picture) => this.#pictureButton(() => slot, picture));
-    return make('section', '', make('h2', '', title), make('div', dyes[0] ? 'swatches' : 'shelf', ...buttons, ...swatches));
+    return make(
+      'section',
+      '',
+      make('h2', '', title),
+      make('div', dyes[0] ? 'swatches' : 'shelf', ...buttons, ...swatches),
+    );
   }
 
   #pictureButton(slot: () => string, picture: string): HTMLElement {

@@ -47,7 +47,8 @@ export interface HostTexture {
 }
 
 /** What a file holds, going by its content. */
-export type AssetKind = 'texture' | 'atlas' | 'skeleton' | 'animations' | 'particles' | 'scene' | 'outfit' | 'unknown';
+export type AssetKind =
+  'texture' | 'atlas' | 'skeleton' | 'animations' | 'particles' | 'scene' | 'outfit' | 'unknown';
 
 export interface AssetReport {
   textures: { path: string; width: number; height: number; bytes: number; users: number }[];
@@ -83,7 +84,12 @@ export class Assets extends Resource {
 
   /** Makes `path` mean these bytes, whatever the base has there. */
   addFile(path: string, bytes: ArrayBuffer | Uint8Array | string): this {
-    call('assets.addFile', this.handle, { path }, typeof bytes === 'string' ? new TextEncoder().encode(bytes) : bytesOf(bytes));
+    call(
+      'assets.addFile',
+      this.handle,
+      { path },
+      typeof bytes === 'string' ? new TextEncoder().encode(bytes) : bytesOf(bytes),
+    );
     return this;
   }
 
@@ -139,8 +145,10 @@ export class Assets extends Resource {
 
   /** Any picture as a frame. Only what an asset key names is cached; the rest is freed with its last user. */
   async picture(source: PictureSource): Promise<Frame> {
-    const frame = (name: string, named: object, bytes?: Uint8Array) => new Frame(call(name, this.handle, named, bytes) as number);
-    const fromFile = (name: string, bytes: Uint8Array) => this.#loader.load(this.handle, () => frame('frame.fromFile', { name }, bytes), true);
+    const frame = (name: string, named: object, bytes?: Uint8Array) =>
+      new Frame(call(name, this.handle, named, bytes) as number);
+    const fromFile = (name: string, bytes: Uint8Array) =>
+      this.#loader.load(this.handle, () => frame('frame.fromFile', { name }, bytes), true);
 
     if (source instanceof URL || (typeof source === 'string' && isUrl(source) && !this.#confined)) {
       const url = new URL(source);
@@ -153,7 +161,8 @@ export class Assets extends Resource {
     if (source instanceof Blob) {
       return fromFile('name' in source ? String(source.name) : '<blob>', bytesOf(await source.arrayBuffer()));
     }
-    if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) return fromFile('<bytes>', bytesOf(source));
+    if (source instanceof ArrayBuffer || ArrayBuffer.isView(source))
+      return fromFile('<bytes>', bytesOf(source));
     const { width, height, data } = isPixels(source) ? source : await backend().readImage(source);
     return frame('frame.fromPixels', { name: '<pixels>', width, height }, bytesOf(data));
   }

@@ -49,7 +49,9 @@ export function connect(chosen: Backend): void {
 
 export function backend(): Backend {
   if (connected) return connected;
-  throw new MarionetError('invalid-argument', 'Marionet has not started', { help: 'call `await init()` first' });
+  throw new MarionetError('invalid-argument', 'Marionet has not started', {
+    help: 'call `await init()` first',
+  });
 }
 
 function numberOf(name: string): number {
@@ -74,12 +76,17 @@ export function callWith(name: string, handle: number, x: number, y: number, nam
 export function callNode(name: string, node: NodeAddress, x: number, y: number, named?: object): unknown {
   checkNumbers(x, y);
   const { scene, index, generation } = node;
-  return parse(backend().call(numberOf(name), scene.handle, index, generation, x, y, named && JSON.stringify(named)));
+  return parse(
+    backend().call(numberOf(name), scene.handle, index, generation, x, y, named && JSON.stringify(named)),
+  );
 }
 
 /** WebAssembly would take anything for a number, and Node-API would not. */
 function checkNumbers(x: unknown, y: unknown): void {
   if (typeof x !== 'number' || typeof y !== 'number') {
-    throw new MarionetError('invalid-argument', `expected a number, found ${String(typeof x === 'number' ? y : x)}`);
+    throw new MarionetError(
+      'invalid-argument',
+      `expected a number, found ${String(typeof x === 'number' ? y : x)}`,
+    );
   }
 }

@@ -18,7 +18,8 @@ export class Changes {
   /** Notes a change that has just been made. It overtakes those that wait within its subject. */
   made(subject: Subject, order = Infinity): void {
     for (const waiting of this.#waiting) {
-      waiting.overtaken ||= waiting.order < order && subject.every((part, at) => waiting.subject[at] === part);
+      waiting.overtaken ||=
+        waiting.order < order && subject.every((part, at) => waiting.subject[at] === part);
     }
   }
 

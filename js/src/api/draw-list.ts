@@ -74,7 +74,17 @@ interface Info {
 
 const NUMBERS_IN_A_RUN = 14;
 const FACTORS: readonly BlendFactor[] = [
-  'zero', 'one', 'src_color', 'one_minus_src_color', 'src_alpha', 'one_minus_src_alpha', 'dst_color', 'one_minus_dst_color', 'dst_alpha', 'one_minus_dst_alpha', 'src_alpha_saturate',
+  'zero',
+  'one',
+  'src_color',
+  'one_minus_src_color',
+  'src_alpha',
+  'one_minus_src_alpha',
+  'dst_color',
+  'one_minus_dst_color',
+  'dst_alpha',
+  'one_minus_dst_alpha',
+  'src_alpha_saturate',
 ];
 /** Every pair of factors, made once so that equal functions are the same object. */
 const FUNCTIONS = FACTORS.flatMap((source) => FACTORS.map((destination) => [source, destination] as const));
@@ -97,7 +107,8 @@ export class DrawList {
   /** @internal Its scene's. */
   get handle(): number {
     const { handle, lastList } = this.#scene;
-    if (lastList !== this) throw new MarionetError('disposed', 'the scene has been drawn again since this list was');
+    if (lastList !== this)
+      throw new MarionetError('disposed', 'the scene has been drawn again since this list was');
     return handle;
   }
 

@@ -51,8 +51,15 @@ export class Loader {
         } else {
           const { upright } = want;
           const decode = () => this.#decode(path, call('load.wantedImage', load) as Uint8Array, upright);
-          const pixels = await (isPrivate ? decode() : shared(this.#decoding, `${String(upright)} ${path}`, decode));
-          call('load.bringPixels', load, { width: pixels.width, height: pixels.height }, bytesOf(pixels.data));
+          const pixels = await (isPrivate
+            ? decode()
+            : shared(this.#decoding, `${String(upright)} ${path}`, decode));
+          call(
+            'load.bringPixels',
+            load,
+            { width: pixels.width, height: pixels.height },
+            bytesOf(pixels.data),
+          );
         }
       }
     } finally {
@@ -66,13 +73,20 @@ export class Loader {
       const chosen = /^(blob|data):/.test(url.protocol) ? undefined : this.#options.fetch;
       const response = await (chosen ? chosen(url) : backend().fetch(url));
       // The servers of single-page apps answer any unknown path with their page.
-      const isAbsent = response.ok ? response.headers.get('content-type')?.startsWith('text/html') : ABSENT.includes(response.status);
+      const isAbsent = response.ok
+        ? response.headers.get('content-type')?.startsWith('text/html')
+        : ABSENT.includes(response.status);
       const length = Number(response.headers.get('content-length'));
-      if (response.ok && !isAbsent && !(length > mostBytes)) return new Uint8Array(await response.arrayBuffer());
+      if (response.ok && !isAbsent && !(length > mostBytes))
+        return new Uint8Array(await response.arrayBuffer());
       await response.body?.cancel();
       if (isAbsent) return undefined;
-      if (!response.ok) throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
-      throw new MarionetError('limit-exceeded', `${length} bytes is over the limit \`unpackedBytes\` of ${mostBytes}`);
+      if (!response.ok)
+        throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
+      throw new MarionetError(
+        'limit-exceeded',
+        `${length} bytes is over the limit \`unpackedBytes\` of ${mostBytes}`,
+      );
     } catch (error) {
       throw blame(name, 'io', error);
     }
@@ -83,7 +97,9 @@ export class Loader {
     if (!server || ATLAS_AND_FRAME.test(path)) return undefined;
     const url = urlOf(path, server);
     if (confined && !(url.href.startsWith(server.href) && !/%2f|%5c/i.test(url.pathname))) {
-      throw new MarionetError('forbidden', 'the path leads out of the folder that assets are confined to', { file: path });
+      throw new MarionetError('forbidden', 'the path leads out of the folder that assets are confined to', {
+        file: path,
+      });
     }
     return this.fetch(url, path, mostBytes);
   }

@@ -60,7 +60,10 @@ export class Scene extends Resource {
   /** Reads a scene file and all that it names. */
   static load(assets: Assets, path: string): Promise<SceneFile> {
     return assets.load(() => {
-      const { handle, ...rest } = call('scene.load', assets.handle, { path }) as { handle: number } & Omit<SceneFile, 'scene'>;
+      const { handle, ...rest } = call('scene.load', assets.handle, { path }) as { handle: number } & Omit<
+        SceneFile,
+        'scene'
+      >;
       loaded = { handle, assets };
       try {
         return { scene: new Scene(), ...rest };
@@ -76,16 +79,25 @@ export class Scene extends Resource {
   }
 
   addSkeleton(rig: Rig, { parent, ...options }: NodeOptions & Placement = {}): Skeleton {
-    return this.#keep(new Skeleton(this, this.#add('scene.addSkeleton', parent, { rig, options }), rig.assets));
+    return this.#keep(
+      new Skeleton(this, this.#add('scene.addSkeleton', parent, { rig, options }), rig.assets),
+    );
   }
 
-  addSprite(frame: Frame, { parent, polygon, ninePatch, ...options }: SpriteOptions & SpriteShape & Placement = {}): Sprite {
-    return this.#keep(new Sprite(this, this.#add('scene.addSprite', parent, { frame, polygon, ninePatch, options })));
+  addSprite(
+    frame: Frame,
+    { parent, polygon, ninePatch, ...options }: SpriteOptions & SpriteShape & Placement = {},
+  ): Sprite {
+    return this.#keep(
+      new Sprite(this, this.#add('scene.addSprite', parent, { frame, polygon, ninePatch, options })),
+    );
   }
 
   /** Adds a rectangle of the node's colour, with no texture. */
   addSolid(width: number, height: number, { parent, ...options }: SpriteOptions & Placement = {}): Sprite {
-    return this.#keep(new Sprite(this, this.#add('scene.addSprite', parent, { size: [width, height], options })));
+    return this.#keep(
+      new Sprite(this, this.#add('scene.addSprite', parent, { size: [width, height], options })),
+    );
   }
 
   /** Adds a node that shows nothing but its children. */
@@ -97,7 +109,10 @@ export class Scene extends Resource {
    * Adds a Cocos2d-x batch node, whose descendants must all be sprites on the texture of `frame`.
    * Neighbouring sprites merge into one draw call without it.
    */
-  addBatch(frame: Frame, { parent, ...options }: NodeOptions & Placement & { blend?: Blend } = {}): SceneNode {
+  addBatch(
+    frame: Frame,
+    { parent, ...options }: NodeOptions & Placement & { blend?: Blend } = {},
+  ): SceneNode {
     return this.#keep(new SceneNode(this, this.#add('scene.addBatch', parent, { frame, options })));
   }
 

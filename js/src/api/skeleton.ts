@@ -7,7 +7,17 @@ import { Rig } from './rig.js';
 import { SceneNode, type NodeId } from './scene-node.js';
 import type { Scene } from './scene.js';
 import type {
-  BonePose, BoneState, Item, LoanOptions, Outfit, PhysicsOptions, Playing, PlayOptions, SkeletonEvents, SlotState, SwapOptions,
+  BonePose,
+  BoneState,
+  Item,
+  LoanOptions,
+  Outfit,
+  PhysicsOptions,
+  Playing,
+  PlayOptions,
+  SkeletonEvents,
+  SlotState,
+  SwapOptions,
 } from './skeleton-values.js';
 import type { Color, Point } from './values.js';
 
@@ -91,7 +101,10 @@ export class Skeleton extends SceneNode {
   }
 
   /** Listeners are called at the end of `Scene.advance`. Returns a function that removes this one. */
-  on<Kind extends keyof SkeletonEvents>(kind: Kind, listener: (event: SkeletonEvents[Kind]) => void): () => void {
+  on<Kind extends keyof SkeletonEvents>(
+    kind: Kind,
+    listener: (event: SkeletonEvents[Kind]) => void,
+  ): () => void {
     this.checkAlive();
     if (!this.listeners) this.call('scene.watch');
     return (this.listeners ??= new Listeners(EVENT_KINDS)).add(kind, listener);
@@ -269,7 +282,12 @@ export class Skeleton extends SceneNode {
     return this;
   }
 
-  #place(name: string, subject: Subject, picture: Frame | PictureSource, named: object): this | Promise<void> {
+  #place(
+    name: string,
+    subject: Subject,
+    picture: Frame | PictureSource,
+    named: object,
+  ): this | Promise<void> {
     if (picture instanceof Frame) return this.#change(subject, name, { ...named, frame: picture });
     return (this.#changes ??= new Changes()).later(subject, async (apply) => {
       this.checkAlive();

@@ -84,7 +84,11 @@ export class Sprite extends SceneNode<SpriteOptions> {
 
   /** Draws the sprite as this mesh, in a box of its frame's size. */
   setMesh({ positions, texels, indices }: SpriteMesh): this {
-    const mesh = { positions: Array.from(positions), texels: Array.from(texels), indices: Array.from(indices) };
+    const mesh = {
+      positions: Array.from(positions),
+      texels: Array.from(texels),
+      indices: Array.from(indices),
+    };
     this.call('sprite.setMesh', { mesh });
     return this;
   }

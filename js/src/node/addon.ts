@@ -31,13 +31,16 @@ export function loadAddon(): Backend {
         const reply = shell.call(number, handle, index, generation, x, y, json, bytes);
         if (reply instanceof Promise) return reply.catch(rethrow);
         // A `Buffer`'s `slice` does not copy, so the API is given plain arrays, as in a browser.
-        return reply instanceof Uint8Array ? new Uint8Array(reply.buffer, reply.byteOffset, reply.length) : reply;
+        return reply instanceof Uint8Array
+          ? new Uint8Array(reply.buffer, reply.byteOffset, reply.length)
+          : reply;
       } catch (error) {
         return rethrow(error);
       }
     },
     decodeImage,
-    readImage: () => Promise.reject(new MarionetError('invalid-argument', 'expected a URL, an asset key, a file or pixels')),
+    readImage: () =>
+      Promise.reject(new MarionetError('invalid-argument', 'expected a URL, an asset key, a file or pixels')),
     locate(base) {
       if (!/^(https?|file):/i.test(String(base))) return { folder: String(base) };
       const url = new URL(base);
@@ -54,7 +57,11 @@ function rethrow(error: unknown): never {
 async function decodeImage(file: Uint8Array, options: { upright: boolean }): Promise<Pixels> {
   const reply = await (call('native.decode', 0, options, file) as Promise<Buffer>);
   const end = reply.length - 8;
-  return { width: reply.readUInt32LE(end), height: reply.readUInt32LE(end + 4), data: reply.subarray(0, end) };
+  return {
+    width: reply.readUInt32LE(end),
+    height: reply.readUInt32LE(end + 4),
+    data: reply.subarray(0, end),
+  };
 }
 
 async function fetchFile(url: URL): Promise<Response> {

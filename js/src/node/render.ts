@@ -19,7 +19,10 @@ export interface RenderOptions {
  * Paints a list with the CPU painter and encodes it, off the event loop. The list is copied at once, so
  * the scene is free to change or go meanwhile.
  */
-export async function render(list: DrawList, { signal, ...options }: RenderOptions = {}): Promise<Uint8Array> {
+export async function render(
+  list: DrawList,
+  { signal, ...options }: RenderOptions = {},
+): Promise<Uint8Array> {
   if (!(list instanceof DrawList)) {
     throw new MarionetError('invalid-argument', 'expected a DrawList', { help: 'pass `scene.draw(view)`' });
   }

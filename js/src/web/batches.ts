@@ -29,9 +29,25 @@ export function batchesOf(runs: readonly Run[]): Batch[] {
 
     let batch = batches.at(-1);
     const sameState =
-      batch?.source === source && batch.destination === destination && batch.alphaBlend === alphaBlend && sameRect(batch.scissor, scissor);
-    if (!batch || !sameState || (texture && batch.textures.length === SLOTS && !batch.textures.includes(texture))) {
-      batch = { firstIndex: run.firstIndex, indexCount: 0, source, destination, alphaBlend, scissor, textures: [], runs: [] };
+      batch?.source === source &&
+      batch.destination === destination &&
+      batch.alphaBlend === alphaBlend &&
+      sameRect(batch.scissor, scissor);
+    if (
+      !batch ||
+      !sameState ||
+      (texture && batch.textures.length === SLOTS && !batch.textures.includes(texture))
+    ) {
+      batch = {
+        firstIndex: run.firstIndex,
+        indexCount: 0,
+        source,
+        destination,
+        alphaBlend,
+        scissor,
+        textures: [],
+        runs: [],
+      };
       batches.push(batch);
     }
     if (texture && !batch.textures.includes(texture)) batch.textures.push(texture);

@@ -22,8 +22,11 @@ export async function readImage(image: object): Promise<Pixels> {
     });
   }
   const bitmap = await createImageBitmap(image as ImageBitmapSource, UNCHANGED).catch((cause: unknown) => {
-    if (image instanceof Blob) throw new MarionetError('malformed', 'the picture is damaged or cut short', { cause });
-    throw new MarionetError('invalid-argument', 'expected a picture that has loaded and has a size', { cause });
+    if (image instanceof Blob)
+      throw new MarionetError('malformed', 'the picture is damaged or cut short', { cause });
+    throw new MarionetError('invalid-argument', 'expected a picture that has loaded and has a size', {
+      cause,
+    });
   });
   try {
     return throughWebGl(bitmap) ?? throughCanvas(bitmap);

@@ -47,7 +47,11 @@ export class WebGlPainter {
 
   /** Edges are not smoothed, as in Cocos2d-x, unless `attributes` asks for `antialias`. */
   constructor(canvas: HTMLCanvasElement | OffscreenCanvas, attributes: WebGLContextAttributes = {}) {
-    const gl = (canvas as OffscreenCanvas).getContext('webgl2', { antialias: false, depth: false, ...attributes });
+    const gl = (canvas as OffscreenCanvas).getContext('webgl2', {
+      antialias: false,
+      depth: false,
+      ...attributes,
+    });
     if (!gl) {
       throw new MarionetError('device', 'WebGL2 is not available on this canvas', {
         help: 'the browser may lack it, or the canvas may have another kind of context already',
@@ -106,7 +110,8 @@ export class WebGlPainter {
     if (canvas.height !== height) canvas.height = height;
     gl.bindFramebuffer(gl.FRAMEBUFFER, null);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    for (const test of [gl.CULL_FACE, gl.DEPTH_TEST, gl.DITHER, gl.SCISSOR_TEST, gl.STENCIL_TEST]) gl.disable(test);
+    for (const test of [gl.CULL_FACE, gl.DEPTH_TEST, gl.DITHER, gl.SCISSOR_TEST, gl.STENCIL_TEST])
+      gl.disable(test);
     gl.colorMask(true, true, true, true);
     gl.clearColor(background[0] / 255, background[1] / 255, background[2] / 255, background[3] / 255);
     gl.clear(gl.COLOR_BUFFER_BIT);
@@ -141,7 +146,12 @@ export class WebGlPainter {
       uploads.bind(texture);
     });
     const factor = (name: BlendFactor) => gl[name.toUpperCase() as Uppercase<BlendFactor>];
-    gl.blendFuncSeparate(factor(batch.source), factor(batch.destination), factor(batch.alphaBlend[0]), factor(batch.alphaBlend[1]));
+    gl.blendFuncSeparate(
+      factor(batch.source),
+      factor(batch.destination),
+      factor(batch.alphaBlend[0]),
+      factor(batch.alphaBlend[1]),
+    );
     if (batch.scissor) {
       const [x, y, width, height] = batch.scissor;
       gl.enable(gl.SCISSOR_TEST);
@@ -156,7 +166,12 @@ export class WebGlPainter {
     } else {
       gl.enableVertexAttribArray(Attribute.recipe);
     }
-    gl.drawElements(gl.TRIANGLES, batch.indexCount, gl.UNSIGNED_INT, batch.firstIndex * Uint32Array.BYTES_PER_ELEMENT);
+    gl.drawElements(
+      gl.TRIANGLES,
+      batch.indexCount,
+      gl.UNSIGNED_INT,
+      batch.firstIndex * Uint32Array.BYTES_PER_ELEMENT,
+    );
   }
 
   /** An opaque background gives an opaque picture, whatever blending did to the canvas's alpha. */
@@ -182,7 +197,14 @@ function createObjects(gl: WebGL2RenderingContext): Objects {
   for (const part of ['position', 'uv', 'color', 'dark'] as const) {
     const isColor = part === 'color' || part === 'dark';
     gl.enableVertexAttribArray(Attribute[part]);
-    gl.vertexAttribPointer(Attribute[part], isColor ? 4 : 2, isColor ? gl.UNSIGNED_BYTE : gl.FLOAT, isColor, VERTEX.stride, VERTEX[part]);
+    gl.vertexAttribPointer(
+      Attribute[part],
+      isColor ? 4 : 2,
+      isColor ? gl.UNSIGNED_BYTE : gl.FLOAT,
+      isColor,
+      VERTEX.stride,
+      VERTEX[part],
+    );
   }
   gl.bindBuffer(gl.ARRAY_BUFFER, recipes);
   gl.vertexAttribPointer(Attribute.recipe, 1, gl.UNSIGNED_BYTE, false, 0, 0);

@@ -70,7 +70,10 @@ export interface Shader {
 export function buildShader(gl: WebGL2RenderingContext): Shader {
   const program = gl.createProgram();
   const logs = [];
-  for (const [kind, source] of [[gl.VERTEX_SHADER, VERTEX_SHADER], [gl.FRAGMENT_SHADER, FRAGMENT_SHADER]] as const) {
+  for (const [kind, source] of [
+    [gl.VERTEX_SHADER, VERTEX_SHADER],
+    [gl.FRAGMENT_SHADER, FRAGMENT_SHADER],
+  ] as const) {
     const shader = gl.createShader(kind);
     if (!shader) continue;
     gl.shaderSource(shader, source);
@@ -81,9 +84,19 @@ export function buildShader(gl: WebGL2RenderingContext): Shader {
   }
   gl.linkProgram(program);
   if (!gl.getProgramParameter(program, gl.LINK_STATUS) && !gl.isContextLost()) {
-    throw new MarionetError('device', `the shader does not build: ${[...logs, gl.getProgramInfoLog(program)].join('')}`);
+    throw new MarionetError(
+      'device',
+      `the shader does not build: ${[...logs, gl.getProgramInfoLog(program)].join('')}`,
+    );
   }
   gl.useProgram(program);
-  gl.uniform1iv(gl.getUniformLocation(program, 'slots'), Array.from({ length: SLOTS }, (_, slot) => slot));
-  return { program, toPixels: gl.getUniformLocation(program, 'toPixels'), canvasSize: gl.getUniformLocation(program, 'canvasSize') };
+  gl.uniform1iv(
+    gl.getUniformLocation(program, 'slots'),
+    Array.from({ length: SLOTS }, (_, slot) => slot),
+  );
+  return {
+    program,
+    toPixels: gl.getUniformLocation(program, 'toPixels'),
+    canvasSize: gl.getUniformLocation(program, 'canvasSize'),
+  };
 }

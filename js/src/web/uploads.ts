@@ -34,7 +34,11 @@ export class Uploads {
     if (texture.hostId !== undefined) {
       const given = this.#hostTextures.get(texture.hostId);
       const help = `call \`painter.setHostTexture(${texture.hostId}, ...)\` first, and again after a lost context`;
-      if (!given) throw new MarionetError('invalid-argument', "the host's texture has not been given", { file: texture.name, help });
+      if (!given)
+        throw new MarionetError('invalid-argument', "the host's texture has not been given", {
+          file: texture.name,
+          help,
+        });
       gl.bindTexture(gl.TEXTURE_2D, given);
       return;
     }
@@ -85,7 +89,8 @@ export class Uploads {
 
   #setSampling({ filter, repeatX, repeatY, levelCount }: Texture): void {
     const gl = this.#gl;
-    const [plain, mipmapped] = filter === 'nearest' ? [gl.NEAREST, gl.NEAREST_MIPMAP_NEAREST] : [gl.LINEAR, gl.LINEAR_MIPMAP_NEAREST];
+    const [plain, mipmapped] =
+      filter === 'nearest' ? [gl.NEAREST, gl.NEAREST_MIPMAP_NEAREST] : [gl.LINEAR, gl.LINEAR_MIPMAP_NEAREST];
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, plain);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, levelCount > 1 ? mipmapped : plain);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, repeatX ? gl.REPEAT : gl.CLAMP_TO_EDGE);

@@ -13,7 +13,15 @@ interface Exports {
   start(): number;
   reserve_json(length: number): number;
   reserve_bytes(length: number): number;
-  call(number: number, handle: number, index: number, generation: number, x: number, y: number, jsonLength: number): number;
+  call(
+    number: number,
+    handle: number,
+    index: number,
+    generation: number,
+    x: number,
+    y: number,
+    jsonLength: number,
+  ): number;
   explain_trap(): number;
   reply_number(): number;
   reply_start(): number;
@@ -73,7 +81,9 @@ export async function startWasm(source: WasmSource): Promise<Backend & { memory:
     },
     decodeImage,
     readImage,
-    locate: (base) => ({ server: new URL(base, typeof document === 'object' ? document.baseURI : pageUrl()) }),
+    locate: (base) => ({
+      server: new URL(base, typeof document === 'object' ? document.baseURI : pageUrl()),
+    }),
     fetch: (url) => fetch(url),
   };
 }
@@ -92,7 +102,9 @@ async function compile(source: WasmSource): Promise<WebAssembly.Module> {
     if (!response.ok) throw new Error(`the server answered ${response.status}`);
     // Streaming is faster, but refuses a file that is served as any other type.
     const streams = response.headers.get('content-type') === 'application/wasm';
-    return await (streams ? WebAssembly.compileStreaming(response) : WebAssembly.compile(await response.arrayBuffer()));
+    return await (streams
+      ? WebAssembly.compileStreaming(response)
+      : WebAssembly.compile(await response.arrayBuffer()));
   } catch (cause) {
     if (!(cause instanceof WebAssembly.CompileError)) throw blame('marionet.wasm', 'io', cause);
     throw new MarionetError('unsupported', cause.message, {

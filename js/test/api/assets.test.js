@@ -4,7 +4,18 @@ import { gzipSync } from 'node:zlib';
 
 import { Scene } from 'marionet';
 
-import { demoAnswer, demoAssets, demoFile, failure, memoryAssets, pixels, png, servedAssets, solid, VIEW } from '../support/marionet.js';
+import {
+  demoAnswer,
+  demoAssets,
+  demoFile,
+  failure,
+  memoryAssets,
+  pixels,
+  png,
+  servedAssets,
+  solid,
+  VIEW,
+} from '../support/marionet.js';
 
 test('a rig fetches its skeleton, atlas and page, each once', async () => {
   const { assets, requests } = servedAssets(demoAnswer);
@@ -12,7 +23,10 @@ test('a rig fetches its skeleton, atlas and page, each once', async () => {
   await assets.rig('puppet.json');
   assert.deepEqual(requests, ['/art/puppet.json', '/art/puppet.atlas', '/art/puppet.png']);
   assert.match(rig.info.version, /^4\.2/);
-  assert.deepEqual(rig.info.animations.find(({ name }) => name === 'walk'), { name: 'walk', duration: 1 });
+  assert.deepEqual(
+    rig.info.animations.find(({ name }) => name === 'walk'),
+    { name: 'walk', duration: 1 },
+  );
   assert.deepEqual(rig.info.slots.find(({ name }) => name === 'hat').attachments, ['cap']);
   assert.equal(rig.info.bones[0].parent, null);
   assert.ok(rig.info.skins.includes('wizard') && rig.info.events.includes('footstep'));
@@ -22,19 +36,28 @@ test('a whole URL, a query and awkward letters reach the server as they should',
   const { assets, requests } = servedAssets((path) => demoAnswer(path.split('/').at(-1)) ?? png(solid(1, 1)));
   await assets.rig('http://127.0.0.1/cdn/puppet.json?v=3');
   await assets.picture('帽子 #1 100%.png');
-  assert.deepEqual(requests, ['/cdn/puppet.json?v=3', '/cdn/puppet.atlas', '/cdn/puppet.png', '/art/%E5%B8%BD%E5%AD%90%20%231%20100%25.png']);
+  assert.deepEqual(requests, [
+    '/cdn/puppet.json?v=3',
+    '/cdn/puppet.atlas',
+    '/cdn/puppet.png',
+    '/art/%E5%B8%BD%E5%AD%90%20%231%20100%25.png',
+  ]);
 });
 
 test("a single-page app's answer to an unknown path counts as no file", async () => {
   const page = () => new Response('<!doctype html>', { headers: { 'content-type': 'text/html' } });
-  const { assets } = servedAssets((path) => demoAnswer(path.replace('puppet-pro.json', 'puppet.json')) ?? page());
+  const { assets } = servedAssets(
+    (path) => demoAnswer(path.replace('puppet-pro.json', 'puppet.json')) ?? page(),
+  );
   assert.ok((await assets.rig('puppet-pro.json')).info.slots.length > 10);
   await assert.rejects(assets.rig('nobody.json'), failure('not-found', /^nobody\.json: no such file/));
 });
 
 test('a failing server is named, and the load can be tried again', async () => {
   let isDown = true;
-  const { assets } = servedAssets((path) => (isDown && path === 'props.png' ? new Response('', { status: 503 }) : demoAnswer(path)));
+  const { assets } = servedAssets((path) =>
+    isDown && path === 'props.png' ? new Response('', { status: 503 }) : demoAnswer(path),
+  );
   await assert.rejects(assets.loadAtlas('props.plist'), failure('io', /^props\.png: .*503/));
   assert.deepEqual(assets.frameNames(), []);
   isDown = false;
@@ -54,9 +77,13 @@ test('confined assets ask for nothing outside their folder', async () => {
 test('files given as bytes load whatever their letter case, and are told by content', async () => {
   const assets = memoryAssets();
   assets.addFile('Hero/PUPPET.bin', demoFile('puppet.json')).addFile('hero/x', '{"version": 1, "items": []}');
-  assets.addFile('Hero/only.atlas', String(demoFile('puppet.atlas'))).addFile('Hero/Puppet.PNG', demoFile('puppet.png'));
+  assets
+    .addFile('Hero/only.atlas', String(demoFile('puppet.atlas')))
+    .addFile('Hero/Puppet.PNG', demoFile('puppet.png'));
   assert.deepEqual((await assets.rig('Hero/puppet.bin')).info.missingRegions, []);
-  const kinds = await Promise.all(['Hero/PUPPET.bin', 'Hero/only.atlas', 'Hero/Puppet.PNG', 'hero/x'].map((path) => assets.identify(path)));
+  const kinds = await Promise.all(
+    ['Hero/PUPPET.bin', 'Hero/only.atlas', 'Hero/Puppet.PNG', 'hero/x'].map((path) => assets.identify(path)),
+  );
   assert.deepEqual(kinds, ['skeleton', 'atlas', 'texture', 'outfit']);
 });
 
@@ -65,30 +92,53 @@ test('a picture comes from a key, a URL, a blob, bytes or pixels, premultiplied 
   const file = png(given);
   const assets = memoryAssets().addFile('dot.png', file).addFile('dot.png.gz', gzipSync(file));
   const url = `data:image/png;base64,${file.toString('base64')}`;
-  for (const source of ['dot.png', 'dot.png.gz', url, new URL(url), new Blob([file]), file, new Uint8Array(file).buffer, given]) {
+  for (const source of [
+    'dot.png',
+    'dot.png.gz',
+    url,
+    new URL(url),
+    new Blob([file]),
+    file,
+    new Uint8Array(file).buffer,
+    given,
+  ]) {
     const { texture, width, height } = await assets.picture(source);
     assert.deepEqual([width, height, texture.alpha], [2, 1, 'premultiplied']);
     assert.deepEqual([...texture.pixels().data], [100, 50, 25, 128, 0, 0, 0, 0]);
   }
 });
 
-test('blobs that load at the same time do not get each other\'s pixels', async () => {
+test("blobs that load at the same time do not get each other's pixels", async () => {
   const assets = memoryAssets();
-  const frames = await Promise.all([1, 2, 3].map((width) => assets.picture(new Blob([png(solid(width, 1))]))));
-  assert.deepEqual(frames.map((frame) => frame.width), [1, 2, 3]);
+  const frames = await Promise.all(
+    [1, 2, 3].map((width) => assets.picture(new Blob([png(solid(width, 1))]))),
+  );
+  assert.deepEqual(
+    frames.map((frame) => frame.width),
+    [1, 2, 3],
+  );
 });
 
 test('a compressed texture and its alpha companion are decoded without the host', async () => {
-  const pkm = (block) => Buffer.concat([Buffer.from('PKM 10\0\0\0\x04\0\x04\0\x04\0\x04', 'latin1'), Buffer.from(block)]);
-  const files = { 'a.pkm': pkm([0xf0, 0, 0, 2, 0, 0, 0, 0]), 'a.pkm@alpha': pkm([0x80, 0, 0, 2, 0, 0, 0, 0]) };
-  const { texture } = await servedAssets((path) => files[path], { decodeImage: assert.fail }).assets.picture('a.pkm');
+  const pkm = (block) =>
+    Buffer.concat([Buffer.from('PKM 10\0\0\0\x04\0\x04\0\x04\0\x04', 'latin1'), Buffer.from(block)]);
+  const files = {
+    'a.pkm': pkm([0xf0, 0, 0, 2, 0, 0, 0, 0]),
+    'a.pkm@alpha': pkm([0x80, 0, 0, 2, 0, 0, 0, 0]),
+  };
+  const { texture } = await servedAssets((path) => files[path], { decodeImage: assert.fail }).assets.picture(
+    'a.pkm',
+  );
   assert.equal(texture.alpha, 'multiply-after-filter');
   assert.deepEqual([...texture.pixels().data.subarray(0, 4)], [249, 2, 2, 134]);
 });
 
 test('ATLAS#FRAME needs no loaded atlas, and fetches it once', async () => {
   const { assets, requests } = servedAssets(demoAnswer);
-  const [hat, axe] = [await assets.picture('props.plist#hat-top.png'), await assets.picture('props.plist#tool-axe.png')];
+  const [hat, axe] = [
+    await assets.picture('props.plist#hat-top.png'),
+    await assets.picture('props.plist#tool-axe.png'),
+  ];
   assert.deepEqual([hat.name, hat.width, hat.height], ['hat-top.png', 270, 210]);
   assert.equal(hat.texture, axe.texture);
   assert.deepEqual(requests, ['/art/props.plist', '/art/props.png']);
@@ -101,7 +151,13 @@ test("a host's textures are drawn by their ids, and no page is fetched", async (
   const hero = scene.addSkeleton(await assets.rig('puppet.json', { withoutPixels: true }));
   await hero.swap('hat', 'props.plist#hat-top.png');
   const textures = new Set(scene.draw(VIEW).runs.map((run) => run.texture));
-  assert.deepEqual([...textures].map(({ name, hostId, levelCount }) => [name, hostId, levelCount]), [['puppet.png', 0, 0], ['props.png', 77, 0]]);
+  assert.deepEqual(
+    [...textures].map(({ name, hostId, levelCount }) => [name, hostId, levelCount]),
+    [
+      ['puppet.png', 0, 0],
+      ['props.png', 77, 0],
+    ],
+  );
   assert.ok(!requests.some((path) => path.endsWith('.png')), requests.join());
 });
 

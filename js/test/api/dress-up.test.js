@@ -3,9 +3,24 @@ import { test } from 'node:test';
 
 import { VERTEX } from 'marionet';
 
-import { assertNear, corners, demoAnswer, failure, png, puppet, servedAssets, solid, textureNames, VIEW } from '../support/marionet.js';
+import {
+  assertNear,
+  corners,
+  demoAnswer,
+  failure,
+  png,
+  puppet,
+  servedAssets,
+  solid,
+  textureNames,
+  VIEW,
+} from '../support/marionet.js';
 
-const HELMET = { name: 'helmet', hide: ['hair'], swap: [{ slot: 'hat', picture: 'hat-viking.png', scale: [1.5, 1.5] }] };
+const HELMET = {
+  name: 'helmet',
+  hide: ['hair'],
+  swap: [{ slot: 'hat', picture: 'hat-viking.png', scale: [1.5, 1.5] }],
+};
 
 /** A puppet whose server holds back `slow.png` until `release` is called. */
 async function puppetOnSlowServer() {
@@ -35,7 +50,11 @@ test('a swap takes a key, a URL, a blob or pixels, and obeys its fit', async () 
     const [, , width, height] = hero.slot('torso').bounds;
     return [width, height].sort((a, b) => a - b);
   };
-  for (const source of [`data:image/png;base64,${file.toString('base64')}`, new Blob([file]), solid(30, 10)]) {
+  for (const source of [
+    `data:image/png;base64,${file.toString('base64')}`,
+    new Blob([file]),
+    solid(30, 10),
+  ]) {
     await hero.unswap('torso').swap('torso', source, { fit: 'natural', scale: 2 });
     assertNear(area(), [20, 60], 1.5);
   }
@@ -51,7 +70,11 @@ test('overlays, dyes and hidden slots, and undress takes them all off', async ()
   assert.equal(scene.draw(VIEW).vertexCount, count + 4);
   hero.hide('hat').hide('weapon').unhide('weapon').dye('torso', [1, 2, 3]);
   assert.equal(scene.draw(VIEW).vertexCount, count);
-  assert.ok(bytes().some((_, at, all) => at % VERTEX.stride === VERTEX.color && String(all.slice(at, at + 4)) === '1,2,3,255'));
+  assert.ok(
+    bytes().some(
+      (_, at, all) => at % VERTEX.stride === VERTEX.color && String(all.slice(at, at + 4)) === '1,2,3,255',
+    ),
+  );
   hero.undress();
   assert.deepEqual(bytes(), before);
 });
@@ -68,7 +91,10 @@ test('an outfit goes on item by item, and comes back as the data of its file', a
   const guard = scene.addSkeleton(rig);
   await guard.wear('guard.outfit.json');
   assert.deepEqual(corners(scene.draw(VIEW)), dressed);
-  assert.deepEqual(guard.takeOff('helmet').outfit.items.map(({ name }) => name), ['robe']);
+  assert.deepEqual(
+    guard.takeOff('helmet').outfit.items.map(({ name }) => name),
+    ['robe'],
+  );
   assert.deepEqual(textureNames(scene), ['puppet.png']);
 });
 
@@ -77,7 +103,10 @@ test('an outfit with one wrong entry changes nothing', async () => {
   await hero.wear({ items: [HELMET] });
   const wear = (swap) => hero.wear({ items: [{ name: 'wrong', swap: [swap] }] });
   await assert.rejects(wear({ slot: 'hat', picture: 'nothing.png' }), failure('not-found', /nothing\.png/));
-  await assert.rejects(wear({ slot: 'haat', picture: 'hat-top.png' }), failure('unknown-name', /did you mean "hat"/));
+  await assert.rejects(
+    wear({ slot: 'haat', picture: 'hat-top.png' }),
+    failure('unknown-name', /did you mean "hat"/),
+  );
   assert.deepEqual(hero.outfit.items, [HELMET]);
 });
 
@@ -96,11 +125,23 @@ test('a slow picture does not replace what was chosen after it', async () => {
   const slowItem = { name: 'hat', swap: [{ slot: 'hat', picture: 'slow.png' }] };
   for (const [start, overtake, expected] of [
     [(hero) => hero.swap('hat', 'slow.png'), () => {}, ['puppet.png', 'slow.png']],
-    [(hero) => hero.swap('hat', 'slow.png'), (hero) => hero.swap('hat', 'hat-top.png'), ['props.png', 'puppet.png']],
-    [(hero) => hero.swap('hat', 'slow.png'), (hero) => hero.swap('weapon', 'tool-axe.png'), ['props.png', 'puppet.png', 'slow.png']],
+    [
+      (hero) => hero.swap('hat', 'slow.png'),
+      (hero) => hero.swap('hat', 'hat-top.png'),
+      ['props.png', 'puppet.png'],
+    ],
+    [
+      (hero) => hero.swap('hat', 'slow.png'),
+      (hero) => hero.swap('weapon', 'tool-axe.png'),
+      ['props.png', 'puppet.png', 'slow.png'],
+    ],
     [(hero) => hero.swap('hat', 'slow.png'), (hero) => hero.unswap('hat'), ['puppet.png']],
     [(hero) => hero.overlay('hat', 'slow.png'), (hero) => hero.undress(), ['puppet.png']],
-    [(hero) => hero.wear({ items: [slowItem] }), (hero) => hero.wear({ items: [HELMET] }), ['props.png', 'puppet.png']],
+    [
+      (hero) => hero.wear({ items: [slowItem] }),
+      (hero) => hero.wear({ items: [HELMET] }),
+      ['props.png', 'puppet.png'],
+    ],
     [(hero) => hero.putOn(slowItem), (hero) => hero.takeOff('hat'), ['puppet.png']],
     [(hero) => hero.swap('hat', 'slow.png'), (hero) => hero.dispose(), []],
   ]) {
@@ -115,8 +156,14 @@ test('a slow picture does not replace what was chosen after it', async () => {
 
 test('an item that is put on while an outfit loads lies on top of it', async () => {
   const { hero, release } = await puppetOnSlowServer();
-  const changes = [hero.wear({ items: [{ name: 'slow', swap: [{ slot: 'hat', picture: 'slow.png' }] }] }), hero.putOn(HELMET)];
+  const changes = [
+    hero.wear({ items: [{ name: 'slow', swap: [{ slot: 'hat', picture: 'slow.png' }] }] }),
+    hero.putOn(HELMET),
+  ];
   release();
   await Promise.all(changes);
-  assert.deepEqual(hero.outfit.items.map(({ name }) => name), ['slow', 'helmet']);
+  assert.deepEqual(
+    hero.outfit.items.map(({ name }) => name),
+    ['slow', 'helmet'],
+  );
 });

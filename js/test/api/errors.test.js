@@ -3,13 +3,28 @@ import { test } from 'node:test';
 
 import { Assets, MarionetError, Scene } from 'marionet';
 
-import { corners, demoAssets, demoFile, failure, memoryAssets, png, puppet, solid, VIEW } from '../support/marionet.js';
+import {
+  corners,
+  demoAssets,
+  demoFile,
+  failure,
+  memoryAssets,
+  png,
+  puppet,
+  solid,
+  VIEW,
+} from '../support/marionet.js';
 
 test('a wrong name says what was meant, and leaves the skeleton as it was', async () => {
   const { assets, scene, hero } = await puppet();
   const before = corners(scene.draw(VIEW));
   const hat = assets.frame('hat-top.png');
-  assert.throws(() => hero.swap('wepon', hat), { name: 'MarionetError', kind: 'unknown-name', help: 'did you mean "weapon"?', isBadInput: true });
+  assert.throws(() => hero.swap('wepon', hat), {
+    name: 'MarionetError',
+    kind: 'unknown-name',
+    help: 'did you mean "weapon"?',
+    isBadInput: true,
+  });
   assert.throws(() => hero.play('wlak'), failure('unknown-name', /"walk"/));
   assert.throws(() => hero.setSkins('wizard', '\u{1F3A9}'), failure('unknown-name', /\u{1F3A9}/u));
   assert.throws(() => hero.bone('haed'), failure('unknown-name', /"head"/));
@@ -43,7 +58,10 @@ test('a wrong argument is named, and adds or starts nothing', async () => {
     assert.throws(wrong, failure('invalid-argument', message), String(wrong));
   }
   await assert.rejects(hero.swap('hat', null), failure('invalid-argument'));
-  await assert.rejects(assets.picture({ width: 2, height: 2, data: new Uint8Array(3) }), failure('invalid-argument', /16 bytes/));
+  await assert.rejects(
+    assets.picture({ width: 2, height: 2, data: new Uint8Array(3) }),
+    failure('invalid-argument', /16 bytes/),
+  );
   assert.throws(() => scene.seek(1e12), failure('limit-exceeded'));
   assert.deepEqual([scene.nodeCount, hero.playing()], [1, null]);
 });
@@ -68,9 +86,18 @@ test('bad bytes name their file', async () => {
 test('a picture that claims a huge size is refused before anything decodes it', async () => {
   const file = png(solid(1, 1));
   file.writeUInt32BE(60_000, 16);
-  await assert.rejects(memoryAssets({ decodeImage: assert.fail }).picture(file), failure('limit-exceeded', /60000×1/));
-  await assert.rejects(demoAssets({ limits: { textureSide: 64 } }).rig('puppet.json'), failure('limit-exceeded', /puppet\.png/));
-  await assert.rejects(demoAssets({ limits: { unpackedBytes: 99 } }).rig('puppet.json'), failure('limit-exceeded', /puppet\.json/));
+  await assert.rejects(
+    memoryAssets({ decodeImage: assert.fail }).picture(file),
+    failure('limit-exceeded', /60000×1/),
+  );
+  await assert.rejects(
+    demoAssets({ limits: { textureSide: 64 } }).rig('puppet.json'),
+    failure('limit-exceeded', /puppet\.png/),
+  );
+  await assert.rejects(
+    demoAssets({ limits: { unpackedBytes: 99 } }).rig('puppet.json'),
+    failure('limit-exceeded', /puppet\.json/),
+  );
 });
 
 test('damaged skeletons load and draw, or fail as bad input', async () => {
@@ -118,7 +145,12 @@ test('whatever is disposed throws when used, and its users carry on', async () =
   assert.throws(() => oldList.vertices, failure('disposed', /drawn again/));
 
   scene.dispose();
-  for (const use of [() => hero.play('walk'), () => hero.x, () => hero.on('end', () => {}), () => scene.draw(VIEW)]) {
+  for (const use of [
+    () => hero.play('walk'),
+    () => hero.x,
+    () => hero.on('end', () => {}),
+    () => scene.draw(VIEW),
+  ]) {
     assert.throws(use, failure('disposed'));
   }
   await assert.rejects(hero.wear({ items: [] }), failure('disposed'));

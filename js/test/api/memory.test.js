@@ -37,7 +37,10 @@ test('making and disposing 10,000 skeletons leaves memory flat', async () => {
   churn(10_000);
   const after = usage();
   // Leaking the skeletons would take over 50 MiB. The addon's figure is the whole process's, so it wobbles.
-  assert.ok(after.core - before.core <= (marionet.build === 'wasm' ? 0 : 8 * MIB), `${before.core} became ${after.core}`);
+  assert.ok(
+    after.core - before.core <= (marionet.build === 'wasm' ? 0 : 8 * MIB),
+    `${before.core} became ${after.core}`,
+  );
   assert.ok(after.script - before.script < MIB / 2, `${before.script} became ${after.script}`);
 });
 

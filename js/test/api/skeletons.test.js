@@ -9,15 +9,24 @@ import { assertNear, corners, failure, memoryAssets, puppet, VIEW } from '../sup
 async function arm() {
   const file = {
     skeleton: { spine: '4.2.43' },
-    bones: [{ name: 'root' }, { name: 'arm', parent: 'root', length: 10 }, { name: 'hand', parent: 'arm', x: 10 }],
+    bones: [
+      { name: 'root' },
+      { name: 'arm', parent: 'root', length: 10 },
+      { name: 'hand', parent: 'arm', x: 10 },
+    ],
     events: { tap: { int: 3, string: 'left' } },
     animations: {
-      turn: { bones: { arm: { rotate: [{}, { time: 1, value: 90 }] } }, events: [{ time: 0.5, name: 'tap', float: 0.25 }] },
+      turn: {
+        bones: { arm: { rotate: [{}, { time: 1, value: 90 }] } },
+        events: [{ time: 0.5, name: 'tap', float: 0.25 }],
+      },
       slide: { bones: { arm: { translate: [{}, { time: 1, x: 8 }] } } },
     },
   };
   const scene = new Scene();
-  const skeleton = scene.addSkeleton(await memoryAssets().addFile('arm.json', JSON.stringify(file)).rig('arm.json'));
+  const skeleton = scene.addSkeleton(
+    await memoryAssets().addFile('arm.json', JSON.stringify(file)).rig('arm.json'),
+  );
   return { scene, skeleton, hand: () => skeleton.bone('hand').world.slice(4) };
 }
 
@@ -26,7 +35,13 @@ test('an animation poses the bones', async () => {
   skeleton.play('turn', { loop: true, speed: 2 });
   scene.advance(0.75);
   assertNear(hand(), [Math.sqrt(50), Math.sqrt(50)]);
-  assert.deepEqual(skeleton.playing(), { animation: 'turn', time: 0.5, elapsed: 1.5, loop: true, complete: true });
+  assert.deepEqual(skeleton.playing(), {
+    animation: 'turn',
+    time: 0.5,
+    elapsed: 1.5,
+    loop: true,
+    complete: true,
+  });
   skeleton.stop().resetPose().setBone('arm', { rotation: 180, scale: 2 });
   assertNear(hand(), [-20, 0]);
   assert.equal(skeleton.playing(), null);
@@ -48,11 +63,21 @@ test('tracks layer, with weights and crossfades', async () => {
 test('events arrive in order, and a listener may play or dispose', async () => {
   const { scene, skeleton } = await arm();
   const seen = [];
-  for (const kind of ['start', 'interrupt', 'end', 'complete']) skeleton.on(kind, (event) => seen.push(`${event.kind} ${event.animation}`));
-  const stop = skeleton.on('event', ({ name, time, int, float, string }) => seen.push([name, time, int, float, string]));
+  for (const kind of ['start', 'interrupt', 'end', 'complete'])
+    skeleton.on(kind, (event) => seen.push(`${event.kind} ${event.animation}`));
+  const stop = skeleton.on('event', ({ name, time, int, float, string }) =>
+    seen.push([name, time, int, float, string]),
+  );
   skeleton.play('turn').queue('slide');
   for (let step = 0; step < 7; step++) scene.advance(0.25);
-  assert.deepEqual(seen, ['start turn', ['tap', 0.5, 3, 0.25, 'left'], 'complete turn', 'interrupt turn', 'start slide', 'end turn']);
+  assert.deepEqual(seen, [
+    'start turn',
+    ['tap', 0.5, 3, 0.25, 'left'],
+    'complete turn',
+    'interrupt turn',
+    'start slide',
+    'end turn',
+  ]);
 
   stop();
   seen.length = 0;
@@ -79,7 +104,10 @@ test('skins, attachments and slots', async () => {
   assert.ok(scene.draw(VIEW).vertexCount > plain.length);
   assert.deepEqual(corners((hero.setSkins(), scene.draw(VIEW))), plain);
 
-  const { attachment, color } = hero.setAttachment('face', 'laugh').setSlotColor('face', '#ff000080').slot('face');
+  const { attachment, color } = hero
+    .setAttachment('face', 'laugh')
+    .setSlotColor('face', '#ff000080')
+    .slot('face');
   assert.deepEqual([attachment, color], ['laugh', [255, 0, 0, 128]]);
   assert.equal(hero.setAttachment('hat', null).slot('hat').bounds, null);
   assert.ok(hero.drawOrder().indexOf('hat') > hero.drawOrder().indexOf('torso'));
@@ -92,7 +120,12 @@ test('boxes and pictures are hit, and a sprite rides a bone', async () => {
   assert.deepEqual([hero.hitBox(0, 120), hero.hitBox(900, 120)], ['hitbox', null]);
   assert.ok(hero.slot('hitbox').polygon.length >= 3);
 
-  const badge = scene.addSprite(assets.frame('badge-star.png'), { parent: hero, bone: 'head', slot: 'hair', anchor: [0, 0] });
+  const badge = scene.addSprite(assets.frame('badge-star.png'), {
+    parent: hero,
+    bone: 'head',
+    slot: 'hair',
+    anchor: [0, 0],
+  });
   hero.play('dance');
   scene.advance(0.3);
   assertNear(badge.toScene(), hero.bone('head').world);
@@ -103,6 +136,8 @@ test('boxes and pictures are hit, and a sprite rides a bone', async () => {
 
 test('debug lines are added to one list only', async () => {
   const { scene } = await puppet();
-  const counts = [undefined, { bones: true }, { wireframe: true }, {}].map((debug) => scene.draw(VIEW, debug).triangleCount);
+  const counts = [undefined, { bones: true }, { wireframe: true }, {}].map(
+    (debug) => scene.draw(VIEW, debug).triangleCount,
+  );
   assert.ok(counts[1] > counts[0] && counts[2] > counts[0] && counts[3] === counts[0], counts.join());
 });

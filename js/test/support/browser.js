@@ -11,10 +11,14 @@ const NAMES = ['chromium', 'chromium-browser', 'google-chrome', 'chrome.exe'];
 const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 
 function findChromium() {
-  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
+  const onPath = (process.env.PATH ?? '')
+    .split(delimiter)
+    .flatMap((folder) => NAMES.map((name) => join(folder, name)));
   const found = process.env.CHROMIUM ?? [...onPath, MAC_CHROME].find(existsSync);
   if (found) return found;
-  throw new Error('the browser tests need Chromium or Chrome: put it on the PATH, or set CHROMIUM to its path');
+  throw new Error(
+    'the browser tests need Chromium or Chrome: put it on the PATH, or set CHROMIUM to its path',
+  );
 }
 
 /** `folders` is as for `serve`. */
@@ -31,7 +35,11 @@ export async function startBrowser(folders) {
       page.setDefaultTimeout(120_000);
       page.problems = [];
       page.on('pageerror', (error) => page.problems.push(error.message));
-      page.on('console', (message) => /INVALID_(VALUE|ENUM|OPERATION)/.test(message.text()) && page.problems.push(message.text()));
+      page.on(
+        'console',
+        (message) =>
+          /INVALID_(VALUE|ENUM|OPERATION)/.test(message.text()) && page.problems.push(message.text()),
+      );
       await page.goto(new URL(address, server.url).href);
       return page;
     },

@@ -22,7 +22,8 @@ export function memoryAssets(options) {
 
 /** The addon reads the folder itself; the WebAssembly fetches. */
 export function demoAssets(options) {
-  const fetch = async (url) => (existsSync(url) ? new Response(readFileSync(url)) : new Response(null, { status: 404 }));
+  const fetch = async (url) =>
+    existsSync(url) ? new Response(readFileSync(url)) : new Response(null, { status: 404 });
   return new Assets(DEMO, { ...HOST, fetch, ...options });
 }
 
@@ -66,7 +67,8 @@ export function textureNames(scene) {
 
 export function assertNear(actual, expected, tolerance = 1e-3) {
   const [got, wanted] = [actual, expected].map((numbers) => [numbers].flat(Infinity));
-  const isNear = got.length === wanted.length && got.every((number, at) => Math.abs(number - wanted[at]) <= tolerance);
+  const isNear =
+    got.length === wanted.length && got.every((number, at) => Math.abs(number - wanted[at]) <= tolerance);
   assert.ok(isNear, `${JSON.stringify(actual)} is not ${JSON.stringify(expected)}`);
 }
 
