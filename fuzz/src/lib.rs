@@ -142,7 +142,7 @@ pub fn scene(data: &[u8]) -> Corpus {
         return Corpus::Reject;
     }
     finish(SceneFile::from_bytes(&mut DEMO.clone(), "input", data).and_then(|mut file| {
-        file.scene.seek(0.3);
+        file.scene.fast_forward(0.3);
         paint(&mut file.scene)
     }))
 }

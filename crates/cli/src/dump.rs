@@ -1,6 +1,6 @@
 //! `marionet dump`: bones and triangles as JSON.
 
-use marionet::skeleton::script;
+use marionet::internal::script;
 use marionet::{AssetKind, Assets, Error, SceneFile};
 
 use crate::console::{self, Failure, Outcome};
@@ -73,7 +73,7 @@ fn dump_scene(args: &Args, assets: &mut Assets) -> Outcome<String> {
     file.warnings.iter().for_each(|warning| console::warn(warning));
     let time = args.times.first().copied().unwrap_or(0.0);
     assets.limits().check_seconds(time)?;
-    file.scene.seek(time);
+    file.scene.fast_forward(time);
     Ok(file.scene.dump(&file.view))
 }
 

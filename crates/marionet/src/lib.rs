@@ -1,20 +1,25 @@
 //! 2D sprites and skeletal characters, drawn as Cocos2d-x and Spine draw them, with any part of a
 //! character swappable for any picture.
 //!
-//! ```no_run
+//! ```
 //! use marionet::prelude::*;
 //!
-//! let mut assets = Assets::from_dir("art");
+//! // For your own files: `Assets::from_dir("art")`.
+//! let mut assets = marionet::demo::assets();
 //! assets.load_atlas("props.plist")?;
 //!
-//! let mut hero = Skeleton::new(assets.rig("hero.skel")?);
+//! let mut hero = Skeleton::new(assets.rig("puppet.json")?);
 //! hero.play("walk")?.looping();
-//! hero.swap("weapon", assets.frame("axe.png")?)?;
+//! hero.swap("weapon", assets.frame("tool-axe.png")?)?;
 //!
 //! let mut scene = Scene::new();
 //! scene.add(hero).position(320.0, 20.0);
 //! scene.advance(0.5);
-//! CpuPainter::new().paint(scene.draw(&View::new(640, 360)))?.save("hero.png")?;
+//! let picture = CpuPainter::new().paint(scene.draw(&View::new(640, 480)))?.into_image();
+//! # assert_eq!([0, 320].map(|x| picture.pixel(x, 280).unwrap().a), [0, 255]);
+//! # let folder = tempfile::tempdir().unwrap();
+//! # let path = folder.path().join("hero.png");
+//! picture.save(path)?;
 //! # Ok::<(), marionet::Error>(())
 //! ```
 //!
@@ -23,7 +28,43 @@
 //! | Load | [`Assets`] gives [`Texture`]s, [`Frame`]s and [`Rig`]s, which are shared and never change |
 //! | Arrange | [`Sprite`]s and [`Skeleton`]s go in a [`Scene`]; a [`Swap`] or an [`Outfit`] dresses one skeleton |
 //! | Draw | [`Scene::draw`] gives a [`DrawList`] for a [`View`] |
-//! | Paint | [`CpuPainter`], `gpu::GpuPainter` or your own renderer turns that into pixels |
+//! | Paint | [`CpuPainter`], `gpu::GpuPainter` or [your own renderer](draw) turns that into pixels |
+//!
+//! # Dress-up
+//!
+//! An [`Outfit`] holds only names, so it can be stored, sent to a server and worn by any rig that has
+//! its slots.
+//!
+//! ```
+//! use marionet::prelude::*;
+//!
+//! let assets = marionet::demo::assets();
+//! let outfit = Outfit::new()
+//!     .with(Item::new("uniform").skin("sailor").dye("cape", Color::rgb(200, 40, 40)))
+//!     .with(Item::new("helmet").swap("hat", "props.plist#hat-viking.png").hide("hair"));
+//!
+//! let mut hero = Skeleton::new(assets.rig("puppet.json")?);
+//! hero.wear(&outfit, &assets)?;
+//! assert_eq!(hero.slot_bounds("hair")?, None);
+//! hero.take_off("helmet")?;
+//! assert!(hero.slot_bounds("hair")?.is_some());
+//! # Ok::<(), marionet::Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! All but `gpu` are on by default. With none, the library builds for WebAssembly.
+//!
+//! | Feature | Adds |
+//! | --- | --- |
+//! | `images` | Reading PNG, JPEG, WebP, GIF, BMP, TGA and TIFF |
+//! | `containers` | Reading PVR, KTX, PKM, ASTC and DDS, and gzip and CCZ wrappers |
+//! | `export` | Saving stills (`Save`) and animations (`export`) |
+//! | `bake` | Gathering a dressed character's pictures on one page (`Baked`, `SpineBake`) |
+//! | `tools` | Unpacking, packing, tracing and inspecting (`tools`) |
+//! | `threads` | Painting, posing, packing and loading on all cores |
+//! | `gpu` | The wgpu painter (`gpu`) |
+//! | `demo` | A character and props to try things on (`demo`) |
 
 #[cfg(feature = "demo")]
 pub mod demo;
@@ -63,12 +104,54 @@ pub mod prelude {
     };
 }
 
-/// Everything about rigs and skeletons: listings, playback, bones, events and dress-up.
+/// What the methods of [`Skeleton`] and [`Rig`] take and give: tracks, events, bones and listings.
+///
+/// ```
+/// use marionet::prelude::*;
+///
+/// let mut hero = Skeleton::new(marionet::demo::assets().rig("puppet.json")?);
+/// hero.set_default_fade(0.2);
+/// hero.play("jump")?;
+/// hero.queue("idle")?.looping();
+///
+/// let mut landings = 0;
+/// for _ in 0..120 {
+///     hero.advance(1.0 / 60.0);
+///     for event in hero.drain_events() {
+///         landings += i32::from(event.cue().is_some_and(|cue| cue.name() == "footstep"));
+///     }
+/// }
+/// assert_eq!(landings, 1);
+/// assert_eq!(hero.playing(0).map(|playing| playing.name()), Some("idle"));
+/// # Ok::<(), marionet::Error>(())
+/// ```
 pub mod skeleton {
-    pub use marionet_skeleton::*;
+    pub use marionet_skeleton::{
+        AnimationId, AnimationInfo, AttachmentInfo, AttachmentType, BlendMode, BoneId, BoneInfo, BoneMut,
+        BonePose, ConstraintInfo, ConstraintType, Cue, Easing, Entry, Event, EventKind, Find, PhysicsMode,
+        Playing, SharedPoses, SkinInfo, SlotId, SlotInfo, Track,
+    };
 }
 
 /// What a [`DrawList`] is made of, for painting one in your own renderer or building one by hand.
+///
+/// ```
+/// use marionet::prelude::*;
+///
+/// let SceneFile { mut scene, view, .. } = marionet::demo::scene()?;
+/// let list = scene.draw(&view);
+/// // Upload `list.vertices()` and `list.indices()`, and project by `view.scene_to_pixels()`. Then:
+/// let mut triangles = 0;
+/// for run in list.runs() {
+///     let state = run.state();
+///     let upload_key = state.texture.map(|texture| (texture.id(), texture.generation()));
+///     let (color_blend, alpha_blend) = (state.blend, state.blend.for_alpha(list.alpha_rule()));
+///     let scissor = state.scissor.map(|area| view.scissor_pixels(area));
+///     triangles += run.indices().len() / 3;
+/// }
+/// assert_eq!(triangles, scene.stats().triangles);
+/// # Ok::<(), marionet::Error>(())
+/// ```
 pub mod draw {
     pub use marionet_core::{
         AlphaRule, BlockFormat, Blocks, DrawState, Placement, QUAD_INDICES, Run, Sampling, TextureData,
@@ -86,7 +169,7 @@ pub mod debug {
 /// The wgpu painter.
 #[cfg(feature = "gpu")]
 pub mod gpu {
-    pub use marionet_gpu::*;
+    pub use marionet_gpu::{GpuPainter, Layer, Stats, Target, wgpu};
 }
 
 /// For Marionet's own programs. Anything here may change in any release.
@@ -96,4 +179,6 @@ pub mod internal {
     pub use marionet_codec as codec;
     pub use marionet_core::{json, text};
     pub use marionet_scene::{path, values};
+    #[cfg(feature = "tools")]
+    pub use marionet_skeleton::script;
 }

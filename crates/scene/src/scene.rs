@@ -133,8 +133,8 @@ impl Scene {
     }
 
     /// As [`advance`](Self::advance), for a long stretch of time: physics is stepped through it.
-    pub fn seek(&mut self, seconds: f64) {
-        self.step(seconds, |skeleton| skeleton.seek(seconds));
+    pub fn fast_forward(&mut self, seconds: f64) {
+        self.step(seconds, |skeleton| skeleton.fast_forward(seconds));
     }
 
     /// What frame animations reported during the last [`advance`](Self::advance). A skeleton keeps its

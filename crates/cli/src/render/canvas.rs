@@ -13,7 +13,7 @@ pub(super) fn frame(subject: &mut Subject, args: &PictureArgs, written: &Export<
         Framing::Bounds(_) => loop_bounds(subject)?,
         _ => None,
     };
-    subject.scene.seek(args.time);
+    subject.scene.fast_forward(args.time);
     let view = match subject.framing {
         Framing::View(own) => resized(own, args),
         Framing::Bounds(margin) => {

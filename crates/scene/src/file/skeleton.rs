@@ -36,7 +36,7 @@ impl Reader<'_> {
             Some(time) => {
                 let seconds = f64::from(time.number()?);
                 time.check(self.assets.limits().check_seconds(seconds))?;
-                skeleton.seek(seconds);
+                skeleton.fast_forward(seconds);
             }
             None => skeleton.advance(0.0),
         }

@@ -28,7 +28,7 @@ fn dump(bytes: &[u8]) -> String {
 fn a_version_1_file_opens_whole() {
     let SceneFile { mut scene, view, warnings, .. } = load(VERSION_1.as_bytes()).unwrap();
     assert_eq!((warnings, view.background()), (vec![], Color::BLACK));
-    scene.seek(1.0);
+    scene.fast_forward(1.0);
     let picture = paint(&mut scene);
     let at = |x, y: u32| picture.pixel(x, 99 - y).unwrap();
     assert_eq!([10, 30, 56, 70, 90].map(|x| at(x, 90)), [RED, GREEN, BLUE, BLUE, BLUE]);

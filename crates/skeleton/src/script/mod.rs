@@ -61,7 +61,7 @@ pub fn dump_times(
         if let Some(animation) = animation {
             run.skeleton.play(animation)?.looping();
         }
-        run.skeleton.seek_steps(time).try_for_each(|step| run.advance(step))?;
+        run.skeleton.fast_forward_steps(time).try_for_each(|step| run.advance(step))?;
         run.pose();
     }
     Ok(list(&poses))

@@ -64,9 +64,9 @@ pub struct Skeleton {
 
 /// The frame length in which physics is stepped towards a time. It is not 1/60, the usual physics
 /// step, because rounding would then decide how many steps a frame gets; this adds up exactly.
-const SEEK_STEP: f64 = 17.0 / 1024.0;
-/// Only the last hour of a longer seek is stepped through.
-const MOST_SEEK_STEPS: f64 = 3600.0 / SEEK_STEP;
+const FIXED_STEP: f64 = 17.0 / 1024.0;
+/// Only the last hour of a longer stretch is stepped through.
+const MOST_FIXED_STEPS: f64 = 3600.0 / FIXED_STEP;
 
 impl Skeleton {
     /// A character in the setup pose, with no skin on and nothing playing.
@@ -142,26 +142,20 @@ impl Skeleton {
         self.solution.solve(&self.rig, &self.plan, &self.pose, &self.root, &mut self.physics);
     }
 
-    /// Plays on by `seconds` in one go, to show a chosen time. Physics is stepped through that
+    /// Plays on by `seconds` in one go, to show a later moment. Physics is stepped through that
     /// time at a fixed rate, so the result is the same on every machine.
-    pub fn seek(&mut self, seconds: f64) {
-        self.seek_steps(seconds).for_each(|step| self.advance(step));
+    pub fn fast_forward(&mut self, seconds: f64) {
+        self.fast_forward_steps(seconds).for_each(|step| self.advance(step));
     }
 
-    /// The length of the steps that [`seek`](Self::seek) takes, if the rig has physics.
-    #[doc(hidden)]
-    pub fn physics_step(&self) -> Option<f64> {
-        self.rig.has_physics().then_some(SEEK_STEP)
-    }
-
-    pub(crate) fn seek_steps(&self, seconds: f64) -> impl Iterator<Item = f64> + use<> {
+    pub(crate) fn fast_forward_steps(&self, seconds: f64) -> impl Iterator<Item = f64> + use<> {
         let seconds = tame(seconds);
-        let whole = self.physics_step().map_or(0.0, |step| (seconds / step).floor().max(0.0));
-        let taken = whole.min(MOST_SEEK_STEPS.ceil());
+        let whole = if self.rig.has_physics() { (seconds / FIXED_STEP).floor().max(0.0) } else { 0.0 };
+        let taken = whole.min(MOST_FIXED_STEPS.ceil());
         let unless_zero = |seconds: f64| Some(seconds).filter(|&seconds| seconds != 0.0);
-        (std::iter::once(0.0).chain(unless_zero((whole - taken) * SEEK_STEP)))
-            .chain(std::iter::repeat_n(SEEK_STEP, taken as usize))
-            .chain(unless_zero(seconds - whole * SEEK_STEP))
+        (std::iter::once(0.0).chain(unless_zero((whole - taken) * FIXED_STEP)))
+            .chain(std::iter::repeat_n(FIXED_STEP, taken as usize))
+            .chain(unless_zero(seconds - whole * FIXED_STEP))
     }
 
     fn apply_tracks(&mut self, cast: Option<Cast>) {

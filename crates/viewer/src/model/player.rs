@@ -60,7 +60,7 @@ impl Player {
     pub(crate) fn seek(&mut self, time: f64) {
         self.time = time.clamp(0.0, self.duration);
         self.scene = self.start.clone();
-        self.scene.seek(self.time);
+        self.scene.fast_forward(self.time);
     }
 
     pub(crate) fn step(&mut self, seconds: f64) {

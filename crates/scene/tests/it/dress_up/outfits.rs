@@ -94,33 +94,8 @@ fn an_outfit_with_any_wrong_name_changes_nothing() {
     }
 }
 
-/// Files of this version must open in all later releases: add to this text, but never change it.
-const VERSION_1: &str = r##"{
-  "version": 1,
-  "items": [
-    {
-      "name": "头盔 \"A\"",
-      "skins": ["red"],
-      "swap": [
-        { "slot": "body", "picture": "yellow.png" },
-        { "slot": "eyes", "picture": "a.plist#b.png", "attachment": "shut", "fit": "cover", "offset": [1.5, -2], "rotation": 0.1, "scale": [2, -1] }
-      ],
-      "overlay": [
-        { "slot": "hat", "picture": "download:7" }
-      ],
-      "dye": {
-        "cape": "#ff00ff",
-        "body": "#01020380"
-      },
-      "hide": ["spark"],
-      "show": ["weapon"]
-    },
-    {
-      "name": "nothing"
-    }
-  ]
-}
-"##;
+/// Files of this version must open in all later releases, so this one is never edited.
+const VERSION_1: &str = include_str!("../../fixtures/version-1.outfit.json");
 
 #[test]
 fn an_outfit_is_saved_and_loaded_unchanged() {

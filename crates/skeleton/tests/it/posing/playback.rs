@@ -86,7 +86,7 @@ fn seeking_steps_physics_at_a_fixed_rate() {
     for hero in [&mut sought, &mut stepped] {
         hero.play("dash").unwrap();
     }
-    sought.seek(0.25);
+    sought.fast_forward(0.25);
     [0.0].into_iter().chain([17.0 / 1024.0; 15]).chain([1.0 / 1024.0]).for_each(|step| stepped.advance(step));
     assert_eq!(origin(&sought, "tail"), origin(&stepped, "tail"));
     assert!(origin(&sought, "tail").x < 45.0, "the tail lags behind the root at 50");
@@ -100,7 +100,7 @@ fn an_animation_that_has_stopped_resets_physics_no_more() {
     for end in [0.35, 0.36, 0.37, 0.38] {
         let mut hero = skeleton(TAIL);
         hero.play("dash").unwrap().range(0.0, end);
-        hero.seek(5.0);
+        hero.fast_forward(5.0);
         hero.physics_translate(Vec2::new(10.0, 0.0));
         hero.advance(0.01);
         assert!(origin(&hero, "tail").x < origin(&hero, "root").x - 5.0, "{end}");

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
+use marionet::Loan;
 use marionet::internal::values;
-use marionet::skeleton::Loan;
 use marionet::{Assets, Item, Outfit, Result, Rig, Skeleton, Swap};
 
 use super::assets::Store;

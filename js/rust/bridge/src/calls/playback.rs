@@ -65,7 +65,7 @@ pub(super) const CALLS: Calls = &[
     }),
     ("skeleton.seek", |bridge, request| {
         Limits::default().check_seconds(request.step()?)?;
-        bridge.skeleton(&request)?.seek(request.x);
+        bridge.skeleton(&request)?.fast_forward(request.x);
         DONE
     }),
 ];

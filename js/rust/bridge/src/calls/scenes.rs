@@ -18,7 +18,7 @@ pub(super) const CALLS: Calls = &[
     ("scene.seek", |bridge, request| {
         Limits::default().check_seconds(request.step()?)?;
         let stage = bridge.stage(&request)?;
-        stage.scene.seek(request.x);
+        stage.scene.fast_forward(request.x);
         events(stage)
     }),
     ("scene.new", |bridge, _| bridge.objects.hand_over(Stage::default())),
