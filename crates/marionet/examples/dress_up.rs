@@ -73,7 +73,7 @@ fn outfits(plain: &Skeleton, assets: &Assets) -> Result<Vec<Skeleton>> {
     sailor.wear(&outfit, assets)?;
 
     let mut disguised = sailor.clone();
-    let disguise = Item::new("disguise").swap("face", "face-cat.png").swap("hat", "hat-top.png").hide("hair");
+    let disguise = Item::new("disguise").swap("face", "face-cat.png").hide("eyes").hide("hair");
     disguised.put_on(disguise, assets)?;
 
     let mut off_duty = disguised.clone();

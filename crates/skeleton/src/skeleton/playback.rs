@@ -85,7 +85,12 @@ impl Skeleton {
     /// All events of the latest frame are kept, and up to 64 older ones, so a game that ignores
     /// them leaks nothing.
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
-        std::iter::from_fn(|| self.player.notes.pop(&self.rig))
+        std::iter::from_fn(|| self.next_event())
+    }
+
+    /// Takes the oldest event alone, which leaves the skeleton free to be told what to do about it.
+    pub fn next_event(&mut self) -> Option<Event> {
+        self.player.notes.pop(&self.rig)
     }
 
     /// Finds an animation, and takes the memory that its deforms will need so that frames do not.
