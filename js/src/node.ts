@@ -13,6 +13,4 @@ export const build: 'wasm' | 'native' = 'native';
 connect(loadAddon());
 
 /** The addon is ready once it is imported. This is here so that a browser's script runs unchanged. */
-export function init(): Promise<void> {
-  return Promise.resolve();
-}
+export const init: (options?: { wasm?: unknown }) => Promise<void> = () => Promise.resolve();

@@ -8,7 +8,7 @@ import { render, Scene, Skeleton } from 'marionet';
 
 import { startBrowser } from './support/browser.js';
 import { demoAssets, demoFile, png, solid } from './support/marionet.js';
-import { assertAlike, decodePng, difference } from './support/pictures.js';
+import { assertAlike, decodePng, difference, drawnPixels } from './support/pictures.js';
 
 const browser = await startBrowser();
 const page = await browser.open('?time=0.4');
@@ -49,7 +49,7 @@ test('after a swap, the canvas matches the CPU painter', async () => {
   const assets = demoAssets();
   const { scene, view } = await Scene.load(assets, 'demo.scene.json');
   scene.find('star', Skeleton).swap('hat', assets.frame('hat-viking.png'));
-  scene.seek(0.4);
+  scene.fastForward(0.4);
   assertAlike(swapped, decodePng(await render(scene.draw(view))));
   await page.waitForFunction(() =>
     ['#draw-calls', '#triangles'].every((id) => Number(document.querySelector(id).textContent) > 0),
@@ -131,6 +131,6 @@ test('the Rust example fetches a skeleton, then its page, and paints', async () 
   );
   assert.deepEqual(fetched.filter(Boolean), ['puppet.json', 'puppet.atlas', 'puppet.png']);
   const picture = await canvasPicture(example);
-  assert.ok(difference(picture, picture, 0).drawn > 20_000);
+  assert.ok(drawnPixels(picture) > 20_000);
   assert.deepEqual(example.problems, []);
 });

@@ -12,7 +12,7 @@ import { build, createServer } from 'vite';
 
 import { startBrowser } from './support/browser.js';
 import { DEMO } from './support/marionet.js';
-import { assertAlike, decodePng, difference } from './support/pictures.js';
+import { assertAlike, decodePng, drawnPixels } from './support/pictures.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const root = mkdtempSync(join(tmpdir(), 'marionet-'));
@@ -81,7 +81,7 @@ async function assertPaintsAsNode(address) {
 
 test('it renders from Node', () => {
   const picture = fromNode();
-  assert.ok(difference(picture, picture, 0).drawn > 20_000);
+  assert.ok(drawnPixels(picture) > 20_000);
 });
 
 test("the same script paints the same in Vite's development server", async (context) => {

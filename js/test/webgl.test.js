@@ -12,7 +12,7 @@ import * as native from 'marionet';
 
 import { startBrowser } from './support/browser.js';
 import { demoAssets, memoryAssets, pixels, png, solid } from './support/marionet.js';
-import { assertAlike, decodePng, difference, overBlack } from './support/pictures.js';
+import { assertAlike, decodePng, drawnPixels, overBlack } from './support/pictures.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const COCOS = join(process.env.MARIONET_CORPUS ?? here('../../../shared/corpus'), 'cocos');
@@ -36,7 +36,7 @@ async function paintedByBoth(script) {
 test('the demo scene looks as the CPU paints it', async () => {
   await paintedByBoth(async ({ Scene }, assets) => {
     const { scene, view } = await Scene.load(assets, 'demo.scene.json');
-    scene.seek(0.4);
+    scene.fastForward(0.4);
     return scene.draw(view);
   });
 });
@@ -207,7 +207,7 @@ test('painting carries on after a lost context', async () => {
     return [before, whileLost, kit.paint(scene.draw(view))];
   });
   assert.equal(whileLost.drawCalls, 0);
-  assert.ok(difference(unpack(before), unpack(before), 0).drawn > 100_000);
+  assert.ok(drawnPixels(unpack(before)) > 100_000);
   assert.ok(restored.base64 === before.base64);
 });
 

@@ -174,6 +174,11 @@ impl AtlasFile {
         self.frames.iter().find(|frame| frame.name == name).or_else(by_alias)
     }
 
+    /// The same pages with only this frame on them.
+    pub fn with_only(&self, frame: &AtlasFrame) -> Self {
+        Self { pages: self.pages.clone(), frames: vec![frame.clone()], ..Self::new(self.format) }
+    }
+
     /// The files that may hold a page, best first, relative to the folder of the atlas file `atlas_name`.
     ///
     /// After the stated name come the same without its folders, the same with other extensions, and for a

@@ -15,7 +15,7 @@ use crate::{AlphaMode, Color, Frame, Image, Limits, Region, Texture, TextureData
 pub(crate) struct LooseCopy {
     region: Region,
     halvings: Option<UVec2>,
-    texture: Texture,
+    pub(crate) texture: Texture,
 }
 
 impl Frame {

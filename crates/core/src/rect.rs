@@ -36,6 +36,13 @@ impl Rect {
         (self.min + self.max) / 2.0
     }
 
+    /// The same with `margin` added on each side.
+    #[inline]
+    #[must_use]
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     /// The smallest rectangle that holds both.
     #[inline]
     #[must_use]

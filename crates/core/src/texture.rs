@@ -250,6 +250,13 @@ impl Texture {
         self.0.loose_copies.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Memory held by its pixels, and by the copies that were made of its frames for dress-up.
+    #[doc(hidden)]
+    pub fn bytes_with_copies(&self) -> usize {
+        let copies: usize = self.loose_copies().iter().map(|copy| copy.texture.bytes_with_copies()).sum();
+        self.data().byte_size() + copies
+    }
+
     /// Changes whenever any texture is replaced, so that a holder of many need not ask each one.
     #[doc(hidden)]
     #[inline]

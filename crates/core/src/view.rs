@@ -81,11 +81,16 @@ impl View {
         self.camera
     }
 
-    /// The transform from scene space to pixels. Its inverse finds what the mouse is over.
+    /// The transform from scene space to pixels.
     pub fn scene_to_pixels(&self) -> Affine2 {
         let bottom_left = Vec2::new(0.0, self.pixel_size().y as f32);
         Affine2::from_cols(Vec2::X * self.pixel_ratio, Vec2::NEG_Y * self.pixel_ratio, bottom_left)
             * self.camera
+    }
+
+    /// The point of the scene that is shown at a place in pixels, such as the mouse's.
+    pub fn point_at(&self, pixel: Vec2) -> Vec2 {
+        self.scene_to_pixels().inverse().transform_point2(pixel)
     }
 
     /// The pixels of the canvas that a scissor rectangle in scene space lets through.
@@ -112,6 +117,7 @@ mod tests {
         let view = View::new(100, 50).with_pixel_ratio(2.0).looking_at(Vec2::new(7.0, 9.0), 3.0);
         assert_eq!(view.scene_to_pixels().transform_point2(Vec2::new(7.0, 9.0)), Vec2::new(100.0, 50.0));
         assert_eq!(view.scene_to_pixels().transform_point2(Vec2::new(8.0, 10.0)), Vec2::new(106.0, 44.0));
+        assert!(view.point_at(Vec2::new(106.0, 44.0)).abs_diff_eq(Vec2::new(8.0, 10.0), 1e-5));
     }
 
     #[test]

@@ -9,7 +9,7 @@ use marionet_skeleton::Skeleton;
 
 use crate::draw::{DrawStats, Drawing};
 use crate::frame_animation::{FrameEvent, Player};
-use crate::tree::{Content, Index, MOVED, NodeId, NodeMut, NodeRef, ROOT, Tree};
+use crate::tree::{Content, Index, MOVED, NodeId, NodeMut, NodeRef, ROOT, Tree, not_a};
 
 /// A tree of sprites and skeletons. Points, origin at the bottom left, y up, as in Cocos2d-x.
 ///
@@ -88,6 +88,11 @@ impl Scene {
     #[inline]
     pub fn node_mut(&mut self, id: NodeId) -> Result<NodeMut<'_>> {
         Ok(NodeMut { index: self.tree.index(id)?, scene: self })
+    }
+
+    /// A node's skeleton, for reading.
+    pub fn skeleton(&self, id: NodeId) -> Result<&Skeleton> {
+        self.node(id)?.skeleton().ok_or_else(|| not_a("skeleton"))
     }
 
     /// A node's skeleton, for playing, posing and dressing.

@@ -15,7 +15,7 @@ async function avatar(outfit) {
   const scene = new Scene();
   try {
     await scene.addSkeleton(rig).play('wave').wear(outfit);
-    scene.seek(0.6);
+    scene.fastForward(0.6);
     return await render(scene.draw({ width: 512, height: 512, fit: [-190, -20, 400, 400] }), {
       format: 'png',
     });

@@ -102,7 +102,7 @@ reporting(async () => {
   wardrobe = new Wardrobe(await demoShow());
   const time = new URLSearchParams(location.search).get('time');
   setPressed(byId('pause'), time !== null || matchMedia('(prefers-reduced-motion)').matches);
-  wardrobe.show.scene.seek(Number(time));
+  wardrobe.show.scene.fastForward(Number(time));
   wireControls();
   wireFiles();
   requestAnimationFrame(frame);

@@ -138,8 +138,8 @@ export class Scene extends Resource {
   }
 
   /** As {@link advance}, for a long stretch of time: physics is stepped through it. */
-  seek(seconds: number): void {
-    this.#report(callWith('scene.seek', this.handle, seconds, 0));
+  fastForward(seconds: number): void {
+    this.#report(callWith('scene.fastForward', this.handle, seconds, 0));
   }
 
   /** The triangles to paint. Only what has changed since the last call is written again. */

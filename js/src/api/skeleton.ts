@@ -95,8 +95,8 @@ export class Skeleton extends SceneNode {
   }
 
   /** As {@link advance}, for a long stretch of time: physics is stepped through it. */
-  seek(seconds: number): this {
-    callNode('skeleton.seek', this, seconds, 0);
+  fastForward(seconds: number): this {
+    callNode('skeleton.fastForward', this, seconds, 0);
     return this;
   }
 

@@ -62,7 +62,7 @@ test('a wrong argument is named, and adds or starts nothing', async () => {
     assets.picture({ width: 2, height: 2, data: new Uint8Array(3) }),
     failure('invalid-argument', /16 bytes/),
   );
-  assert.throws(() => scene.seek(1e12), failure('limit-exceeded'));
+  assert.throws(() => scene.fastForward(1e12), failure('limit-exceeded'));
   assert.deepEqual([scene.nodeCount, hero.playing()], [1, null]);
 });
 

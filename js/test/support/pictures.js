@@ -40,3 +40,6 @@ export function assertAlike(actual, expected, levels = 4) {
     `${off} of ${drawn} drawn pixels are off by more than ${levels}`,
   );
 }
+
+/** How many pixels are not the commonest colour. */
+export const drawnPixels = (picture) => difference(picture, picture, 0).drawn;

@@ -18,7 +18,7 @@ pub(super) fn frame(subject: &mut Subject, args: &PictureArgs, written: &Export<
         Framing::View(own) => resized(own, args),
         Framing::Bounds(margin) => {
             // A unit's slack keeps the canvas the same at every moment, unless physics swings further later on.
-            let holds = |whole: Rect, part: Rect| grown(whole, 1.0).union(part) == grown(whole, 1.0);
+            let holds = |whole: Rect, part: Rect| whole.grown(1.0).union(part) == whole.grown(1.0);
             let area = match (whole_loop, written.bounds(subject)?) {
                 (Some(whole), Some(shown)) if !holds(whole, shown) => Some(whole.union(shown)),
                 (whole, shown) => whole.or(shown),
@@ -57,7 +57,7 @@ fn around(area: Rect, margin: Margin, args: &PictureArgs) -> Result<View> {
     }
     let (area, pixels) = match margin {
         Margin::Pixels(pixels) => (area, pixels as f32),
-        Margin::Fraction(fraction) => (grown(area, area.size().max_element() * fraction), 0.0),
+        Margin::Fraction(fraction) => (area.grown(area.size().max_element() * fraction), 0.0),
     };
     if let Some(size) = args.size {
         let room = (size.as_vec2() - 2.0 * pixels).max(Vec2::ONE);
@@ -70,8 +70,4 @@ fn around(area: Rect, margin: Margin, args: &PictureArgs) -> Result<View> {
     let size = ((area.max * zoom).ceil() + pixels - corner).as_uvec2().max(UVec2::ONE);
     let camera = marionet::glam::Affine2::from_scale_angle_translation(Vec2::splat(zoom), 0.0, -corner);
     Ok(View::new(size.x, size.y).with_camera(camera))
-}
-
-fn grown(area: Rect, by: f32) -> Rect {
-    Rect { min: area.min - by, max: area.max + by }
 }

@@ -1,3 +1,10 @@
 //! Tests from the outside, as a user would call.
 
+mod atlases;
+mod help;
+#[cfg(target_os = "linux")]
+mod interruptions;
+mod limits;
 mod render;
+mod skeletons;
+mod studio;

@@ -1,102 +1,11 @@
 //! `marionet render` and `marionet demo`, on a rig of two coloured squares.
 
 use std::fs;
-use std::path::PathBuf;
 
-use assert_cmd::Command;
 use marionet::prelude::*;
 use serde_json::json;
-use tempfile::TempDir;
 
-const RED: Color = Color::rgb(255, 0, 0);
-const GREEN: Color = Color::rgb(0, 255, 0);
-const BLUE: Color = Color::rgb(0, 0, 255);
-
-/// A red body 8 wide at the origin, and a green head 4 wide above it. `slide` moves both 20 to the right in 1 s.
-struct Studio(TempDir);
-
-impl Studio {
-    fn new() -> Self {
-        let studio = Self(tempfile::tempdir().unwrap());
-        studio.add_rig("hero");
-        Image::filled(4, 4, BLUE).save(studio.path("blue.png")).unwrap();
-        studio
-    }
-
-    fn add_rig(&self, name: &str) {
-        let moves =
-            |seconds: f64, x: i32| json!({"bones": {"root": {"translate": [{}, {"time": seconds, "x": x}]}}});
-        let rig = json!({
-            "skeleton": {"spine": "4.2.00"},
-            "bones": [{"name": "root"}],
-            "slots": [{"name": "body", "bone": "root", "attachment": "body"}, {"name": "head", "bone": "root", "attachment": "head"}],
-            "skins": [{"name": "default", "attachments": {
-                "body": {"body": {"width": 8, "height": 8}},
-                "head": {"head": {"y": 6, "width": 4, "height": 4}},
-            }}],
-            "animations": {"../nod": moves(0.2, 2), "slide": moves(1.0, 20)},
-        });
-        let page = format!("{}.png", name.rsplit('/').next().unwrap());
-        Image::from_fn(20, 8, |x, _| if x < 10 { RED } else { GREEN })
-            .save(self.path(&format!("{name}.png")))
-            .unwrap();
-        self.write(&format!("{name}.json"), &rig.to_string());
-        self.write(
-            &format!("{name}.atlas"),
-            &format!("{page}\nsize:20,8\nbody\nbounds:0,0,8,8\nhead\nbounds:14,2,4,4\n"),
-        );
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    fn command(&self, words: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_marionet"));
-        command.current_dir(self.0.path()).args(words.split(' '));
-        command
-    }
-
-    /// Runs the program, checks its exit status, and returns what it said on standard error.
-    fn run(&self, status: i32, words: &str) -> String {
-        String::from_utf8_lossy(&self.command(words).assert().code(status).get_output().stderr).into()
-    }
-
-    fn picture(&self, name: &str) -> Image {
-        Assets::from_dir(self.0.path()).image(name).unwrap()
-    }
-
-    fn render(&self, words: &str) -> Image {
-        self.run(0, &format!("render {words} -o out.png"));
-        self.picture("out.png")
-    }
-
-    fn list(&self, folder: &str) -> Vec<String> {
-        let entries = fs::read_dir(self.path(folder)).unwrap();
-        let mut names: Vec<String> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-
-    /// Each frame's delay in hundredths of a second.
-    fn gif_delays(&self, name: &str) -> Vec<u16> {
-        let decoder = gif::Decoder::new(fs::File::open(self.path(name)).unwrap()).unwrap();
-        decoder.into_iter().map(|frame| frame.unwrap().delay).collect()
-    }
-}
-
-fn size(image: &Image) -> (u32, u32) {
-    (image.width(), image.height())
-}
-
-fn count(image: &Image, color: Color) -> usize {
-    image.pixels().iter().filter(|&&pixel| pixel == color).count()
-}
+use crate::studio::{BLUE, GREEN, RED, Studio, count, size};
 
 #[test]
 fn the_canvas_holds_the_whole_animation_at_every_moment() {
@@ -281,21 +190,4 @@ fn the_demos_files_give_the_demo_and_replace_nothing() {
     studio.write("art/puppet.json", "edited");
     assert!(studio.run(1, "demo --files art").contains("puppet.json"));
     assert_eq!(fs::read(studio.path("art/puppet.json")).unwrap(), b"edited");
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn a_small_file_that_asks_for_more_memory_than_there_is_gets_an_error() {
-    let studio = Studio::new();
-    studio.write("huge.scene.json", r#"{"version": 1, "size": [11000, 11000]}"#);
-    let sides = (10_999_u32 | 10_999 << 14).to_le_bytes();
-    fs::write(studio.path("huge.webp"), [b"RIFF\x14\0\0\0WEBPVP8L\x08\0\0\0/", &sides[..], &[0; 3]].concat())
-        .unwrap();
-    for words in ["huge.scene.json -o a.png", "huge.scene.json -o a.gif", "huge.webp -o a.png"] {
-        let script = format!("ulimit -v 800000 && exec \"$0\" render --threads 1 {words}");
-        let mut command = Command::new("sh");
-        command.current_dir(studio.path("")).args(["-c", &script, env!("CARGO_BIN_EXE_marionet")]);
-        let said = command.assert().code(1).get_output().stderr.clone();
-        assert!(String::from_utf8_lossy(&said).contains("there is no memory"), "{words}");
-    }
 }

@@ -2,10 +2,10 @@
 
 use glam::UVec2;
 
-use super::cut_out;
 use super::job::map_all;
 use super::label::{LINE_HEIGHT, draw_centered, two_lines};
 use super::preview::{on_chequers, size_of};
+use super::unpack::cut_out_with_room;
 use crate::{AlphaMode, Color, Error, Frame, Image, Limits, Result};
 
 const GROUND: Color = Color::rgb(34, 36, 42);
@@ -65,7 +65,7 @@ pub fn contact_sheet(frames: &[Frame], limits: &Limits) -> Result<Image> {
 fn premultiplied_picture(frame: &Frame, limits: &Limits) -> Result<Image> {
     let data = frame.texture().data();
     let page = data.levels().first().ok_or_else(|| Error::invalid_argument("the host keeps its pixels"));
-    let picture = page.and_then(|page| cut_out(page, frame.region(), limits));
+    let picture = page.and_then(|page| cut_out_with_room(page, frame.region(), limits));
     let picture = picture.map_err(|error| error.at(format!("frame {:?}", frame.name())))?;
     Ok(if data.alpha_mode() == AlphaMode::Premultiplied { picture } else { picture.premultiplied() })
 }

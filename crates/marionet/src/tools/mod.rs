@@ -3,13 +3,18 @@
 //! Files are read through an [`Assets`](crate::Assets), and so from any source and within its limits.
 //! [`pack`], [`cut_out`] and the `trace` functions work on images in memory.
 //!
-//! ```no_run
+//! ```
 //! use marionet::Assets;
 //! use marionet::tools::{Job, PackOptions, UnpackOptions, pack_files, unpack_files};
 //!
-//! let assets = Assets::from_dir(".");
-//! unpack_files(&assets, &["ui.plist"], "pictures", &UnpackOptions::default(), &Job::new())?.into_result()?;
-//! pack_files(&assets, &["pictures"], "ui.atlas", &PackOptions::default(), &Job::new())?.into_result()?;
+//! # let temporary = tempfile::tempdir().unwrap();
+//! # let folder = temporary.path();
+//! let (job, demo) = (Job::new(), marionet::demo::assets());
+//! unpack_files(&demo, &["props.plist"], folder.join("pictures"), &UnpackOptions::default(), &job)?.into_result()?;
+//!
+//! let assets = Assets::from_dir(folder);
+//! pack_files(&assets, &["pictures"], folder.join("props.atlas"), &PackOptions::default(), &job)?.into_result()?;
+//! assert_eq!(assets.atlas_frames("props.atlas")?.len(), demo.atlas_frames("props.plist")?.len());
 //! # Ok::<(), marionet::Error>(())
 //! ```
 

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use glam::Vec2;
 use marionet_atlas::{AtlasFile, AtlasFormat, AtlasFrame, FileKind, cut_out, identify};
-use marionet_codec::AlphaPolicy;
+use marionet_codec::{AlphaPolicy, check_memory};
 
 use super::job::map_all;
-use crate::{Assets, Color, Error, Image, Result};
+use crate::{Assets, Color, Error, Image, Limits, Region, Result};
 
 /// How to unpack.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -24,10 +24,7 @@ pub struct UnpackOptions {
 /// All of them together must fit in [`Limits::unpacked_bytes`](crate::Limits::unpacked_bytes).
 pub fn unpack(assets: &Assets, atlas: &str, options: &UnpackOptions) -> Result<Vec<(String, Image)>> {
     let mut opened = Opened::new(assets, atlas, options)?;
-    let bytes =
-        |frame: &AtlasFrame| 4.0 * frame.whole_pixel_region().source_size.as_dvec2().element_product();
-    let total: f64 = opened.file.frames.iter().map(bytes).sum();
-    assets.limits().check_bytes(total as u64).map_err(assets.blame(atlas))?;
+    assets.limits().check_bytes(opened.unpacked_bytes()).map_err(assets.blame(atlas))?;
     let pictures = opened.each_picture(|_, picture| Ok(picture))?;
     Ok(pictures.into_iter().map(|(at, picture)| (opened.file.frames[at].name.clone(), picture)).collect())
 }
@@ -105,6 +102,12 @@ impl<'a> Opened<'a> {
         Ok(Self { assets, path, file, pages, premultiplied: options.premultiplied })
     }
 
+    /// The bytes of all its pictures, once their margins are back.
+    pub(super) fn unpacked_bytes(&self) -> u64 {
+        let pixels = |frame: &AtlasFrame| frame.whole_pixel_region().source_size.as_dvec2().element_product();
+        (4.0 * self.file.frames.iter().map(pixels).sum::<f64>()) as u64
+    }
+
     /// The name of each frame's file. Spine's packer splits `run_3.png` into a name and an index.
     pub(super) fn file_names(&self) -> Vec<String> {
         let mut uses = HashMap::new();
@@ -134,7 +137,7 @@ impl<'a> Opened<'a> {
                 region.source_size = region.source_size.max(Vec2::ONE);
                 let blame =
                     |error: Error| self.assets.blame(&self.path)(error.at(format!("frame {:?}", frame.name)));
-                Ok((at, take(at, cut_out(&image, &region, self.assets.limits()).map_err(blame)?)?))
+                Ok((at, take(at, cut_out_with_room(&image, &region, self.assets.limits()).map_err(blame)?)?))
             };
             results.extend(map_all(frames, cut).into_iter().collect::<Result<Vec<_>>>()?);
             self.file.warnings.extend(outside_page(&self.file, page, &image));
@@ -158,6 +161,14 @@ impl<'a> Opened<'a> {
         }
         Ok(Some(image))
     }
+}
+
+/// As [`cut_out`], but fails unless there is memory for the picture and for a copy to work on.
+pub(super) fn cut_out_with_room(page: &Image, region: &Region, limits: &Limits) -> Result<Image> {
+    let size = region.source_size.round().as_uvec2();
+    limits.check_texture(size.x, size.y)?;
+    check_memory(size, 8)?;
+    cut_out(page, region, limits)
 }
 
 /// How a page's colour relates to its alpha. A plist's claim, which engines ignore and so nobody keeps true,

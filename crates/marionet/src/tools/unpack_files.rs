@@ -18,6 +18,9 @@ use crate::{Assets, Error, ErrorKind, Result, Save, StillFormat};
 const MEDIA_ENDINGS: &str =
     "@alpha .mp3 .ogg .wav .m4a .caf .mp4 .webm .ttf .otf .zip .apk .so .dll .exe .psd .skel";
 const ATLAS_ENDINGS: &str = ".plist .atlas .atlas.txt .atlas.bytes";
+/// Clear margins cost an atlas nothing, so a small one can ask for hours of writing. At the default limit this
+/// allows a thousand frames of 1920×1080.
+const FILES_WORTH_OF_AN_ATLAS: u64 = 16;
 
 /// Writes a PNG for each frame of the atlases that `inputs` name, and of those at any depth in folders that
 /// they name. The pictures are those of [`unpack`](super::unpack).
@@ -113,7 +116,15 @@ fn open<'a>(assets: &'a Assets, found: &Found, options: &UnpackOptions) -> Resul
             _ => return Ok(Candidate::Unrelated),
         }
     }
-    Ok(Candidate::Atlas(Box::new(Opened::new(assets, &found.path, options)?)))
+    let opened = Opened::new(assets, &found.path, options)?;
+    let bytes = opened.unpacked_bytes();
+    if bytes / FILES_WORTH_OF_AN_ATLAS > assets.limits().unpacked_bytes {
+        let cause = format!(
+            "its frames unpack to {bytes} bytes, over {FILES_WORTH_OF_AN_ATLAS} times the limit `unpacked_bytes`"
+        );
+        return Err(assets.blame(&found.path)(Error::new(ErrorKind::LimitExceeded, cause)));
+    }
+    Ok(Candidate::Atlas(Box::new(opened)))
 }
 
 /// The folder that is written to.

@@ -2,3 +2,7 @@
 
 #[cfg(feature = "export")]
 mod export;
+#[cfg(all(feature = "export", feature = "images", feature = "threads"))]
+mod service;
+#[cfg(all(feature = "images", feature = "tools"))]
+mod tools;

@@ -8,7 +8,7 @@ use marionet_core::{Error, ErrorKind, Frame, Result, Sampling, Texture};
 
 use super::Assets;
 use super::frames::Entry;
-use super::held::Recipe;
+use super::held::{Asset, Recipe};
 use crate::source::path;
 
 /// All that is needed to load one page of an atlas.
@@ -64,7 +64,7 @@ impl Assets {
         };
         let mut atlas = self.read_atlas(&path)?;
         for page in self.pages(&path, &atlas, None)? {
-            if self.held().textures.contains_key(&page.path) {
+            if self.held().at(&page.path).any(Asset::is_texture) {
                 self.reload_texture(&page.path)?;
             }
         }
@@ -94,6 +94,32 @@ impl Assets {
     #[doc(hidden)]
     pub fn read_atlas(&self, path: &str) -> Result<AtlasFile> {
         AtlasFile::read(&self.read(path)?, self.limits()).map_err(self.blame(path))
+    }
+
+    /// One frame of an atlas, for which only its own page is loaded. `path` has been located.
+    pub(super) fn frame_of(&self, path: &str, name: &str) -> Result<Frame> {
+        let atlas = self.remembered_atlas(path)?;
+        let Some(frame) = atlas.frame(name) else {
+            let names = atlas.frames.iter().map(|frame| frame.name.as_str());
+            return Err(self.blame(path)(Error::unknown_name("frame", name, names)));
+        };
+        let texture = self.load_page(&self.page(path, &atlas, frame.page, None)?)?;
+        let mut alone = atlas.with_only(frame);
+        fit_page(&mut alone, frame.page, &texture);
+        Ok(Frame::new(&frame.name, texture, alone.frames.swap_remove(0).region))
+    }
+
+    /// As [`read_atlas`](Self::read_atlas), but parsed again only if the file has changed.
+    fn remembered_atlas(&self, path: &str) -> Result<Arc<AtlasFile>> {
+        let file = self.source().read(path, self.limits())?;
+        if let Some(atlas) = self.held().atlas(path, &file) {
+            return Ok(atlas);
+        }
+        let atlas = Arc::new(AtlasFile::read(&file, self.limits()).map_err(self.blame(path))?);
+        let mut held = self.held();
+        held.remove(&|at, asset| at == path && asset.is_atlas());
+        held.keep(path, Asset::Atlas { atlas: Arc::clone(&atlas), file });
+        Ok(atlas)
     }
 
     /// The path of one page's image. `atlas_path` has been located.
@@ -243,12 +269,14 @@ impl Assets {
 
 /// The atlas's frames on its loaded pages.
 pub(super) fn frames_on(atlas: &mut AtlasFile, textures: &[Texture]) -> Vec<Frame> {
-    for (index, texture) in textures.iter().enumerate() {
-        if let Some(image) = texture.data().levels().first() {
-            atlas.fit_page(index, image);
-        }
-    }
+    textures.iter().enumerate().for_each(|(index, texture)| fit_page(atlas, index, texture));
     atlas.to_frames(textures)
+}
+
+fn fit_page(atlas: &mut AtlasFile, index: usize, texture: &Texture) {
+    if let Some(image) = texture.data().levels().first() {
+        atlas.fit_page(index, image);
+    }
 }
 
 fn entries_on(atlas: &AtlasFile, texture: &Texture) -> Result<Vec<Entry>> {

@@ -1,8 +1,10 @@
-//! The textures and rigs that all clones of one `Assets` share, and which go first under a byte cap.
+//! The textures, rigs and atlas files that all clones of one `Assets` share, and which go first under
+//! a byte cap.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use marionet_atlas::AtlasFile;
 use marionet_codec::{AlphaPolicy, PixelFormat};
 use marionet_core::{Image, Texture};
 use marionet_skeleton::Rig;
@@ -17,12 +19,69 @@ pub(super) struct Recipe {
     pub(super) upright: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct CachedTexture {
     pub(super) texture: Texture,
     pub(super) recipe: Recipe,
     /// Not part of the key: as in Cocos2d-x, the first load decides. Kept for reloading.
     pub(super) pixel_format: Option<PixelFormat>,
+}
+
+/// One thing that was made of a file.
+#[derive(Debug)]
+pub(super) enum Asset {
+    Texture(CachedTexture),
+    Rig {
+        rig: Arc<Rig>,
+        options: RigOptions,
+        file_size: usize,
+    },
+    /// Saves parsing the file for each `ATLAS#FRAME`. It holds for as long as the file has these bytes.
+    Atlas {
+        atlas: Arc<AtlasFile>,
+        file: Vec<u8>,
+    },
+}
+
+impl Asset {
+    pub(super) fn texture(&self) -> Option<&CachedTexture> {
+        if let Self::Texture(cached) = self { Some(cached) } else { None }
+    }
+
+    pub(super) fn is_texture(&self) -> bool {
+        self.texture().is_some()
+    }
+
+    pub(super) fn is_rig(&self) -> bool {
+        matches!(self, Self::Rig { .. })
+    }
+
+    pub(super) fn is_atlas(&self) -> bool {
+        matches!(self, Self::Atlas { .. })
+    }
+
+    /// Whether only the cache holds it.
+    pub(super) fn is_unused(&self) -> bool {
+        match self {
+            Self::Texture(cached) => cached.texture.holders() == 1,
+            Self::Rig { rig, .. } => Arc::strong_count(rig) == 1,
+            Self::Atlas { .. } => true,
+        }
+    }
+
+    /// What it counts for under the cap.
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Texture(cached) => cached.texture.bytes_with_copies(),
+            Self::Rig { file_size, .. } => *file_size,
+            Self::Atlas { file, .. } => file.len(),
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Cached {
+    asset: Asset,
     last_used: u64,
 }
 
@@ -35,99 +94,94 @@ pub(super) enum Supplied {
 
 #[derive(Debug, Default)]
 pub(super) struct Held {
-    pub(super) textures: BTreeMap<String, Vec<CachedTexture>>,
-    pub(super) rigs: BTreeMap<String, Vec<(RigOptions, Arc<Rig>)>>,
+    by_path: BTreeMap<String, Vec<Cached>>,
     pub(super) supplied: BTreeMap<String, Supplied>,
+    cap: Option<usize>,
     clock: u64,
 }
 
 impl Held {
+    pub(super) fn new(cap: Option<usize>) -> Self {
+        Self { cap, ..Self::default() }
+    }
+
     /// Whether something is held under this path, so that the source need not have the file any more.
     pub(super) fn knows(&self, path: &str) -> bool {
-        self.textures.contains_key(path) || self.rigs.contains_key(path) || self.supplied.contains_key(path)
+        self.at(path).any(|asset| !asset.is_atlas()) || self.supplied.contains_key(path)
+    }
+
+    /// All that was made of one file.
+    pub(super) fn at(&self, path: &str) -> impl Iterator<Item = &Asset> {
+        self.by_path.get(path).into_iter().flatten().map(|cached| &cached.asset)
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = (&String, &Asset)> {
+        self.by_path.iter().flat_map(|(path, made)| made.iter().map(move |cached| (path, &cached.asset)))
     }
 
     pub(super) fn texture(&mut self, path: &str, recipe: Recipe) -> Option<Texture> {
         if let Some(Supplied::Texture(texture)) = self.supplied.get(path) {
             return Some(texture.clone());
         }
-        let cached = self.textures.get_mut(path)?.iter_mut().find(|cached| cached.recipe == recipe)?;
+        self.take_up(path, |asset| {
+            Some(asset.texture().filter(|cached| cached.recipe == recipe)?.texture.clone())
+        })
+    }
+
+    pub(super) fn rig(&mut self, path: &str, wanted: &RigOptions) -> Option<Arc<Rig>> {
+        self.take_up(path, |asset| match asset {
+            Asset::Rig { rig, options, .. } if options == wanted => Some(Arc::clone(rig)),
+            _ => None,
+        })
+    }
+
+    pub(super) fn atlas(&mut self, path: &str, bytes: &[u8]) -> Option<Arc<AtlasFile>> {
+        self.take_up(path, |asset| match asset {
+            Asset::Atlas { atlas, file } if file == bytes => Some(Arc::clone(atlas)),
+            _ => None,
+        })
+    }
+
+    /// The first answer of `pick` among what was made of a file. That asset counts as just used.
+    fn take_up<T>(&mut self, path: &str, pick: impl Fn(&Asset) -> Option<T>) -> Option<T> {
         self.clock += 1;
-        cached.last_used = self.clock;
-        Some(cached.texture.clone())
-    }
-
-    /// Caches the texture, unless another thread has just loaded the same one: then that one is returned.
-    pub(super) fn keep_texture(
-        &mut self,
-        path: &str,
-        recipe: Recipe,
-        pixel_format: Option<PixelFormat>,
-        texture: Texture,
-    ) -> Texture {
-        self.texture(path, recipe).unwrap_or_else(|| {
-            self.clock += 1;
-            let cached =
-                CachedTexture { texture: texture.clone(), recipe, pixel_format, last_used: self.clock };
-            self.textures.entry(path.to_owned()).or_default().push(cached);
-            texture
+        self.by_path.get_mut(path)?.iter_mut().find_map(|cached| {
+            let picked = pick(&cached.asset)?;
+            cached.last_used = self.clock;
+            Some(picked)
         })
     }
 
-    pub(super) fn rig(&self, path: &str, options: &RigOptions) -> Option<Arc<Rig>> {
-        self.rigs.get(path)?.iter().find(|(used, _)| used == options).map(|(_, rig)| Arc::clone(rig))
-    }
-
-    /// As [`keep_texture`](Self::keep_texture).
-    pub(super) fn keep_rig(&mut self, path: &str, options: &RigOptions, rig: Arc<Rig>) -> Arc<Rig> {
-        self.rig(path, options).unwrap_or_else(|| {
-            self.rigs.entry(path.to_owned()).or_default().push((options.clone(), Arc::clone(&rig)));
-            rig
-        })
-    }
-
-    /// Returns how many were dropped.
-    pub(super) fn drop_textures(&mut self, unwanted: impl Fn(&Texture) -> bool) -> usize {
-        drop_where(&mut self.textures, |cached| unwanted(&cached.texture))
-    }
-
-    pub(super) fn drop_unused_rigs(&mut self) -> usize {
-        drop_where(&mut self.rigs, |(_, rig)| Arc::strong_count(rig) == 1)
-    }
-
-    /// Drops unused textures until the rest fit. Rigs hold their pages, so unused rigs go if that is not enough.
-    pub(super) fn shrink_to(&mut self, cap: usize) {
-        while !self.drop_oldest_unused(cap) && self.drop_unused_rigs() > 0 {}
-    }
-
-    /// Returns whether the rest fit.
-    fn drop_oldest_unused(&mut self, cap: usize) -> bool {
-        let cached = || self.textures.values().flatten();
-        let bytes = |cached: &CachedTexture| cached.texture.data().byte_size();
-        let mut total: usize = cached().map(bytes).sum();
-        let unused: BTreeMap<u64, usize> = cached()
-            .filter(|cached| cached.texture.holders() == 1)
-            .map(|cached| (cached.last_used, bytes(cached)))
-            .collect();
-        let mut newest_dropped = 0;
-        for (last_used, size) in unused {
-            if total > cap {
-                total -= size;
-                newest_dropped = last_used;
-            }
+    /// Caches the asset, and drops unused ones until all fit under the cap.
+    pub(super) fn keep(&mut self, path: &str, asset: Asset) {
+        self.clock += 1;
+        self.by_path.entry(path.to_owned()).or_default().push(Cached { asset, last_used: self.clock });
+        // One at a time, since a rig that goes leaves its pages unused.
+        while let Some(oldest) = self.next_to_go() {
+            self.drop_where(&|_, cached| cached.last_used == oldest);
         }
-        drop_where(&mut self.textures, |cached| {
-            cached.last_used <= newest_dropped && cached.texture.holders() == 1
-        });
-        total <= cap
     }
-}
 
-fn drop_where<T>(cache: &mut BTreeMap<String, Vec<T>>, unwanted: impl Fn(&T) -> bool) -> usize {
-    let mut dropped = 0;
-    cache.retain(|_, entries| {
-        dropped += entries.extract_if(.., |entry| unwanted(entry)).count();
-        !entries.is_empty()
-    });
-    dropped
+    /// If the cap is passed, the time at which the longest unused asset was last used.
+    fn next_to_go(&self) -> Option<u64> {
+        let (cap, all) = (self.cap?, || self.by_path.values().flatten());
+        if all().map(|cached| cached.asset.bytes()).sum::<usize>() <= cap {
+            return None;
+        }
+        all().filter(|cached| cached.asset.is_unused()).map(|cached| cached.last_used).min()
+    }
+
+    /// `unwanted` is given each path and asset. Returns how many were dropped.
+    pub(super) fn remove(&mut self, unwanted: &dyn Fn(&str, &Asset) -> bool) -> usize {
+        self.drop_where(&|path, cached| unwanted(path, &cached.asset))
+    }
+
+    fn drop_where(&mut self, unwanted: &dyn Fn(&str, &Cached) -> bool) -> usize {
+        let mut dropped = 0;
+        self.by_path.retain(|path, made| {
+            dropped += made.extract_if(.., |cached| unwanted(path, cached)).count();
+            !made.is_empty()
+        });
+        dropped
+    }
 }

@@ -36,7 +36,8 @@ pub struct AssetOptions {
     pub ccz_key: Option<CczKey>,
     /// Whether sprites take PVR v2 files, which cannot say, to be premultiplied.
     pub premultiplied_pvr: bool,
-    /// Above this many bytes of textures, those that nothing uses are dropped, longest unused first.
+    /// Above this many bytes, textures and rigs that nothing uses are dropped, longest unused first.
+    /// A rig counts for the size of its file.
     pub cache_bytes: Option<usize>,
     /// Whether a Spine atlas may name a page outside its own folder.
     pub trust_page_paths: bool,
@@ -64,6 +65,22 @@ pub enum AssetKind {
     Unknown,
 }
 
+impl AssetKind {
+    /// The word that `marionet inspect --json` gives as `kind`, such as `atlas`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Texture => "texture",
+            Self::Atlas => "atlas",
+            Self::Skeleton => "skeleton",
+            Self::Animations => "animations",
+            Self::Particles => "particles",
+            Self::Scene => "scene",
+            Self::Outfit => "outfit",
+            Self::Unknown => "unknown",
+        }
+    }
+}
+
 /// Loads textures, atlases and rigs from a [`Source`], each once.
 ///
 /// Taking something out of a cache never changes a sprite or skeleton that uses it.
@@ -71,6 +88,19 @@ pub enum AssetKind {
 /// Calls that take `&self` may be made from many threads. A clone shares the source and the loaded
 /// textures and rigs, and has its own copy of the frame and animation names. So a service keeps one
 /// `Assets` and clones it for each request.
+///
+/// ```
+/// # use marionet_core::{Color, Image};
+/// # use marionet_scene::{Assets, MemorySource};
+/// let files = MemorySource::new();
+/// files.insert("ui.atlas", b"ui.png\nbutton\nbounds: 0, 0, 48, 16\n".as_slice());
+/// let mut assets = Assets::new(files);
+/// assets.insert_image("ui.png", Image::filled(64, 64, Color::WHITE));
+///
+/// assets.load_atlas("ui.atlas")?;
+/// assert_eq!(assets.frame("button")?.size().to_array(), [48.0, 16.0]);
+/// # Ok::<(), marionet_core::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Assets {
     shared: Arc<Shared>,
@@ -97,7 +127,8 @@ impl Assets {
 
     /// Assets from any source.
     pub fn with_options(source: impl Source + 'static, options: AssetOptions) -> Self {
-        let shared = Shared { source: Box::new(source), options, held: Mutex::default() };
+        let held = Mutex::new(Held::new(options.cache_bytes));
+        let shared = Shared { source: Box::new(source), options, held };
         Self { shared: Arc::new(shared), frames: FrameNames::default(), animations: BTreeMap::new() }
     }
 
@@ -154,6 +185,13 @@ impl Assets {
     fn find(&self, path: &str) -> Result<Option<String>> {
         let tidy = source::path::tidy(path);
         if self.held().knows(&tidy) { Ok(Some(tidy)) } else { source::find(self.source(), &tidy) }
+    }
+
+    /// As [`find`](Self::find), but only in the letter case given, which needs no folder to be listed.
+    fn find_as_written(&self, path: &str) -> Result<Option<String>> {
+        let tidy = source::path::tidy(path);
+        let is_held = self.held().knows(&tidy);
+        Ok((is_held || self.source().contains(&tidy)?).then_some(tidy))
     }
 
     /// The lock is never held while a file is read or decoded.

@@ -38,7 +38,7 @@ impl Assets {
     /// As [`picture`](Self::picture), with paths starting at `folder`.
     #[doc(hidden)]
     pub fn picture_from(&self, folder: &str, key: &str) -> Result<Frame> {
-        if self.has_frame(key) { self.frame(key) } else { self.file_picture(folder, key) }
+        self.picture_in(&[folder], key)
     }
 
     /// Reads an outfit file.
@@ -55,36 +55,42 @@ impl Assets {
     /// Puts on an outfit whose pictures are looked for in `folder` first.
     #[doc(hidden)]
     pub fn wear_from(&self, skeleton: &mut Skeleton, outfit: &Outfit, folder: &str) -> Result<()> {
-        let picture = |key: &str| {
-            self.picture_from(folder, key).or_else(|error| match error.kind() {
-                ErrorKind::NotFound => self.picture(key).map_err(|_| error),
-                _ => Err(error),
-            })
-        };
-        skeleton.wear(outfit, &picture)
+        let folders = if folder.is_empty() { &[""][..] } else { &[folder, ""] };
+        skeleton.wear(outfit, &|key: &str| self.picture_in(folders, key))
     }
 
-    /// An image file, or `ATLAS#FRAME`.
-    pub(crate) fn file_picture(&self, folder: &str, key: &str) -> Result<Frame> {
-        if let Some(file) = self.find(&path::join(folder, key))? {
-            return self.upright_picture(&file);
-        }
-        // Both a path and a frame's name may hold a `#` of their own.
-        for (split, _) in key.match_indices('#') {
-            if let Some(atlas) = self.find(&path::join(folder, &key[..split]))? {
-                return self.frame_of(&atlas, &key[split + 1..]);
+    fn picture_in(&self, folders: &[&str], key: &str) -> Result<Frame> {
+        if self.has_frame(key) { self.frame(key) } else { self.file_picture(folders, key) }
+    }
+
+    /// An image file, or `ATLAS#FRAME`, from the first of `folders` that has it.
+    pub(crate) fn file_picture(&self, folders: &[&str], key: &str) -> Result<Frame> {
+        // Another letter case comes last, since finding it lists folders that may hold thousands of outfits.
+        for find in [Self::find_as_written, Self::find] {
+            for folder in folders {
+                if let Some(file) = find(self, &path::join(folder, key))? {
+                    return self.upright_picture(&file);
+                }
+                // Both a path and a frame's name may hold a `#` of their own.
+                for (split, _) in key.match_indices('#') {
+                    if let Some(atlas) = find(self, &path::join(folder, &key[..split]))? {
+                        return self.frame_of(&atlas, &key[split + 1..]);
+                    }
+                }
             }
         }
+        Err(self.no_picture(folders.first().unwrap_or(&""), key))
+    }
+
+    fn no_picture(&self, folder: &str, key: &str) -> Error {
         let file = key.split_once('#').map_or(key, |(atlas, _)| atlas);
         let no_file = crate::source::not_found(self.source(), &path::join(folder, file));
         match self.frame(key) {
             Err(no_frame) if file == key && no_file.help().is_none() && self.frames.len() > 0 => {
                 let error = Error::new(ErrorKind::NotFound, "no such file, and no frame of that name");
-                Err(error
-                    .in_file(no_file.file().unwrap_or(key))
-                    .with_help(no_frame.help().unwrap_or_default()))
+                error.in_file(no_file.file().unwrap_or(key)).with_help(no_frame.help().unwrap_or_default())
             }
-            _ => Err(no_file),
+            _ => no_file,
         }
     }
 
@@ -102,16 +108,6 @@ impl Assets {
             matches!(format, Some(FileFormat::Jpeg | FileFormat::WebP | FileFormat::Tiff))
         };
         Ok(self.load_texture(&path, if is_cached && !may_be_photo() { plain } else { upright }, None)?.into())
-    }
-
-    fn frame_of(&self, atlas_path: &str, name: &str) -> Result<Frame> {
-        let mut atlas = self.read_atlas(atlas_path)?;
-        let Some(real_name) = atlas.frame(name).map(|frame| frame.name.clone()) else {
-            let names = atlas.frames.iter().map(|frame| frame.name.as_str());
-            return Err(self.blame(atlas_path)(Error::unknown_name("frame", name, names)));
-        };
-        atlas.frames.retain(|frame| frame.name == real_name);
-        Ok(self.frames_of(atlas_path, &mut atlas, None)?.swap_remove(0))
     }
 }
 

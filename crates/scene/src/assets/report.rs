@@ -34,7 +34,7 @@ pub struct HeldTexture {
     pub path: String,
     /// Width and height in texels.
     pub size: UVec2,
-    /// Memory held by its pixels, mipmaps and compressed blocks.
+    /// Memory held by its pixels, mipmaps and compressed blocks, and by any copies made for dress-up.
     pub bytes: usize,
     /// Holders besides the texture cache: frames, draw lists and the caller's handles.
     pub users: usize,
@@ -47,18 +47,18 @@ impl Assets {
         let describe = |path: &String, texture: &Texture| HeldTexture {
             path: path.clone(),
             size: texture.size(),
-            bytes: texture.data().byte_size(),
+            bytes: texture.bytes_with_copies(),
             users: texture.holders() - 1,
         };
         let mut report = AssetReport {
             atlases: self.frames.atlases().map(str::to_owned).collect(),
             frames: self.frames.len(),
             animations: self.animations.len(),
-            rigs: held.rigs.values().map(Vec::len).sum(),
+            rigs: held.all().filter(|(_, asset)| asset.is_rig()).count(),
             ..AssetReport::default()
         };
-        for (path, entries) in &held.textures {
-            report.textures.extend(entries.iter().map(|cached| describe(path, &cached.texture)));
+        for (path, asset) in held.all() {
+            report.textures.extend(asset.texture().map(|cached| describe(path, &cached.texture)));
         }
         for (path, supplied) in &held.supplied {
             match supplied {

@@ -9,6 +9,7 @@ use marionet_skeleton::Rig;
 
 use super::Assets;
 use super::atlases::frames_on;
+use super::held::Asset;
 use crate::source::path;
 
 /// How [`Assets::rig_with`] finds a skeleton's pictures.
@@ -40,27 +41,39 @@ impl Assets {
         if let Some(rig) = self.held().rig(&path, options) {
             return Ok(rig);
         }
-        let mut rig = self.bare_rig(&path)?;
+        let (mut rig, file_size) = self.read_rig(&path)?;
         if options.atlas.is_some() || !rig.region_names().is_empty() {
             self.bind(&mut rig, &path, options)?;
         }
-        Ok(self.held().keep_rig(&path, options, Arc::new(rig)))
+        let mut held = self.held();
+        // Another thread may have loaded it meanwhile.
+        Ok(held.rig(&path, options).unwrap_or_else(|| {
+            let rig = Arc::new(rig);
+            held.keep(&path, Asset::Rig { rig: Arc::clone(&rig), options: options.clone(), file_size });
+            rig
+        }))
     }
 
     /// A skeleton without its pictures, for its names, durations and bones. It is not cached.
     pub fn bare_rig(&self, path: &str) -> Result<Rig> {
-        Rig::from_bytes(&self.source().display(path), &self.read(path)?, self.limits())
+        Ok(self.read_rig(path)?.0)
+    }
+
+    /// The rig, and the size of its file.
+    fn read_rig(&self, path: &str) -> Result<(Rig, usize)> {
+        let file = self.read(path)?;
+        Ok((Rig::from_bytes(&self.source().display(path), &file, self.limits())?, file.len()))
     }
 
     /// Forgets a skeleton file's rig even if it is in use, so that the next load reads the file again.
     /// Returns whether there was one.
     pub fn remove_rig(&self, path: &str) -> bool {
-        self.locate(path).is_ok_and(|path| self.held().rigs.remove(&path).is_some())
+        self.locate(path).is_ok_and(|path| self.held().remove(&|at, asset| at == path && asset.is_rig()) > 0)
     }
 
     /// Frees the rigs that only the cache holds, and returns how many. Their pages stay.
     pub fn remove_unused_rigs(&self) -> usize {
-        self.held().drop_unused_rigs()
+        self.held().remove(&|_, asset| asset.is_rig() && asset.is_unused())
     }
 
     /// The path of the atlas that belongs to a skeleton. `skeleton` has been located.

@@ -6,7 +6,7 @@ use marionet_codec::{AlphaPolicy, DecodeOptions, PixelFormat, TextureFile};
 use marionet_core::{Image, Result, Texture, TextureData};
 
 use super::Assets;
-use super::held::{Recipe, Supplied};
+use super::held::{Asset, CachedTexture, Recipe, Supplied};
 use crate::source::path;
 
 impl Assets {
@@ -35,15 +35,11 @@ impl Assets {
     /// A file that was not cached is loaded. On failure the old pixels stay.
     pub fn reload_texture(&self, path: &str) -> Result<Texture> {
         let path = self.locate(path)?;
-        let held = self.held();
-        let entries = held.textures.get(&path).into_iter().flatten();
-        let cached: Vec<_> =
-            entries.map(|entry| (entry.texture.clone(), entry.recipe, entry.pixel_format)).collect();
-        drop(held);
-        for (texture, recipe, pixel_format) in &cached {
+        let cached: Vec<_> = self.held().at(&path).filter_map(Asset::texture).cloned().collect();
+        for CachedTexture { texture, recipe, pixel_format } in &cached {
             texture.replace(self.texture_data(&path, *recipe, *pixel_format)?);
         }
-        cached.into_iter().next().map_or_else(|| self.texture(&path), |(texture, ..)| Ok(texture))
+        cached.into_iter().next().map_or_else(|| self.texture(&path), |cached| Ok(cached.texture))
     }
 
     /// Forgets a file's texture even if it is in use; the next load makes a second copy.
@@ -51,27 +47,28 @@ impl Assets {
     pub fn remove_texture(&self, path: &str) -> bool {
         let Ok(path) = self.locate(path) else { return false };
         let mut held = self.held();
-        held.textures.remove(&path).is_some() | held.supplied.remove(&path).is_some()
+        (held.remove(&|at, asset| at == path && asset.is_texture()) > 0)
+            | held.supplied.remove(&path).is_some()
     }
 
     /// Forgets every texture, in use or not.
     pub fn remove_all_textures(&self) {
         let mut held = self.held();
-        held.textures.clear();
+        held.remove(&|_, asset| asset.is_texture());
         held.supplied.clear();
     }
 
     /// Frees the textures that only the cache holds, and returns how many. Cached frames and rigs are
     /// holders too: see [`remove_unused`](Self::remove_unused).
     pub fn remove_unused_textures(&self) -> usize {
-        self.held().drop_textures(|texture| texture.holders() == 1)
+        self.held().remove(&|_, asset| asset.is_texture() && asset.is_unused())
     }
 
     /// Frees the rigs, frames and textures that nothing outside the caches uses.
     pub fn remove_unused(&mut self) {
         self.remove_unused_rigs();
         self.remove_unused_frames();
-        self.remove_unused_textures();
+        self.held().remove(&|_, asset| asset.is_unused());
     }
 
     /// A file's pixels as stored, joined with its `@alpha` companion.
@@ -110,11 +107,11 @@ impl Assets {
         let texture =
             Texture::new(self.source().display(path), self.texture_data(path, recipe, pixel_format)?);
         let mut held = self.held();
-        let texture = held.keep_texture(path, recipe, pixel_format, texture);
-        if let Some(cap) = self.options().cache_bytes {
-            held.shrink_to(cap);
-        }
-        Ok(texture)
+        // Another thread may have loaded it meanwhile.
+        Ok(held.texture(path, recipe).unwrap_or_else(|| {
+            held.keep(path, Asset::Texture(CachedTexture { texture: texture.clone(), recipe, pixel_format }));
+            texture
+        }))
     }
 
     fn texture_data(

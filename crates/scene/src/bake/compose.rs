@@ -43,7 +43,7 @@ impl Tile {
 
     /// `color` gives the pixel with a given centre, 0 to 255.
     fn painted(kept: Rect, source_size: Vec2, color: impl Fn(Vec2) -> Vec4) -> Result<Self> {
-        let size = grown(kept, RIM).size().round().as_uvec2();
+        let size = kept.grown(RIM).size().round().as_uvec2();
         Limits::default().check_texture(size.x, size.y)?;
         let image = Image::from_fn(size.x, size.y, |x, y| {
             let color = color(kept.min - RIM + UVec2::new(x, y).as_vec2() + 0.5);
@@ -61,7 +61,7 @@ impl Tile {
             .filter(|_| !meshes.ignores_trim)
             .map_or(own, |shown| shown.union(own));
         Some(Self::painted(kept, frame.size(), |point| {
-            if grown(own, RIM).contains(point) {
+            if own.grown(RIM).contains(point) {
                 page.sample(to_uv.transform_point2(point))
             } else {
                 Vec4::ZERO
@@ -134,7 +134,7 @@ impl<'a> Picture<'a> {
         let Layer { frame, to_box, is_confined, is_own, .. } = self.layer;
         let to_tile = Affine2::from_scale(size) * *to_box;
         // Filtering spreads a loose picture into its clear margins.
-        let visible = grown(frame.region().kept_rect(), if *is_own { 0.0 } else { 0.5 });
+        let visible = frame.region().kept_rect().grown(if *is_own { 0.0 } else { 0.5 });
         let extent = visible.intersection(Rect { min: Vec2::ZERO, max: frame.size() }).transformed(&to_tile);
         let extent =
             if *is_confined { extent.intersection(Rect { min: Vec2::ZERO, max: size }) } else { extent };
@@ -148,10 +148,10 @@ impl Placed<'_> {
         let Picture { layer, texels, to_uv } = self.picture;
         // In the rim, a region shows what lay beside it, and a loose picture repeats its edge.
         let inner = point.min(kept.max - 0.5).max(kept.min + 0.5);
-        if layer.is_own && grown(self.extent, RIM).contains(point) {
+        if layer.is_own && self.extent.grown(RIM).contains(point) {
             return texels.sample((*to_uv * self.to_picture).transform_point2(point));
         }
-        if layer.is_own || !grown(self.extent, 0.49).contains(inner) {
+        if layer.is_own || !self.extent.grown(0.49).contains(inner) {
             return Vec4::ZERO;
         }
         let place = self.to_picture.transform_point2(inner);
@@ -163,10 +163,6 @@ impl Placed<'_> {
 
 fn axis_lengths(transform: &Affine2) -> Vec2 {
     Vec2::new(transform.x_axis.length(), transform.y_axis.length())
-}
-
-fn grown(area: Rect, by: f32) -> Rect {
-    Rect { min: area.min - by, max: area.max + by }
 }
 
 /// The pixels that `area` touches by more than rounding, and at least one.

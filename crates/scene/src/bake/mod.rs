@@ -52,6 +52,22 @@ impl BakeOptions {
 /// It looks the same, and can still be changed: a picture that the page lacks is drawn from its own
 /// texture. So is a texture that the host owns. Slots with different blend modes take a call each, and
 /// pictures with different filters a page each. Clones share the page.
+///
+/// ```
+/// # use marionet_core::{Color, DrawList, Image, Limits};
+/// # use marionet_scene::{BakeOptions, Baked};
+/// # use marionet_skeleton::{Rig, Skeleton};
+/// # let json = br#"{"bones": [{"name": "root"}], "slots": [{"name": "hat", "bone": "root"}]}"#;
+/// # let mut hero = Skeleton::new(Rig::from_bytes("hero.json", json, &Limits::default())?);
+/// hero.overlay("hat", Image::filled(40, 20, Color::BLACK))?;
+/// hero.overlay("hat", Image::filled(8, 8, Color::WHITE))?;
+/// Baked::new(&hero, &BakeOptions::default())?.apply_to(&mut hero);
+///
+/// let mut list = DrawList::default();
+/// hero.emit(&mut list, &Default::default());
+/// assert_eq!(list.runs().len(), 1);
+/// # Ok::<(), marionet_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Baked {
     pages: Vec<Texture>,

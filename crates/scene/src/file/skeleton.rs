@@ -58,7 +58,7 @@ impl Reader<'_> {
         let slot = swap.require("slot")?;
         let picture = match (swap.get("image"), swap.get("frame")) {
             (Some(image), None) => {
-                self.named_by(image, self.assets.file_picture(path::folder(&self.path), image.text()?))?
+                self.named_by(image, self.assets.file_picture(&[path::folder(&self.path)], image.text()?))?
             }
             (None, Some(frame)) => self.named_by(frame, self.assets.frame(frame.text()?))?,
             _ => return Err(swap.blame(Error::malformed("a swap needs either \"image\" or \"frame\""))),

@@ -155,6 +155,6 @@ impl Tree {
     }
 }
 
-pub(super) fn not_a(what: &str) -> Error {
+pub(crate) fn not_a(what: &str) -> Error {
     Error::invalid_argument(format!("the node is not a {what}"))
 }

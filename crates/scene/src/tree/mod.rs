@@ -12,6 +12,7 @@ use marionet_core::{Blend, Color, Error, ErrorKind, Frame, Rect, Result, Texture
 use marionet_skeleton::{BoneId, Skeleton, SlotId};
 
 use crate::sprite::{Layout, Shape, Sprite};
+pub(crate) use edit::not_a;
 pub use node_mut::NodeMut;
 pub use node_ref::NodeRef;
 
@@ -296,7 +297,7 @@ impl Tree {
     }
 
     pub(crate) fn skeleton_mut(&mut self, index: Index) -> Result<&mut Skeleton> {
-        let Kind::Skeleton(place) = self.node(index).kind else { return Err(edit::not_a("skeleton")) };
+        let Kind::Skeleton(place) = self.node(index).kind else { return Err(not_a("skeleton")) };
         self.mark(index, MOVED);
         Ok(&mut self.skeletons[place].1)
     }

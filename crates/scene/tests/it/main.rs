@@ -9,4 +9,5 @@ mod nodes;
 mod props;
 mod redrawing;
 mod scene_files;
+mod skeleton_pages;
 mod sprites;

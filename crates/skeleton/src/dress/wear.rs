@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use marionet_core::{Error, Result};
+use marionet_core::{Error, ErrorKind, Result};
 
 use super::slot::{Change, Substitute};
 use super::{Item, Outfit, Pictures, Swap};
@@ -10,6 +10,9 @@ use crate::draw::from_bytes;
 use crate::read::fault::within;
 use crate::rig::SkinId;
 use crate::{Rig, Skeleton, SlotId};
+
+/// An overlay on a mesh is a copy of that mesh, so a small file could otherwise ask for any amount of memory.
+const MOST_OVERLAYS: usize = 1024;
 
 /// An item with its names looked up and its pictures loaded.
 #[derive(Debug)]
@@ -55,6 +58,15 @@ fn changes_of(item: &Item, rig: &Rig, pictures: &dyn Pictures) -> Result<Vec<(Sl
     Ok(changes)
 }
 
+fn check_overlays<'a>(items: impl Iterator<Item = &'a Item>) -> Result<()> {
+    let count: usize = items.map(|item| item.overlays.len()).sum();
+    if count > MOST_OVERLAYS {
+        let cause = format!("the outfit has {count} overlays, and at most {MOST_OVERLAYS} can be worn");
+        return Err(Error::new(ErrorKind::LimitExceeded, cause));
+    }
+    Ok(())
+}
+
 impl Skeleton {
     /// Wears `outfit` in place of the one before, with its pictures from `pictures`.
     ///
@@ -63,8 +75,10 @@ impl Skeleton {
     ///
     /// # Errors
     ///
-    /// If a slot, attachment, skin or picture is not found. Nothing changes then.
+    /// If a slot, attachment, skin or picture is not found, or there are over 1,024 overlays.
+    /// Nothing changes then.
     pub fn wear(&mut self, outfit: &Outfit, pictures: &impl Pictures) -> Result<()> {
+        check_overlays(outfit.items())?;
         let items =
             outfit.items.iter().map(|item| Worn::new(item, &self.rig, pictures)).collect::<Result<_>>()?;
         self.wear_items(items);
@@ -73,9 +87,9 @@ impl Skeleton {
 
     /// Adds one item over the outfit, in place of any of the same name. An error changes nothing.
     pub fn put_on(&mut self, item: Item, pictures: &impl Pictures) -> Result<()> {
-        let worn = Worn::new(&Arc::new(item), &self.rig, pictures)?;
-        let mut items = self.items_except(&worn.item.name);
-        items.push(worn);
+        let mut items = self.items_except(&item.name);
+        check_overlays(items.iter().map(|worn| &*worn.item).chain([&item]))?;
+        items.push(Worn::new(&Arc::new(item), &self.rig, pictures)?);
         self.wear_items(items);
         Ok(())
     }

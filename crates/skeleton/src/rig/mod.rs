@@ -39,6 +39,9 @@ pub(crate) use vertices::*;
 pub(crate) type Fault = &'static str;
 
 /// A Spine skeleton's shared data: bones, slots, skins and animations.
+///
+/// `Assets::rig` loads one with its pictures, and [`from_bytes`](Self::from_bytes) one without. Any
+/// number of [`Skeleton`](crate::Skeleton)s share it, and none of them changes it.
 #[derive(Clone, Debug)]
 pub struct Rig {
     /// The file's name, for messages.

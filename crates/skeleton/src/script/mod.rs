@@ -71,7 +71,7 @@ pub fn dump_times(
 pub fn dump_script(skeleton: &Skeleton, name: &str, script: &[u8], limits: &Limits) -> Result<String> {
     let mut poses = Vec::new();
     let mut run = Run::new(skeleton, limits, &mut poses);
-    run.play_script(script).map_err(|error| error.in_file(name))?;
+    run.play_script(name, script).map_err(|error| error.in_file(name))?;
     Ok(list(&poses))
 }
 
@@ -84,13 +84,17 @@ impl<'a> Run<'a> {
         Self { skeleton: skeleton.clone(), limits, time: 0.0, frames: 0, events: Vec::new(), poses }
     }
 
-    fn play_script(&mut self, script: &[u8]) -> Result<()> {
+    fn play_script(&mut self, name: &str, script: &[u8]) -> Result<()> {
         let text = text::decode(script)?;
         let tape = Tape::parse(&text, self.limits)?;
         let mut bytes = 0;
-        for step in tape.root().object()?.require("steps")?.items()? {
+        for (number, step) in (1..).zip(tape.root().object()?.require("steps")?.items()?) {
             let before = self.poses.len();
-            self.step(step.object()?)?;
+            // A wrong name's error names the rig, so it must also say which step asked for it.
+            self.step(step.object()?).map_err(|error| match error.file() {
+                Some(_) => error.at(format!("step {number} of {name}")),
+                None => error,
+            })?;
             bytes += self.poses[before..].iter().map(|pose| pose.len() as u64).sum::<u64>();
             self.limits.check_bytes(bytes)?;
         }

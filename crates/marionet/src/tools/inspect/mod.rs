@@ -44,17 +44,8 @@ impl Inspection {
         kind: AssetKind,
         describe: impl FnOnce(&mut Vec<String>) -> Result<Record>,
     ) -> Result<Self> {
-        let word = match kind {
-            AssetKind::Texture => "texture",
-            AssetKind::Atlas => "atlas",
-            AssetKind::Skeleton => "skeleton",
-            AssetKind::Animations => "animations",
-            AssetKind::Particles => "particles",
-            AssetKind::Scene => "scene",
-            _ => "outfit",
-        };
         let (mut facts, mut warnings) =
-            (record!["kind" => word, "file" => assets.source().display(path)], Vec::new());
+            (record!["kind" => kind.name(), "file" => assets.source().display(path)], Vec::new());
         facts.extend(describe(&mut warnings).map_err(assets.blame(path))?);
         Ok(Self { kind, facts, warnings })
     }

@@ -5,6 +5,7 @@ mod borrowing;
 mod frames;
 mod memory;
 mod outfits;
+mod sources;
 mod swaps;
 
 use glam::Vec2;

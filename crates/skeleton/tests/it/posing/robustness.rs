@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
+use allocation_counter::measure;
 use glam::Vec2;
 use marionet_core::{DrawList, ErrorKind, Limits, Placement};
 use marionet_skeleton::{Event, Rig, SharedPoses, Skeleton};
 
 use super::recorded::CASES;
 use super::{ARM, drawn, origin, skeleton};
-use crate::allocations::measure;
 
 fn play_frames(hero: &mut Skeleton, list: &mut DrawList, frames: usize) {
     for _ in 0..frames {
@@ -49,7 +49,7 @@ fn steady_frames_and_crossfades_allocate_nothing() {
             }
         };
         (0..3).for_each(|_| round(&mut hero));
-        assert_eq!(measure(|| round(&mut hero)).calls, 0, "{name}");
+        assert_eq!(measure(|| round(&mut hero)).count_total, 0, "{name}");
     }
 }
 
@@ -58,7 +58,7 @@ fn events_that_nobody_drains_take_no_more_memory() {
     let (mut hero, mut list) = (skeleton(ARM), DrawList::default());
     hero.play("walk").unwrap().looping().speed(40.0);
     play_frames(&mut hero, &mut list, 1);
-    assert_eq!(measure(|| play_frames(&mut hero, &mut list, 1000)).calls, 0);
+    assert_eq!(measure(|| play_frames(&mut hero, &mut list, 1000)).count_total, 0);
     assert!((64..70).contains(&hero.drain_events().count()));
 }
 
@@ -117,7 +117,7 @@ fn changing_animation_in_every_frame_stays_bounded() {
         }
     };
     switch(200);
-    assert_eq!(measure(|| switch(200)).kept_bytes, 0);
+    assert_eq!(measure(|| switch(200)).bytes_current, 0);
 }
 
 fn chain(bones: usize, constraints: usize) -> String {

@@ -63,7 +63,7 @@ pub(super) const CALLS: Calls = &[
         bridge.skeleton(&request)?.advance(request.step()?);
         DONE
     }),
-    ("skeleton.seek", |bridge, request| {
+    ("skeleton.fastForward", |bridge, request| {
         Limits::default().check_seconds(request.step()?)?;
         bridge.skeleton(&request)?.fast_forward(request.x);
         DONE

@@ -15,7 +15,7 @@ pub(super) const CALLS: Calls = &[
         stage.scene.advance(request.step()?);
         events(stage)
     }),
-    ("scene.seek", |bridge, request| {
+    ("scene.fastForward", |bridge, request| {
         Limits::default().check_seconds(request.step()?)?;
         let stage = bridge.stage(&request)?;
         stage.scene.fast_forward(request.x);
