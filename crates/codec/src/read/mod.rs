@@ -52,7 +52,7 @@ pub fn decode(bytes: &[u8], options: &DecodeOptions) -> Result<TextureFile> {
     options.limits.check_texture(header.size.x, header.size.y)?;
     match header.format {
         #[cfg(feature = "containers")]
-        format if is_container(format) => containers::read(format, &content)?.decode(header),
+        format if is_container(format) => containers::read(format, &content, &options.limits)?.decode(header),
         #[cfg(feature = "images")]
         format if !is_container(format) => {
             let image = images::decode(format, &content, options)?;
@@ -100,7 +100,7 @@ fn header_of(content: &[u8], wrapper: Option<FileFormat>, options: &DecodeOption
             return Err(Error::unsupported("the picture is wrapped in gzip or CCZ more than once"));
         }
         #[cfg(feature = "containers")]
-        _ if is_container(format) => containers::read(format, content)?.header(format),
+        _ if is_container(format) => containers::read(format, content, &options.limits)?.header(format),
         #[cfg(feature = "images")]
         _ if !is_container(format) => images::header(format, content)?,
         _ => return Err(left_out(format)),

@@ -82,6 +82,7 @@ fn a_size_over_the_limit_is_refused_by_the_limits_name() {
         refusal(&png_claiming(60_000)).message(),
         "a texture of 60000×60000 is over the limit `texture_side` of 16384"
     );
+    assert_eq!(refusal(&pvr3(RGBA8888, 0, [u32::MAX; 2], 1, &[])).kind(), ErrorKind::LimitExceeded);
     let (samples, mut options) = samples();
     options.limits = Limits::default();
     options.limits.texture_pixels = 15;
@@ -95,7 +96,7 @@ fn a_size_that_the_file_cannot_hold_is_refused_before_memory_is_reserved() {
     let side = 11_000;
     let tga = [&[0, 0, 10][..], &[0; 9], &[0xF8, 0x2A, 0xF8, 0x2A, 32, 8], &[0xFF; 5]].concat();
     for file in
-        [png_claiming(side), pvr2(0x12, [side; 2], &[0; 4]), pvr3(RGBA8888, 0, [u32::MAX; 2], 1, &[]), tga]
+        [png_claiming(side), pvr2(0x12, [side; 2], &[0; 4]), pvr3(RGBA8888, 0, [side; 2], 1, &[]), tga]
     {
         assert!(refusal(&file).message().contains("cut short"), "{}", refusal(&file));
     }

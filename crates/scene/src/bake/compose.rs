@@ -75,6 +75,12 @@ impl Tile {
         let Some(size) = pictures.iter().map(Picture::resolution).reduce(Vec2::max) else {
             return Some(Ok(Self::clear()));
         };
+        // Where one layer ends over another, filtering would smear the edge across a coarse box.
+        let size = if pictures.len() > 1 {
+            size * (COARSEST_BOX / size.max_element()).round().max(1.0)
+        } else {
+            size
+        };
         let placed: Vec<Placed<'_>> = pictures.iter().map(|picture| picture.placed(size)).collect();
         let kept = match meshes.pixels(size) {
             Some(_) if meshes.ignores_trim => Rect { min: Vec2::ZERO, max: size },

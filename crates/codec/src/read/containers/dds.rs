@@ -1,6 +1,6 @@
 //! DirectDraw surfaces: DXT1, DXT3, DXT5 and uncompressed pixels.
 
-use marionet_core::{Error, Result};
+use marionet_core::{Error, Limits, Result};
 
 use super::{Encoding, Surface, unknown_pixel_format};
 use crate::FileFormat;
@@ -12,7 +12,7 @@ const HAS_ALPHA: u32 = 0x3;
 const HAS_TAG: u32 = 0x4;
 const IS_GREY: u32 = 0x2_0000;
 
-pub(super) fn read(bytes: &[u8]) -> Result<Surface<'_>> {
+pub(super) fn read<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Surface<'a>> {
     let file = Fields::little_endian(bytes);
     let flags = file.u32(80)?;
     let tag = if flags & HAS_TAG == 0 { &[] } else { file.slice(84, 4)? };
@@ -24,7 +24,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<Surface<'_>> {
         b"DX10" => dxgi(file.u32(128)?)?,
         _ => return Err(unknown_pixel_format(FileFormat::Dds, file.u32(84)?.into())),
     };
-    let mut surface = Surface::new(file.u32(16)?, file.u32(12)?, encoding);
+    let mut surface = Surface::new(file.u32(16)?, file.u32(12)?, encoding, limits)?;
     surface.premultiplied = matches!(tag, b"DXT2" | b"DXT4").then_some(true);
     surface.take_levels(file, if tag == b"DX10" { 148 } else { 128 }, file.u32(28)?, 1)?;
     Ok(surface)

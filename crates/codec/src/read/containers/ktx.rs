@@ -1,13 +1,13 @@
 //! Khronos textures, versions 1 and 2. Of an array or a cube, the first picture is read.
 
-use marionet_core::{Error, Result};
+use marionet_core::{Error, Limits, Result};
 
 use super::{Encoding, Surface, unknown_pixel_format};
 use crate::FileFormat;
 use crate::blocks::Compression;
 use crate::read::fields::Fields;
 
-pub(super) fn version_1(bytes: &[u8]) -> Result<Surface<'_>> {
+pub(super) fn version_1<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Surface<'a>> {
     const HEADER_BYTES: u64 = 64;
     let swapped = Fields::little_endian(bytes).u32(12)? != 0x0403_0201;
     let file = if swapped { Fields::big_endian(bytes) } else { Fields::little_endian(bytes) };
@@ -18,7 +18,7 @@ pub(super) fn version_1(bytes: &[u8]) -> Result<Surface<'_>> {
     let encoding = gl_plain(format, data_type)
         .or_else(|| gl_compressed(internal_format))
         .ok_or_else(|| unknown_pixel_format(FileFormat::Ktx, internal_format.into()))?;
-    let mut surface = Surface::new(file.u32(36)?, file.u32(40)?.max(1), encoding);
+    let mut surface = Surface::new(file.u32(36)?, file.u32(40)?.max(1), encoding, limits)?;
     surface.row_alignment = 4;
     // A lone cube states the length of one face; anything else states that of the whole level.
     let copies = if file.u32(48)? == 0 && file.u32(52)? == 6 { 6 } else { 1 };
@@ -68,7 +68,7 @@ fn gl_compressed(internal_format: u32) -> Option<Encoding> {
     }))
 }
 
-pub(super) fn version_2(bytes: &[u8]) -> Result<Surface<'_>> {
+pub(super) fn version_2<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Surface<'a>> {
     const LEVEL_INDEX: u64 = 80;
     const LEVEL_ENTRY_BYTES: u64 = 24;
     const FLAGS_IN_DESCRIPTOR: u64 = 15;
@@ -79,7 +79,7 @@ pub(super) fn version_2(bytes: &[u8]) -> Result<Surface<'_>> {
             .with_help("`ktx transcode` and `ktx extract` turn it into a plain texture"));
     }
     let encoding = vulkan(format).ok_or_else(|| unknown_pixel_format(FileFormat::Ktx2, format.into()))?;
-    let mut surface = Surface::new(file.u32(20)?, file.u32(24)?.max(1), encoding);
+    let mut surface = Surface::new(file.u32(20)?, file.u32(24)?.max(1), encoding, limits)?;
     if u64::from(file.u32(52)?) > FLAGS_IN_DESCRIPTOR {
         surface.premultiplied = Some(file.u8(u64::from(file.u32(48)?) + FLAGS_IN_DESCRIPTOR)? & 1 == 1);
     }

@@ -7,7 +7,7 @@ mod pvr;
 mod single_level;
 
 use glam::UVec2;
-use marionet_core::{Blocks, Error, Result};
+use marionet_core::{Blocks, Error, Limits, Result};
 
 use self::encoding::Encoding;
 use super::fields::Fields;
@@ -23,27 +23,28 @@ pub(super) struct Surface<'a> {
     levels: Vec<&'a [u8]>,
 }
 
-pub(super) fn read(format: FileFormat, bytes: &[u8]) -> Result<Surface<'_>> {
+pub(super) fn read<'a>(format: FileFormat, bytes: &'a [u8], limits: &Limits) -> Result<Surface<'a>> {
     match format {
-        FileFormat::Pkm => single_level::pkm(bytes),
-        FileFormat::Astc => single_level::astc(bytes),
-        FileFormat::Ktx => ktx::version_1(bytes),
-        FileFormat::Ktx2 => ktx::version_2(bytes),
-        FileFormat::Pvr2 => pvr::version_2(bytes),
-        FileFormat::Pvr3 => pvr::version_3(bytes),
-        _ => dds::read(bytes),
+        FileFormat::Pkm => single_level::pkm(bytes, limits),
+        FileFormat::Astc => single_level::astc(bytes, limits),
+        FileFormat::Ktx => ktx::version_1(bytes, limits),
+        FileFormat::Ktx2 => ktx::version_2(bytes, limits),
+        FileFormat::Pvr2 => pvr::version_2(bytes, limits),
+        FileFormat::Pvr3 => pvr::version_3(bytes, limits),
+        _ => dds::read(bytes, limits),
     }
 }
 
 impl<'a> Surface<'a> {
-    fn new(width: u32, height: u32, encoding: Encoding) -> Self {
-        Self {
+    fn new(width: u32, height: u32, encoding: Encoding, limits: &Limits) -> Result<Self> {
+        limits.check_texture(width, height)?;
+        Ok(Self {
             size: UVec2::new(width, height),
             encoding,
             row_alignment: 1,
             premultiplied: None,
             levels: Vec::new(),
-        }
+        })
     }
 
     /// How many levels to read of those that a file states: at least one, and none below 1×1.

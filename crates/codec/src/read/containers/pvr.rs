@@ -1,6 +1,6 @@
 //! PowerVR textures, versions 2 and 3.
 
-use marionet_core::Result;
+use marionet_core::{Limits, Result};
 
 use super::{Encoding, Surface, unknown_pixel_format};
 use crate::FileFormat;
@@ -9,7 +9,7 @@ use crate::read::fields::Fields;
 
 const HEADER_BYTES: u64 = 52;
 
-pub(super) fn version_2(bytes: &[u8]) -> Result<Surface<'_>> {
+pub(super) fn version_2<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Surface<'a>> {
     let file = Fields::little_endian(bytes);
     let encoding = match file.u8(16)? {
         0x10 => Encoding::RGBA4444,
@@ -26,7 +26,7 @@ pub(super) fn version_2(bytes: &[u8]) -> Result<Surface<'_>> {
         0x36 => Compression::Etc1.into(),
         other => return Err(unknown_pixel_format(FileFormat::Pvr2, other.into())),
     };
-    let mut surface = Surface::new(file.u32(8)?, file.u32(4)?, encoding);
+    let mut surface = Surface::new(file.u32(8)?, file.u32(4)?, encoding, limits)?;
     // The engine goes by the data's length, not by the stated count, which only parts several surfaces.
     let stated = if file.u32(48)? > 1 { file.u32(12)?.saturating_add(1) } else { u32::MAX };
     let end = HEADER_BYTES + u64::from(file.u32(20)?);
@@ -40,12 +40,12 @@ pub(super) fn version_2(bytes: &[u8]) -> Result<Surface<'_>> {
     Ok(surface)
 }
 
-pub(super) fn version_3(bytes: &[u8]) -> Result<Surface<'_>> {
+pub(super) fn version_3<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Surface<'a>> {
     const PREMULTIPLIED: u32 = 2;
     let file = Fields::little_endian(bytes);
     let code = file.number(8, 8)?;
     let encoding = encoding_3(code).ok_or_else(|| unknown_pixel_format(FileFormat::Pvr3, code))?;
-    let mut surface = Surface::new(file.u32(28)?, file.u32(24)?, encoding);
+    let mut surface = Surface::new(file.u32(28)?, file.u32(24)?, encoding, limits)?;
     surface.premultiplied = Some(file.u32(4)? & PREMULTIPLIED != 0);
     let copies = u64::from(file.u32(36)?.max(1)) * u64::from(file.u32(40)?.max(1));
     let levels = if file.u32(32)? > 1 { 1 } else { file.u32(44)? };
