@@ -3,9 +3,11 @@
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::SystemTime;
 
 use crate::{Outcome, shell, wasm_toolchain};
 
+const SHRINKER: &str = "tools/shrink.js";
 const USAGE: &str = "[--web | --addon LIBRARY]";
 
 /// Where the Node-API addon comes from.
@@ -30,7 +32,11 @@ pub(crate) fn build(args: &[String]) -> Outcome {
     let mut cargo = wasm_toolchain::cargo()?;
     shell::run(cargo.args(["--package", "marionet-wasm", "--package", "marionet-web-example"]))?;
     let modules = wasm_toolchain::output();
-    copy(&modules.join("marionet_wasm.wasm"), &dist.join("marionet.wasm"))?;
+    let (built, shrunk) = (modules.join("marionet_wasm.wasm"), modules.join("shrunk.wasm"));
+    if modified(&shrunk) < modified(&built).max(modified(&folder().join(SHRINKER))) {
+        shell::run(Command::new("node").arg(folder().join(SHRINKER)).args([&built, &shrunk]))?;
+    }
+    copy(&shrunk, &dist.join("marionet.wasm"))?;
     copy(&modules.join("marionet_web_example.wasm"), &folder().join("examples/rust/example.wasm"))?;
 
     let library = match addon {
@@ -69,11 +75,16 @@ fn node_system() -> Result<String, String> {
 }
 
 fn install_packages() -> Outcome {
-    let modified = |file: &str| std::fs::metadata(folder().join(file)).and_then(|file| file.modified()).ok();
-    if modified("node_modules/.package-lock.json") >= modified("package-lock.json") {
+    if modified(&folder().join("node_modules/.package-lock.json"))
+        >= modified(&folder().join("package-lock.json"))
+    {
         return Ok(());
     }
     npm(&["ci", "--no-audit", "--no-fund", "--loglevel=error"])
+}
+
+fn modified(file: &Path) -> Option<SystemTime> {
+    std::fs::metadata(file).and_then(|file| file.modified()).ok()
 }
 
 fn npm(args: &[&str]) -> Outcome {

@@ -80,10 +80,7 @@ fn sets(bench: &Bench) -> Outcome<Vec<Set>> {
 }
 
 pub fn beside_peer(bench: &Bench) -> Outcome {
-    let Some(mut peer) = Peer::start()? else {
-        bench.case("pack", "all").note("skipped: run `npm install` in bench/atlas");
-        return Ok(());
-    };
+    let mut peer = Peer::start()?;
     let sets = sets(bench)?;
     let pictures: usize = sets.iter().map(|set| set.files.len()).sum();
     let ours = sets.iter().map(Set::pack).collect::<Outcome<Vec<u64>>>()?;

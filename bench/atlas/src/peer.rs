@@ -12,17 +12,21 @@ pub struct Peer {
 }
 
 impl Peer {
-    /// `None` if the package is not installed.
-    pub fn start() -> Outcome<Option<Self>> {
+    /// Installs the package if need be.
+    pub fn start() -> Outcome<Self> {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
         if !folder.join("node_modules/free-tex-packer-core").exists() {
-            return Ok(None);
+            let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+            npm.current_dir(folder).args(["install", "--no-audit", "--no-fund"]).stdout(std::io::stderr());
+            if !npm.status().is_ok_and(|status| status.success()) {
+                return Err("`npm install` failed in bench/atlas; the peer needs Node.js".into());
+            }
         }
         let mut command = Command::new("node");
         let mut node =
             command.arg(folder.join("peer.mjs")).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let answers = BufReader::new(node.stdout.take().ok_or("Node has no output")?);
-        Ok(Some(Self { node, answers }))
+        Ok(Self { node, answers })
     }
 
     /// Packs a folder of PNGs, and gives the area of the pages.

@@ -113,10 +113,12 @@ fn pose_dressed(bench: &Bench, subject: &Subject) -> Outcome {
             slots.iter().zip(&pictures).try_for_each(|(&slot, picture)| character.swap(slot, picture))?;
         }
         dressed.frame();
-        let is_shown = |picture: &Frame| {
-            dressed.list.runs().iter().any(|run| run.state().texture == Some(picture.texture()))
-        };
-        if !pictures.iter().all(is_shown) {
+        let (own_textures, mut list, mut shown) = (plain.rig().textures(), DrawList::default(), 0);
+        dressed.characters[0].emit_with(&mut list, &Placement::default(), |slot, list| {
+            let texture = list.runs().last().and_then(|run| run.state().texture);
+            shown += usize::from(slots.contains(&slot) && texture.is_some_and(|new| !own_textures.contains(new)));
+        });
+        if shown < SWAPS {
             return Err(format!("{}: a swapped picture is not drawn", path.display()).into());
         }
         bare.frame();

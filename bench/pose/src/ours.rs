@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bench_harness::Outcome;
 use marionet_atlas::AtlasFile;
 use marionet_core::{AlphaMode, DrawList, Frame, Limits, Placement, Texture};
-use marionet_skeleton::{Rig, Skeleton};
+use marionet_skeleton::{PhysicsMode, Rig, Skeleton};
 
 use crate::{Output, Puppet, Subject};
 
@@ -47,6 +47,12 @@ impl Character {
 impl Puppet for Character {
     fn advance(&mut self, seconds: f32) {
         self.0.advance(seconds.into());
+    }
+
+    fn pose_without_physics(&mut self) {
+        self.0.set_physics(PhysicsMode::Off);
+        self.0.update_world();
+        self.0.set_physics(PhysicsMode::Simulate);
     }
 }
 

@@ -62,6 +62,10 @@ impl Puppet for Character {
         self.skeleton.update(seconds);
         self.skeleton.update_world_transform(Physics::Update);
     }
+
+    fn pose_without_physics(&mut self) {
+        self.skeleton.update_world_transform(Physics::None);
+    }
 }
 
 impl Default for Positions {

@@ -48,6 +48,10 @@ impl Puppet for Character {
         self.skeleton.update(seconds);
         self.skeleton.update_world_transform_with_physics(Physics::Update);
     }
+
+    fn pose_without_physics(&mut self) {
+        self.skeleton.update_world_transform_with_physics(Physics::None);
+    }
 }
 
 impl Output<Character> for Triangles {

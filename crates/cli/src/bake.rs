@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use marionet::glam::UVec2;
 use marionet::internal::codec::PendingFile;
+use marionet::tools::foreign_page;
 use marionet::{BakeOptions, Error, ErrorKind, Result, Save, SpineBake, StillFormat};
 
 use crate::batch::counted;
@@ -55,6 +56,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let mut options = BakeOptions::default();
     (options.max_size, options.power_of_two) = (args.max_size.unwrap_or(options.max_size), args.power_of_two);
     (options.premultiplied, options.all_skins) = (args.premultiply, args.all_skins);
+    options.limits = context.limits().clone();
 
     let assets = context.assets();
     let rig = args.skeleton.rig(&assets, &args.input)?;
@@ -83,6 +85,12 @@ fn write(bake: &SpineBake, args: &Args, context: &Context) -> Result<Vec<String>
     }
     files.push((args.output.clone(), bake.atlas().into()));
     files.iter().try_for_each(|(path, _)| context.keep_inputs(path))?;
+    let earlier = std::fs::read_to_string(&args.output).unwrap_or_default();
+    for ((path, _), (name, _)) in files.iter().zip(bake.pages()) {
+        if path.exists() && !earlier.lines().any(|line| line == name) {
+            return Err(foreign_page(path));
+        }
+    }
     let cancel = cancel_on_interrupt();
     let pending =
         files.iter().map(|(path, bytes)| PendingFile::write(path, bytes)).collect::<Result<Vec<_>>>()?;

@@ -47,7 +47,10 @@ pub(crate) struct Args {
     /// Keep every picture upright
     #[arg(long)]
     no_rotate: bool,
-    /// Keep clear margins
+    /// Trim clear margins in a Spine atlas too, where a mesh may reach into them
+    #[arg(long, conflicts_with = "no_trim")]
+    trim: bool,
+    /// Keep clear margins in a plist too
     #[arg(long)]
     no_trim: bool,
     /// Pixels of clear margin that trimming leaves
@@ -88,7 +91,8 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     (options.padding, options.border, options.extrude) = (args.padding, args.border, args.extrude);
     (options.power_of_two, options.square) = (args.power_of_two, args.square);
     (options.rotate, options.share_duplicates) = (!args.no_rotate, !args.keep_duplicates);
-    (options.trim, options.trim_margin) = (!args.no_trim, args.trim_margin);
+    (options.trim, options.trim_margin) =
+        (!args.no_trim && (is_plist || args.trim || args.trim_margin > 0), args.trim_margin);
     // Spine runtimes filter straight pages as they are; Cocos2d-x premultiplies first.
     (options.premultiplied, options.bleed) = (args.premultiply, !is_plist);
     options.polygons =

@@ -83,11 +83,25 @@ impl SkeletonArgs {
             // A slot's own name may hold a colon.
             match target.split_once(':').filter(|_| skeleton.rig().slot(target.as_str()).is_err()) {
                 Some((slot, attachment)) => skeleton.swap(slot, swap.attachment(attachment))?,
-                None => skeleton.swap(target.as_str(), swap)?,
+                None => {
+                    skeleton.swap(target.as_str(), swap)?;
+                    warn_if_never_shown(skeleton.rig(), target)?;
+                }
             }
         }
         Ok(())
     }
+}
+
+fn warn_if_never_shown(rig: &Rig, slot: &str) -> Result<()> {
+    let id = rig.slot(slot)?.id();
+    let mut attachments = rig.skins().flat_map(|skin| skin.attachments());
+    if !attachments.any(|attachment| attachment.slot() == id && attachment.regions().next().is_some()) {
+        console::warn(&format!(
+            "slot {slot:?} never shows a picture to replace; an outfit's overlay can add one"
+        ));
+    }
+    Ok(())
 }
 
 /// Adds to a wrong name's error where all the names are listed.

@@ -43,7 +43,7 @@ pub(crate) struct Closeness {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(4..))]
     max_vertices: Option<u32>,
     /// Pixels whose alpha byte, 0 to 255, is above this are visible [default: 0.05]
-    #[arg(long, value_name = "T", value_parser = parse_amount)]
+    #[arg(long, value_name = "T", value_parser = parse_threshold)]
     threshold: Option<f32>,
     /// Cover holes, however large
     #[arg(long)]
@@ -115,4 +115,11 @@ fn summary(outline: &Outline) -> String {
         size.y,
         100.0 - 100.0 * outline.visible_pixels() as f32 / size.element_product(),
     )
+}
+
+fn parse_threshold(text: &str) -> Result<f32, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|alpha| (0.0..=255.0).contains(alpha))
+        .ok_or("write an alpha byte, from 0 to 255")
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use bytemuck::{Pod, Zeroable};
 use glam::Affine2;
 
+use crate::reused::Reused;
 use crate::{AlphaRule, Blend, Color, Rect, Texture, Triangles, View};
 
 /// The two triangles of a quad whose corners go bottom left, top left, top right, bottom right.
@@ -128,8 +129,8 @@ pub struct ListMark {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct DrawList {
     view: View,
-    vertices: Vec<Vertex>,
-    indices: Vec<u32>,
+    vertices: Reused<Vertex>,
+    indices: Reused<u32>,
     runs: Vec<Run>,
 }
 
@@ -141,8 +142,8 @@ impl DrawList {
 
     /// Empties the list and keeps its memory.
     pub fn clear(&mut self) {
-        self.vertices.clear();
-        self.indices.clear();
+        self.vertices.truncate(0);
+        self.indices.truncate(0);
         self.runs.clear();
     }
 
@@ -190,10 +191,8 @@ impl DrawList {
     /// Adds a quad whose corners go bottom left, top left, top right, bottom right.
     #[inline]
     pub fn push_quad(&mut self, state: DrawState<'_>, corners: [Vertex; 4]) {
-        let first = self.vertices.len() as u32;
-        self.vertices.extend_from_slice(&corners);
-        self.indices.extend_from_slice(&QUAD_INDICES.map(|index| first + index));
-        self.extend_run(state, QUAD_INDICES.len());
+        self.open_run(state);
+        self.add_quad(corners);
     }
 
     /// Adds triangles. `indices` count from the first of `vertices`.
@@ -212,25 +211,49 @@ impl DrawList {
             return;
         }
         let first = self.vertices.len();
-        self.vertices.extend(vertices);
+        vertices.into_iter().for_each(|vertex| self.vertices.grow(1)[0] = vertex);
         let highest = indices.iter().fold(0, |highest, &index| highest.max(index.into()));
         assert!(indices.len().is_multiple_of(3), "the indices are not whole triangles");
         assert!((highest as usize) < self.vertices.len() - first, "an index is out of range");
-        self.indices.extend(indices.iter().map(|&index| first as u32 + index.into()));
-        self.extend_run(state, indices.len());
+        self.open_run(state);
+        self.add_indices(first, indices);
     }
 
-    /// Adds triangles that were checked beforehand, and returns their vertices to be filled in.
+    /// Makes sure that the last run has this state. Something must then be added to it.
     #[doc(hidden)]
     #[inline]
-    pub fn push_triangles(&mut self, state: DrawState<'_>, triangles: &Triangles) -> &mut [Vertex] {
-        let first = self.vertices.len();
-        if !triangles.is_empty() {
-            self.vertices.resize(first + triangles.vertex_count(), Vertex::zeroed());
-            self.indices.extend(triangles.iter().map(|&index| first as u32 + index));
-            self.extend_run(state, triangles.len());
+    pub fn open_run(&mut self, state: DrawState<'_>) {
+        if self.runs.last().is_none_or(|run| run.state() != state) {
+            let (DrawState { texture, blend, scissor, material }, end) = (state, self.indices.len() as u32);
+            self.runs.push(Run { texture: texture.cloned(), blend, scissor, material, indices: end..end });
         }
-        &mut self.vertices[first..]
+    }
+
+    /// Adds a quad to the last run.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn add_quad(&mut self, corners: [Vertex; 4]) {
+        self.add_indices(self.vertices.len(), &QUAD_INDICES);
+        self.vertices.grow(4).copy_from_slice(&corners);
+    }
+
+    /// Adds triangles to the last run, and returns their vertices to be filled in, padded to whole fours.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn add_triangles(&mut self, triangles: &Triangles) -> &mut [Vertex] {
+        let count = triangles.vertex_count();
+        self.add_indices(self.vertices.len(), triangles);
+        self.vertices.grow_with_slack(count, count.wrapping_neg() % 4)
+    }
+
+    #[inline(always)]
+    fn add_indices<I: Copy + Into<u32>>(&mut self, first_vertex: usize, indices: &[I]) {
+        for (added, &index) in self.indices.grow(indices.len()).iter_mut().zip(indices) {
+            *added = first_vertex as u32 + index.into();
+        }
+        if let Some(run) = self.runs.last_mut() {
+            run.indices.end = self.indices.len() as u32;
+        }
     }
 
     /// The present end of the list.
@@ -265,28 +288,13 @@ impl DrawList {
         let fits = (vertices.len(), indices.len()) == (newer.vertices.len(), newer.indices.len())
             && indices
                 .iter()
-                .zip(&newer.indices)
+                .zip(newer.indices())
                 .fold(true, |same, (old, new)| same & (*old == start.vertex + new))
             && newer.runs.iter().all(has_same_state);
         if fits {
             vertices.copy_from_slice(&newer.vertices);
         }
         fits
-    }
-
-    /// Puts the last `added` indices in a run.
-    #[inline]
-    fn extend_run(&mut self, state: DrawState<'_>, added: usize) {
-        let end = self.indices.len() as u32;
-        match self.runs.last_mut() {
-            Some(run) if run.state() == state => run.indices.end = end,
-            _ => self.start_run(state, end - added as u32..end),
-        }
-    }
-
-    fn start_run(&mut self, state: DrawState<'_>, indices: Range<u32>) {
-        let DrawState { texture, blend, scissor, material } = state;
-        self.runs.push(Run { texture: texture.cloned(), blend, scissor, material, indices });
     }
 }
 

@@ -155,7 +155,7 @@ impl Error {
 }
 
 fn advice(what: &str, name: &str, mut known: Vec<&str>) -> String {
-    known.sort_unstable();
+    crate::sort::all(&mut known);
     known.dedup();
     let (alike, nearest) = nearest(name, &known);
     match known.len() {

@@ -19,8 +19,13 @@ mod image;
 pub mod json;
 mod limits;
 mod loose;
+#[doc(hidden)]
+pub mod number;
 mod rect;
 mod region;
+mod reused;
+#[doc(hidden)]
+pub mod sort;
 pub mod text;
 mod texture;
 mod triangles;

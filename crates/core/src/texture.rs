@@ -140,6 +140,8 @@ impl TextureData {
 #[derive(Clone)]
 pub struct Texture(Arc<Shared>);
 
+// Keeps these fields off the cache line of the reference count, which every thread that draws writes to.
+#[repr(align(64))]
 struct Shared {
     id: u64,
     name: String,

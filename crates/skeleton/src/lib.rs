@@ -1,6 +1,7 @@
 //! Spine 3.6 to 4.3 skeletons for Marionet: reading, posing, playback and dress-up.
 
 mod apply;
+mod dispatch;
 mod draw;
 mod dress;
 mod find;

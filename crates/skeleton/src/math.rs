@@ -53,20 +53,17 @@ pub(crate) fn rotation(degrees: f32) -> Mat2 {
 /// The directions of four vectors, in `[-180, 180]`. Zeros count with their signs, as in `atan2`.
 #[inline]
 pub(crate) fn angles([a, b, c, d]: [Vec2; 4]) -> Vec4 {
-    const ARCTANGENT: [f32; 8] = [
-        57.295_742,
-        -19.096_603,
-        11.428_54,
-        -7.969_057,
-        5.524_570_5,
-        -3.203_538_2,
-        1.252_653_6,
-        -0.232_309_12,
+    const ARCTANGENT: [[f32; 4]; 2] = [
+        [57.295_742, -19.096_603, 11.428_54, -7.969_057],
+        [5.524_570_5, -3.203_538_2, 1.252_653_6, -0.232_309_12],
     ];
     let (x, y) = (Vec4::new(a.x, b.x, c.x, d.x), Vec4::new(a.y, b.y, c.y, d.y));
     let (width, height) = (x.abs(), y.abs());
     let slope = width.min(height) / width.max(height).max(Vec4::splat(f32::MIN_POSITIVE));
-    let octant = odd_polynomial(slope, ARCTANGENT);
+    // In two halves that are worked out side by side, since constraints wait for the answer.
+    let fourth_power = (slope * slope) * (slope * slope);
+    let octant = odd_polynomial(slope, ARCTANGENT[0])
+        + odd_polynomial(slope, ARCTANGENT[1]) * (fourth_power * fourth_power);
     let quadrant = Vec4::select(height.cmpgt(width), 90.0 - octant, octant);
     Vec4::select(is_negative(x), 180.0 - quadrant, quadrant).copysign(y)
 }
@@ -74,6 +71,21 @@ pub(crate) fn angles([a, b, c, d]: [Vec2; 4]) -> Vec4 {
 #[inline]
 pub(crate) fn angle(vector: Vec2) -> f32 {
     angles([vector; 4]).x
+}
+
+/// The unit vector of the turn from one direction to another, found without angles. `None` if either
+/// is too short or too long for that.
+#[inline(always)]
+pub(crate) fn whole_turn(from: Vec2, to: Vec2) -> Option<Vec2> {
+    let turn = Vec2::new(from.dot(to), from.perp_dot(to));
+    let length_squared = turn.length_squared();
+    (1e-20..1e30).contains(&length_squared).then(|| turn / length_squared.sqrt())
+}
+
+/// The unit vector at the [`angle`] of any vector, even zero.
+#[inline(always)]
+pub(crate) fn unit(vector: Vec2) -> Vec2 {
+    whole_turn(Vec2::X, vector).unwrap_or_else(|| direction(angle(vector)))
 }
 
 #[inline(always)]

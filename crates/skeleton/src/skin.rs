@@ -1,9 +1,10 @@
-//! Skinning: an attachment's vertices in skeleton space, two at a time.
+//! Skinning: an attachment's vertices in skeleton space, four at a time.
 
 use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 
+use crate::dispatch::vectorized;
 use crate::math::{lanes, twice};
-use crate::rig::{Layout, Term, Vertices};
+use crate::rig::{Four, Layout, Term, Vertices};
 
 /// An affine transform, arranged to move a pair of points `[x0, y0, x1, y1]`.
 #[derive(Clone, Copy, Debug)]
@@ -31,70 +32,99 @@ impl PairTransform {
     }
 }
 
-/// Calls `each` with every pair of vertices, moved on by `outer`. The last may be half padding.
-/// `deform` counts only if it has the vertices' length.
-#[inline(always)]
-pub(crate) fn for_each_pair(
-    vertices: &Vertices,
-    deform: &[Vec4],
-    slot_world: &Affine2,
-    worlds: &[Affine2],
-    outer: &Affine2,
-    mut each: impl FnMut(Vec4),
-) {
-    match vertices.layout() {
-        Layout::Rigid(pairs) => {
-            let transform = PairTransform::new(&(*outer * *slot_world));
-            if deform.len() == pairs.len() {
-                pairs.iter().zip(deform).for_each(|(&pair, &offset)| each(transform.apply(pair + offset)));
-            } else {
-                pairs.iter().for_each(|&pair| each(transform.apply(pair)));
+impl Four {
+    /// Moved by `transform`, of whose translation each point gets its share in `weights`.
+    #[inline(always)]
+    fn moved(self, transform: &Affine2, weights: Vec4) -> Self {
+        let (Self { x, y }, [a, b, c, d]) = (self, transform.matrix2.to_cols_array());
+        let origin = transform.translation;
+        Self { x: x * a + y * c + weights * origin.x, y: x * b + y * d + weights * origin.y }
+    }
+
+    #[inline(always)]
+    fn plus(self, [x, y]: [Vec4; 2]) -> Self {
+        Self { x: self.x + x, y: self.y + y }
+    }
+
+    #[inline(always)]
+    fn pairs(self) -> [Vec4; 2] {
+        let Self { x, y } = self;
+        [Vec4::new(x.x, y.x, x.y, y.y), Vec4::new(x.z, y.z, x.w, y.w)]
+    }
+}
+
+/// What places an attachment's vertices.
+#[derive(Clone, Copy)]
+pub(crate) struct Skinning<'a> {
+    /// Counts only if it has the vertices' length.
+    pub(crate) deform: &'a [Vec4],
+    pub(crate) slot_world: &'a Affine2,
+    pub(crate) worlds: &'a [Affine2],
+}
+
+impl Skinning<'_> {
+    /// Calls `each` with the next of `targets` and the next four vertices, as two pairs that `outer` has
+    /// moved on. The last four may include padding.
+    #[inline(always)]
+    pub(crate) fn for_each_four<T>(
+        self,
+        vertices: &Vertices,
+        outer: &Affine2,
+        targets: impl Iterator<Item = T>,
+        mut each: impl FnMut(T, [Vec4; 2]),
+    ) {
+        let deform = self.deform.as_chunks::<2>().0;
+        match vertices.layout() {
+            Layout::Rigid(fours) => {
+                let transform = *outer * *self.slot_world;
+                let deform = if deform.len() == fours.len() { deform } else { &[] };
+                for (index, (target, four)) in targets.zip(fours).enumerate() {
+                    let four =
+                        if let Some(&offsets) = deform.get(index) { four.plus(offsets) } else { *four };
+                    each(target, four.moved(&transform, Vec4::ONE).pairs());
+                }
+            }
+            Layout::Weighted { terms, .. } => {
+                let (mut next, is_deformed, outer) = (0, deform.len() == terms.len(), *outer);
+                for target in targets {
+                    let sum = if is_deformed {
+                        self.sum_terms(terms, &mut next, |at, four| four.plus(deform[at]))
+                    } else {
+                        self.sum_terms(terms, &mut next, |_, four| four)
+                    };
+                    each(target, sum.moved(&outer, Vec4::ONE).pairs());
+                }
             }
         }
-        Layout::Weighted { terms, .. } if deform.len() == terms.len() => {
-            let deformed = terms.iter().zip(deform).map(|(term, &offset)| (term, term.positions + offset));
-            sum_terms(deformed, worlds, outer, each);
-        }
-        Layout::Weighted { terms, .. } => {
-            sum_terms(terms.iter().map(|term| (term, term.positions)), worlds, outer, each)
-        }
     }
-}
 
-#[inline(always)]
-fn sum_terms<'a>(
-    terms: impl Iterator<Item = (&'a Term, Vec4)>,
-    worlds: &[Affine2],
-    outer: &Affine2,
-    mut each: impl FnMut(Vec4),
-) {
-    let outer = PairTransform::new(outer);
-    let mut sum = Vec4::ZERO;
-    for (term, positions) in terms {
-        let mut bone = PairTransform::new(&worlds[term.bone.index()]);
-        bone.origin *= twice(term.weights).xxyy();
-        sum += bone.apply(positions);
-        if term.is_last {
-            each(outer.apply(sum));
-            sum = Vec4::ZERO;
+    /// Adds up the terms of four vertices, which start at `next`.
+    #[inline(always)]
+    fn sum_terms(self, terms: &[Term], next: &mut usize, deformed: impl Fn(usize, Four) -> Four) -> Four {
+        let mut sum = Four::default();
+        while let Some(term) = terms.get(*next) {
+            let pull = deformed(*next, term.positions).moved(&self.worlds[term.bone.index()], term.weights);
+            sum = sum.plus([pull.x, pull.y]);
+            *next += 1;
+            if term.is_last {
+                break;
+            }
         }
+        sum
     }
-}
 
-/// Replaces the contents of `points` with the vertices in skeleton space.
-pub(crate) fn skin_vertices(
-    vertices: &Vertices,
-    deform: &[Vec4],
-    slot_world: &Affine2,
-    worlds: &[Affine2],
-    points: &mut Vec<Vec2>,
-) {
-    points.resize(vertices.count().next_multiple_of(2), Vec2::ZERO);
-    let mut pairs = points.as_chunks_mut::<2>().0.iter_mut();
-    for_each_pair(vertices, deform, slot_world, worlds, &Affine2::IDENTITY, |pair| {
-        if let Some(points) = pairs.next() {
-            *points = [pair.xy(), pair.zw()];
-        }
-    });
-    points.truncate(vertices.count());
+    /// Replaces the contents of `points` with the vertices in skeleton space.
+    pub(crate) fn place(self, vertices: &Vertices, points: &mut Vec<Vec2>) {
+        points.resize(vertices.count().next_multiple_of(4), Vec2::ZERO);
+        let fours = points.as_chunks_mut::<4>().0.iter_mut();
+        vectorized(
+            #[inline(always)]
+            || {
+                self.for_each_four(vertices, &Affine2::IDENTITY, fours, |points, [first, second]| {
+                    *points = [first.xy(), first.zw(), second.xy(), second.zw()];
+                });
+            },
+        );
+        points.truncate(vertices.count());
+    }
 }

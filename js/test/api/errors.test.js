@@ -28,7 +28,7 @@ test('a wrong name says what was meant, and leaves the skeleton as it was', asyn
   assert.throws(() => hero.play('wlak'), failure('unknown-name', /"walk"/));
   assert.throws(() => hero.setSkins('wizard', '\u{1F3A9}'), failure('unknown-name', /\u{1F3A9}/u));
   assert.throws(() => hero.bone('haed'), failure('unknown-name', /"head"/));
-  assert.throws(() => assets.frame('hat-top'), failure('unknown-name', /"hat-top\.png"/));
+  assert.throws(() => assets.frame('hat-top.pgn'), failure('unknown-name', /"hat-top\.png"/));
   assert.throws(() => scene.find('nobody'), failure('unknown-name'));
   scene.advance(0.5);
   assert.deepEqual(corners(scene.draw(VIEW)), before);

@@ -23,9 +23,11 @@ function findChromium() {
 
 /** `folders` is as for `serve`. */
 export async function startBrowser(folders) {
-  // Software WebGL gives the same pixels on every machine.
-  const args = ['--use-angle=swiftshader', '--enable-unsafe-swiftshader', '--disable-quic'];
-  const browser = await chromium.launch({ executablePath: findChromium(), args });
+  // Chromium's own software WebGL snaps vertices to 1/16 pixel, where GPUs and Mesa's have 1/256.
+  const onMesa = process.platform === 'linux' ? ['--use-angle=gl-egl'] : [];
+  const args = [...onMesa, '--ignore-gpu-blocklist', '--disable-quic'];
+  const env = { ...process.env, LIBGL_ALWAYS_SOFTWARE: '1' };
+  const browser = await chromium.launch({ executablePath: findChromium(), args, env });
   const server = await serve({ folders });
   return {
     url: server.url,

@@ -18,7 +18,7 @@ pub(crate) fn leading_number(text: &str) -> f32 {
             end = after_digits(exponent);
         }
     }
-    text[..end].parse::<f64>().unwrap_or(0.0) as f32
+    marionet_core::number::parse(&text[..end]).unwrap_or(0.0) as f32
 }
 
 /// `{a,b}`, if `text` holds that, and what follows it.

@@ -34,6 +34,10 @@ pub(super) fn read(root: Value<'_>, limits: &Limits) -> Result<AtlasFile> {
             ));
             atlas.format = AtlasFormat::Plist { format };
         }
+        let needed = TELLING_KEYS[usize::from(format)];
+        if entry.is_dictionary() && !entry.has(needed) {
+            atlas.warn(format_args!("frame {:?} has no `{needed}`, which reads as zeros", entry.key()));
+        }
         let frame = FrameReader { entry, atlas: &mut atlas, limits }.read(format).and_then(check_range);
         atlas.frames.push(frame.map_err(|error| error.at(format!("frame {:?}", entry.key())))?);
     }

@@ -231,7 +231,7 @@ impl<'a> Line<'a> {
     }
 
     fn number_in(&self, word: &str) -> Result<f32> {
-        let number = word.parse::<f64>().ok().filter(|number| number.abs() <= f64::from(i32::MAX));
+        let number = marionet_core::number::parse(word).filter(|number| number.abs() <= f64::from(i32::MAX));
         let fault = || self.fault(format!("{word:?} in {:?} is not a number in range", self.text));
         number.map(|number| number as f32).ok_or_else(fault)
     }
@@ -243,11 +243,11 @@ impl<'a> Line<'a> {
 
     fn turn(&self) -> Result<Turn> {
         let [word] = self.words()?;
-        match word.parse::<f64>() {
-            Ok(0.0) => Ok(Turn::None),
-            Ok(90.0) => Ok(Turn::CounterClockwise),
-            Ok(180.0) => Ok(Turn::Half),
-            Ok(270.0) => Ok(Turn::Clockwise),
+        match marionet_core::number::parse(word) {
+            Some(0.0) => Ok(Turn::None),
+            Some(90.0) => Ok(Turn::CounterClockwise),
+            Some(180.0) => Ok(Turn::Half),
+            Some(270.0) => Ok(Turn::Clockwise),
             _ if word.eq_ignore_ascii_case("false") => Ok(Turn::None),
             _ if word.eq_ignore_ascii_case("true") => Ok(Turn::CounterClockwise),
             _ => Err(self.fault(format!("the rotation {word:?} is not true, false, 0, 90, 180 or 270"))),

@@ -15,7 +15,14 @@ pub(super) fn frame(subject: &mut Subject, args: &PictureArgs, written: &Export<
     };
     subject.scene.fast_forward(args.time);
     let view = match subject.framing {
-        Framing::View(own) => resized(own, args),
+        Framing::View(own) => {
+            if args.size.is_some() {
+                // Another shape of canvas gets bars, not what lay outside the old one.
+                let root = subject.scene.root();
+                subject.scene.node_mut(root)?.scissor(Rect { min: Vec2::ZERO, max: own.size() });
+            }
+            resized(own, args)
+        }
         Framing::Bounds(margin) => {
             // A unit's slack keeps the canvas the same at every moment, unless physics swings further later on.
             let holds = |whole: Rect, part: Rect| whole.grown(1.0).union(part) == whole.grown(1.0);

@@ -126,7 +126,7 @@ fn jobs<'a>(
             file.warnings.iter().for_each(|warning| renderer.warn(warning));
             Ok(vec![scene_job(file)])
         }
-        AssetKind::Atlas => sprites::atlas(assets, path, args, renderer.moves()),
+        AssetKind::Atlas => sprites::atlas(assets, path, args, renderer),
         AssetKind::Animations => sprites::animations(assets, path, args, renderer),
         AssetKind::Texture => sprites::picture(assets, path),
         AssetKind::Particles => Err(refusal("this is a particle system, which Marionet does not play")),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::ProgressBar;
-use marionet::export::Export;
+use marionet::export::{Export, FramePattern};
 use marionet::internal::codec::PendingFile;
 use marionet::{CancelToken, Error, ErrorKind, Result, Save, View};
 use rayon::prelude::*;
@@ -161,6 +161,11 @@ impl<'a> Renderer<'a> {
             Kind::Animation(format) => export.save_pending(&subject, path, Some(format))?,
             Kind::Sequence(format) => export.with_frame_format(format).save_pending(&subject, path, None)?,
         };
+        if let Some(stale) = FramePattern::find(path).map(|pattern| pattern.path_of(files.len()))
+            && stale.exists()
+        {
+            self.warn(&format!("{} and any later frames are left from an earlier export", stale.display()));
+        }
         let count = if files.len() > 1 { format!(", {} frames", files.len()) } else { String::new() };
         Ok(Written { files, report: format!("wrote {} ({}×{}{count})", path.display(), size.x, size.y) })
     }

@@ -40,7 +40,10 @@ pub(super) fn jobs<'a>(
             let shared = Arc::clone(&shared);
             let job = Job::new(label.clone(), move || {
                 let mut skeleton = shared.0.clone();
-                outfit.map(|outfit| outfit.dress(&mut skeleton, assets)).transpose()?;
+                if let Some(outfit) = outfit {
+                    outfit.dress(&mut skeleton, assets)?;
+                    check_it_shows(&skeleton)?;
+                }
                 subject(skeleton, animation, &shared.1, args.margin)
             });
             jobs.push(match outfit {
@@ -50,6 +53,19 @@ pub(super) fn jobs<'a>(
         }
     }
     Ok(jobs)
+}
+
+/// A blank avatar must not pass for a success.
+fn check_it_shows(skeleton: &Skeleton) -> Result<()> {
+    let rig = skeleton.rig();
+    if skeleton.skins().next().is_none()
+        && rig.skins().any(|skin| !skin.is_default())
+        && skeleton.bounds().is_none()
+    {
+        let refusal = Error::invalid_argument("it shows nothing without a skin").in_file(rig.name());
+        return Err(refusal.with_help("give the outfit a skin, or all of them one with --skin"));
+    }
+    Ok(())
 }
 
 fn subject(

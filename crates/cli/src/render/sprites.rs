@@ -20,8 +20,20 @@ pub(super) fn picture(assets: &Assets, key: &str) -> Result<Vec<Job<'static>>> {
 
 /// A still shows an atlas's frames on a contact sheet, and an animation one after the other. `--animation` picks
 /// those whose names start so.
-pub(super) fn atlas(assets: &Assets, path: &str, args: &Args, moves: bool) -> Result<Vec<Job<'static>>> {
-    let mut frames = assets.atlas_frames(path)?;
+pub(super) fn atlas(
+    assets: &Assets,
+    path: &str,
+    args: &Args,
+    renderer: &Renderer<'_>,
+) -> Result<Vec<Job<'static>>> {
+    let (mut frames, moves) = (assets.atlas_frames(path)?, renderer.moves());
+    let warnings = assets.atlas_warnings(&assets.locate(path)?, &assets.read_atlas(path)?);
+    warnings.iter().for_each(|warning| renderer.warn(&format!("{path}: {warning}")));
+    if !moves && (args.picture.background.is_some() || !args.picture.show.is_empty()) {
+        renderer.warn(&format!(
+            "{path}: a contact sheet is one opaque picture; for --show and --background, render {path}#FRAME"
+        ));
+    }
     frames.sort_by_cached_key(|frame| natural_order(frame.name()));
     if frames.is_empty() {
         return Err(Error::invalid_argument("the atlas has no frames").in_file(path));

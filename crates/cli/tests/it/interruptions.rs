@@ -40,11 +40,15 @@ fn a_full_disk_keeps_the_old_file_and_leaves_no_other() {
     {
         let (folder, old) = (format!("out{at}"), format!("out{at}/{name}"));
         fs::create_dir(studio.path(&folder)).unwrap();
-        studio.write(&old, "old");
+        if words.starts_with("pack") {
+            studio.run(0, &format!("pack hero.png -o {folder}/a.plist"));
+        } else {
+            studio.write(&old, "old");
+        }
+        let before = (studio.list(&folder), fs::read(studio.path(&old)).unwrap());
         let said = studio.run_after(SMALL_DISK, 1, &words.replace("OUT", &folder));
         assert!(said.contains(&old) && said.contains("too large"), "{words}: {said}");
-        assert_eq!(studio.list(&folder), [name], "{words}");
-        assert_eq!(fs::read(studio.path(&old)).unwrap(), b"old", "{words}");
+        assert!((studio.list(&folder), fs::read(studio.path(&old)).unwrap()) == before, "{words}");
     }
 }
 

@@ -8,3 +8,4 @@ mod limits;
 mod render;
 mod skeletons;
 mod studio;
+mod warnings;

@@ -89,7 +89,10 @@ fn is_container(format: FileFormat) -> bool {
     matches!(format, Astc | Ccz | Dds | Gzip | Ktx | Ktx2 | Pkm | Pvr2 | Pvr3)
 }
 
-#[cfg_attr(not(feature = "images"), expect(unused_variables, reason = "only photos have an orientation"))]
+#[cfg_attr(
+    not(any(feature = "images", feature = "containers")),
+    expect(unused_variables, reason = "web formats need no options")
+)]
 fn header_of(content: &[u8], wrapper: Option<FileFormat>, options: &DecodeOptions) -> Result<TextureHeader> {
     let format = sniff(content).ok_or_else(|| not_a_picture(content, wrapper))?;
     let mut header = match format {

@@ -16,7 +16,8 @@ pub enum StillFormat {
     Png,
     /// PNG, compressed as far as it goes, which takes much longer.
     SmallPng,
-    /// JPEG, which has no alpha.
+    /// JPEG, which has no alpha. [`Self::jpeg`] makes one.
+    #[non_exhaustive]
     Jpeg {
         /// From 1 to 100.
         quality: u8,
@@ -29,7 +30,12 @@ pub enum StillFormat {
 
 impl StillFormat {
     /// JPEG of quality 90, over white.
-    pub const JPEG: Self = Self::Jpeg { quality: 90, background: Color::WHITE };
+    pub const JPEG: Self = Self::jpeg(90, Color::WHITE);
+
+    /// JPEG of a quality from 1 to 100, laid over a colour.
+    pub const fn jpeg(quality: u8, background: Color) -> Self {
+        Self::Jpeg { quality, background }
+    }
 
     /// The format that a file name asks for: `.png`, `.jpg`, `.jpeg` or `.webp`, in either case.
     pub fn from_path(path: &Path) -> Result<Self> {

@@ -26,7 +26,7 @@ fn lossless_formats_return_every_byte() {
 
 #[test]
 fn a_jpeg_lies_over_its_background() {
-    let format = StillFormat::Jpeg { quality: 95, background: Color::rgb(0, 0, 200) };
+    let format = StillFormat::jpeg(95, Color::rgb(0, 0, 200));
     let file = Image::filled(16, 16, Color::rgba(200, 0, 0, 128)).encode(format).unwrap();
     assert!(largest_difference(open(&file).image(), &Image::filled(16, 16, Color::rgb(100, 0, 100))) <= 2);
 }

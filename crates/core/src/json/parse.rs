@@ -177,7 +177,7 @@ impl Parser<'_, '_> {
     }
 
     /// Up to 15 digits and their power of ten are both exact in an `f64`, so one division rounds correctly.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn number(&mut self) -> Result<f32> {
         let (bytes, start) = (self.bytes, self.at);
         let negative = bytes.get(start) == Some(&b'-');
@@ -199,7 +199,7 @@ impl Parser<'_, '_> {
     #[cold]
     fn long_number(&mut self) -> Result<f32> {
         let text = super::number_text(&self.tape.text[self.at..]);
-        let Ok(number) = text.parse::<f64>() else { return Err(self.unexpected("a number")) };
+        let Some(number) = crate::number::parse(text) else { return Err(self.unexpected("a number")) };
         if !(number as f32).is_finite() {
             return Err(Error::malformed(format!("the number {text:.40} is too large")));
         }
@@ -275,7 +275,7 @@ impl Parser<'_, '_> {
 }
 
 /// Appends the digits from `at` on to `mantissa`, and returns where they end.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 fn add_digits(bytes: &[u8], mut at: usize, mantissa: &mut i64) -> usize {
     while let Some(digit @ 0..=9) = bytes.get(at).map(|byte| byte.wrapping_sub(b'0')) {
         *mantissa = mantissa.wrapping_mul(10).wrapping_add(i64::from(digit));

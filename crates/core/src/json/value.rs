@@ -192,7 +192,7 @@ impl<'t> Value<'t> {
     /// A number at full precision, whether or not it was written in quotes.
     pub fn wide_number(self) -> Option<f64> {
         let text = if self.is_number() { self.digits() } else { self.as_text()?.trim() };
-        text.parse().ok().filter(|&number: &f64| (number as f32).is_finite())
+        crate::number::parse(text).filter(|&number| (number as f32).is_finite())
     }
 
     #[inline]

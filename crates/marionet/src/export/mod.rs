@@ -47,6 +47,7 @@ pub struct Export<'a> {
     supersampling: u32,
     frame_format: Option<StillFormat>,
     limits: Limits,
+    pixel_budget: Option<u64>,
     cancel: CancelToken,
     progress: Box<dyn FnMut(usize, usize) + 'a>,
     painter: Option<Painter<'a>>,
@@ -65,6 +66,7 @@ impl<'a> Export<'a> {
             supersampling: 1,
             frame_format: None,
             limits: Limits::default(),
+            pixel_budget: None,
             cancel: CancelToken::new(),
             progress: Box::new(|_, _| {}),
             painter: None,
@@ -106,6 +108,12 @@ impl<'a> Export<'a> {
     /// Sets the bounds on the canvas, the length and the number of frames.
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, cpu_painters: Vec::new(), ..self }
+    }
+
+    /// Refuses a frame that would paint more pixels than this, as [`CpuPainter::with_pixel_budget`] does.
+    /// A painter of your own is not bound by it.
+    pub fn with_pixel_budget(self, pixels: u64) -> Self {
+        Self { pixel_budget: Some(pixels), cpu_painters: Vec::new(), ..self }
     }
 
     /// Lets another thread stop the export. It then leaves no file.

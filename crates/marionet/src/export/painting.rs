@@ -52,8 +52,11 @@ impl Export<'_> {
             return map_all(canvases, |canvas| Ok(develop(canvas)));
         }
         while self.cpu_painters.len() < lists.len() {
-            self.cpu_painters
-                .push(CpuPainter::new().with_limits(self.limits.clone()).with_cancel(self.cancel.clone()));
+            let painter = CpuPainter::new().with_limits(self.limits.clone()).with_cancel(self.cancel.clone());
+            self.cpu_painters.push(match self.pixel_budget {
+                Some(pixels) => painter.with_pixel_budget(pixels),
+                None => painter,
+            });
         }
         map_all(self.cpu_painters.iter_mut().zip(lists).collect(), |(painter, list)| {
             painter.paint(&list).map(develop)

@@ -37,7 +37,7 @@ pub use marionet_atlas::{
     write_spine,
 };
 pub use marionet_outline::{Outline, TraceOptions, trace, trace_frame, trace_rect, trace_region};
-pub use pack::pack_files;
+pub use pack::{foreign_page, pack_files};
 pub use preview::outline_picture;
 pub use unpack::{UnpackOptions, unpack, unpack_picture};
 pub use unpack_files::unpack_files;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use marionet_atlas::{AtlasFile, PackOptions, Packed, pack, write_plist, write_spine};
+use marionet_atlas::{AtlasFile, AtlasFrame, PackOptions, Packed, pack, write_plist, write_spine};
 use marionet_codec::{AlphaPolicy, PendingFile, TextureFile, sniff};
 
 use super::files::{Found, PICTURE_ENDINGS, ends_with_any, find_all, real_path, stem};
@@ -17,6 +17,8 @@ use crate::{Assets, Error, ErrorKind, Image, Result, Save, StillFormat, Turn};
 /// `sheet.png`, `sheet-2.png` and so on, and a plist holds one page, so further pages get further plists. A
 /// frame's name is its file's path below the folder; in a Spine atlas, without the extension. With
 /// [`PackOptions::premultiplied`] the pictures are premultiplied first.
+///
+/// For a skeleton with meshes, turn [`PackOptions::trim`] off: they may reach into the margins.
 ///
 /// A picture that cannot be read is listed in the report, and the others are packed.
 pub fn pack_files(
@@ -67,6 +69,10 @@ pub fn pack_files(
         let refusal = Error::invalid_argument("this is an input, and would be overwritten");
         return Err(refusal.in_file(path.display().to_string()).with_help("choose another output"));
     }
+    let is_foreign = |page: &PathBuf| page.canonicalize().is_ok_and(|real| !earlier_pages.contains(&real));
+    if let Some((page, _)) = files[..packed.pages.len()].iter().find(|(page, _)| is_foreign(page)) {
+        return Err(foreign_page(page));
+    }
     let pending =
         files.iter().map(|(path, bytes)| PendingFile::write(path, bytes)).collect::<Result<Vec<_>>>()?;
     job.check()?;
@@ -76,6 +82,14 @@ pub fn pack_files(
     (report.pictures, report.pages) = (pictures.len(), packed.pages.len());
     report.written = files.into_iter().map(|(path, _)| path).collect();
     Ok(report)
+}
+
+/// The caller named only the atlas, so a picture that happens to have its page's name must not be lost.
+#[doc(hidden)]
+pub fn foreign_page(path: &Path) -> Error {
+    Error::invalid_argument("this would be overwritten, and is no page of the atlas that is being replaced")
+        .in_file(path.display().to_string())
+        .with_help("choose another output, or remove it first")
 }
 
 /// `None` for a file in a folder that is no picture by content or by name.
@@ -199,6 +213,10 @@ impl<'a> Target<'a> {
             if let Some(size) = page.size.filter(|size| size.cmpgt(options.max_size).any()) {
                 warnings.push(format!("{} is {}×{}, to hold one large picture", page.file, size.x, size.y));
             }
+        }
+        let is_trimmed = |frame: &AtlasFrame| frame.region.size != frame.region.source_size;
+        if self.is_spine && packed.atlas.frames.iter().any(is_trimmed) {
+            warnings.push("a mesh that reaches into a trimmed margin will show its neighbours there".into());
         }
         let further = (packed.pages.len()..).map(|page| self.beside(page, self.extension));
         let stale = further.take_while(|path| !self.is_spine && path.exists());

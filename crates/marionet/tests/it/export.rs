@@ -171,3 +171,11 @@ fn limits_are_checked_before_any_work() {
         );
     }
 }
+
+#[test]
+fn a_frame_over_the_pixel_budget_is_refused() {
+    let picture =
+        |pixels| Export::new(View::new(8, 8)).with_pixel_budget(pixels).picture(&mut Slider::default());
+    assert_eq!(picture(8).unwrap_err().kind(), ErrorKind::LimitExceeded);
+    assert_eq!(picture(1000).unwrap().pixel(0, 7), Some(Color::WHITE));
+}

@@ -1,7 +1,7 @@
 //! The cache of frame animations.
 
 use marionet_atlas::{AnimationEntry, AnimationFile};
-use marionet_core::{Error, Result};
+use marionet_core::{Error, Result, sort};
 
 use super::Assets;
 use crate::source::path;
@@ -30,7 +30,7 @@ impl Assets {
             }
         }
         found.into_iter().for_each(|animation| self.add_animation(animation));
-        missing.sort_unstable();
+        sort::all(&mut missing);
         missing.dedup();
         Ok(missing)
     }

@@ -26,18 +26,38 @@ impl Assets {
     /// A name that is cached already keeps its frame. Loading an atlas again does nothing, except to
     /// bring back frames that were removed. If a page does not load, no frame is added.
     pub fn load_atlas(&mut self, path: &str) -> Result<()> {
+        self.load_atlas_with_warnings(path).map(drop)
+    }
+
+    pub(crate) fn load_atlas_with_warnings(&mut self, path: &str) -> Result<Vec<String>> {
         self.load_atlas_by(path, Self::ready_entries)
+    }
+
+    /// What is odd about an atlas that loads all the same. `path` has been located.
+    #[doc(hidden)]
+    pub fn atlas_warnings(&self, path: &str, atlas: &AtlasFile) -> Vec<String> {
+        let stem =
+            |name: &str| path::file_name(&path::tidy(name)).split('.').next().map(str::to_ascii_lowercase);
+        let mut warnings = atlas.warnings.clone();
+        for (index, page) in atlas.pages.iter().enumerate().filter(|(_, page)| !page.file.is_empty()) {
+            if let Ok(found) = self.locate_page(path, atlas, index)
+                && stem(&found) != stem(&page.file)
+            {
+                warnings.push(format!("its page {:?} is missing, so {found} stands in", page.file));
+            }
+        }
+        warnings
     }
 
     /// As [`load_atlas`](Self::load_atlas), but a page is loaded only when one of its frames is first
     /// asked for. A Spine atlas is loaded at once, because its rectangles depend on its pages.
     pub fn load_atlas_lazily(&mut self, path: &str) -> Result<()> {
-        self.load_atlas_by(path, Self::lazy_entries)
+        self.load_atlas_by(path, Self::lazy_entries).map(drop)
     }
 
     /// As [`load_atlas`](Self::load_atlas), with `texture` in place of the page that the file names.
     pub fn load_atlas_with(&mut self, path: &str, texture: &Texture) -> Result<()> {
-        self.load_atlas_by(path, |_, _, atlas| entries_on(atlas, texture))
+        self.load_atlas_by(path, |_, _, atlas| entries_on(atlas, texture)).map(drop)
     }
 
     /// Caches the frames of a one-page atlas that is in memory. `name` stands for its path.
@@ -230,18 +250,21 @@ impl Assets {
         Ok(frames_on(atlas, &textures))
     }
 
+    /// Returns the warnings.
     fn load_atlas_by(
         &mut self,
         path: &str,
         entries: impl Fn(&Self, &str, &mut AtlasFile) -> Result<Vec<Entry>>,
-    ) -> Result<()> {
-        if !self.is_atlas_loaded(path) {
-            let path = self.locate(path)?;
-            let mut atlas = self.read_atlas(&path)?;
-            let entries = entries(self, &path, &mut atlas).map_err(self.blame(&path))?;
-            self.frames.add_atlas(path, &atlas.frames, entries);
+    ) -> Result<Vec<String>> {
+        if self.is_atlas_loaded(path) {
+            return Ok(Vec::new());
         }
-        Ok(())
+        let path = self.locate(path)?;
+        let mut atlas = self.read_atlas(&path)?;
+        let entries = entries(self, &path, &mut atlas).map_err(self.blame(&path))?;
+        let warnings = self.atlas_warnings(&path, &atlas);
+        self.frames.add_atlas(path, &atlas.frames, entries);
+        Ok(warnings)
     }
 
     fn ready_entries(&self, path: &str, atlas: &mut AtlasFile) -> Result<Vec<Entry>> {

@@ -4,8 +4,8 @@ use marionet_codec::FileFormat;
 use marionet_core::{Error, ErrorKind, Frame, Result, Texture};
 use marionet_skeleton::{Outfit, Pictures, Skeleton};
 
-use super::Assets;
 use super::held::Recipe;
+use super::{AssetKind, Assets};
 use crate::source::path;
 
 impl Assets {
@@ -46,7 +46,8 @@ impl Assets {
         Outfit::from_bytes(&self.source().display(path), &self.read(path)?, self.limits())
     }
 
-    /// Reads an outfit file and puts it on. Its pictures are looked for beside the file first.
+    /// Reads an outfit file and puts it on. Its pictures are looked for beside the file first, and
+    /// [`Skeleton::outfit`] then names those by their whole paths.
     pub fn dress(&self, skeleton: &mut Skeleton, outfit_path: &str) -> Result<()> {
         let located = self.locate(outfit_path)?;
         self.wear_from(skeleton, &self.outfit(&located)?, path::folder(&located))
@@ -56,7 +57,15 @@ impl Assets {
     #[doc(hidden)]
     pub fn wear_from(&self, skeleton: &mut Skeleton, outfit: &Outfit, folder: &str) -> Result<()> {
         let folders = if folder.is_empty() { &[""][..] } else { &[folder, ""] };
-        skeleton.wear(outfit, &|key: &str| self.picture_in(folders, key))
+        let file = |path: &str| self.find_as_written(path).ok().flatten();
+        let outfit = outfit.with_picture_keys(|key| {
+            let (name, frame) = key.split_at(key.find('#').unwrap_or(key.len()));
+            file(&path::join(folder, name)).map_or_else(|| key.to_owned(), |found| found + frame)
+        });
+        skeleton.wear(&outfit, &|key: &str| match file(key) {
+            Some(file) => self.upright_picture(&file),
+            None => self.picture_in(folders, key),
+        })
     }
 
     fn picture_in(&self, folders: &[&str], key: &str) -> Result<Frame> {
@@ -107,7 +116,15 @@ impl Assets {
             let format = self.read(&path).ok().and_then(|bytes| marionet_codec::sniff(&bytes));
             matches!(format, Some(FileFormat::Jpeg | FileFormat::WebP | FileFormat::Tiff))
         };
-        Ok(self.load_texture(&path, if is_cached && !may_be_photo() { plain } else { upright }, None)?.into())
+        let texture =
+            self.load_texture(&path, if is_cached && !may_be_photo() { plain } else { upright }, None);
+        texture.map(Frame::from).map_err(|error| match self.identify(&path) {
+            Ok(AssetKind::Atlas) => {
+                self.blame(&path)(Error::invalid_argument("this is an atlas, not one picture"))
+                    .with_help(format!("name one of its frames: {path}#FRAME"))
+            }
+            _ => error,
+        })
     }
 }
 

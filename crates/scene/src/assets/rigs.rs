@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use marionet_atlas::AtlasFile;
-use marionet_core::{AlphaMode, Error, ErrorKind, Frame, Result, Texture};
+use marionet_core::{AlphaMode, Error, ErrorKind, Frame, Result, Texture, sort};
 use marionet_skeleton::Rig;
 
 use super::Assets;
@@ -90,7 +90,7 @@ impl Assets {
         }
         let mut atlases = self.source().list(path::folder(skeleton));
         atlases.retain(|name| ATLAS_ENDINGS.iter().any(|end| name.to_ascii_lowercase().ends_with(end)));
-        atlases.sort_unstable();
+        sort::all(&mut atlases);
         // `a.atlas` and `a-pma.atlas` hold the same pictures.
         let all = atlases.clone();
         atlases.retain(|name| !(name.contains("-pma") && all.contains(&name.replacen("-pma", "", 1))));

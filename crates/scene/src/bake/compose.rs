@@ -42,9 +42,9 @@ impl Tile {
     }
 
     /// `color` gives the pixel with a given centre, 0 to 255.
-    fn painted(kept: Rect, source_size: Vec2, color: impl Fn(Vec2) -> Vec4) -> Result<Self> {
+    fn painted(kept: Rect, source_size: Vec2, limits: &Limits, color: impl Fn(Vec2) -> Vec4) -> Result<Self> {
         let size = kept.grown(RIM).size().round().as_uvec2();
-        Limits::default().check_texture(size.x, size.y)?;
+        limits.check_texture(size.x, size.y)?;
         let image = Image::from_fn(size.x, size.y, |x, y| {
             let color = color(kept.min - RIM + UVec2::new(x, y).as_vec2() + 0.5);
             Color::from((color + 0.5).to_array().map(|channel| channel as u8))
@@ -53,14 +53,14 @@ impl Tile {
     }
 
     /// The frame as it lies on its page, rim and all. `None` if the page has no pixels.
-    pub(super) fn copied(frame: &Frame, meshes: MeshNeeds) -> Option<Result<Self>> {
+    pub(super) fn copied(frame: &Frame, meshes: MeshNeeds, limits: &Limits) -> Option<Result<Self>> {
         let (page, to_uv) = (Texels::of(frame.texture(), 0)?, frame.picture_to_uv());
         let own = whole_pixels(frame.region().kept_rect());
         let kept = meshes
             .pixels(frame.size())
             .filter(|_| !meshes.ignores_trim)
             .map_or(own, |shown| shown.union(own));
-        Some(Self::painted(kept, frame.size(), |point| {
+        Some(Self::painted(kept, frame.size(), limits, |point| {
             if own.grown(RIM).contains(point) {
                 page.sample(to_uv.transform_point2(point))
             } else {
@@ -70,7 +70,12 @@ impl Tile {
     }
 
     /// The layers over one another, as sharp as the sharpest. `None` if one has no pixels.
-    pub(super) fn composed(layers: &[Layer], dye: Vec4, meshes: MeshNeeds) -> Option<Result<Self>> {
+    pub(super) fn composed(
+        layers: &[Layer],
+        dye: Vec4,
+        meshes: MeshNeeds,
+        limits: &Limits,
+    ) -> Option<Result<Self>> {
         let pictures: Vec<Picture<'_>> = layers.iter().map(Picture::new).collect::<Option<_>>()?;
         let Some(size) = pictures.iter().map(Picture::resolution).reduce(Vec2::max) else {
             return Some(Ok(Self::clear()));
@@ -88,7 +93,7 @@ impl Tile {
             None => whole_pixels(placed.iter().map(|layer| layer.extent).reduce(Rect::union)?),
         };
         let dye = dye * Vec4::new(dye.w, dye.w, dye.w, 1.0);
-        Some(Self::painted(kept, size, |point| {
+        Some(Self::painted(kept, size, limits, |point| {
             let colors = placed.iter().map(|layer| layer.color(point, kept));
             dye * colors.fold(Vec4::ZERO, |under, over| over + under * (1.0 - over.w / 255.0))
         }))

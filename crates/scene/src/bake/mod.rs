@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use glam::{Affine2, UVec2, Vec2};
 use marionet_atlas::{PackOptions, pack};
-use marionet_core::{AlphaMode, Filter, Image, Rect, Result, Texture, TextureData};
+use marionet_core::{AlphaMode, Filter, Image, Limits, Rect, Result, Texture, TextureData};
 use marionet_skeleton::{Move, Piece, Relocation, Skeleton};
 
 pub use spine::SpineBake;
@@ -28,11 +28,19 @@ pub struct BakeOptions {
     /// Whether a [`SpineBake`] also keeps the pictures of skins that are not worn. Default false,
     /// which leaves those regions clear.
     pub all_skins: bool,
+    /// Bounds on each picture that a [`SpineBake`] paints, and on its pages.
+    pub limits: Limits,
 }
 
 impl Default for BakeOptions {
     fn default() -> Self {
-        Self { max_size: UVec2::splat(4096), power_of_two: false, premultiplied: None, all_skins: false }
+        Self {
+            max_size: UVec2::splat(4096),
+            power_of_two: false,
+            premultiplied: None,
+            all_skins: false,
+            limits: Limits::default(),
+        }
     }
 }
 
@@ -40,7 +48,8 @@ impl BakeOptions {
     /// Pictures come with the texels that filtering reads round them, so they are packed as they are.
     fn packing(&self, premultiplied: bool) -> PackOptions {
         let mut options = PackOptions::default();
-        (options.max_size, options.power_of_two) = (self.max_size, self.power_of_two);
+        (options.max_size, options.power_of_two) =
+            (self.max_size.min(UVec2::splat(self.limits.texture_side)), self.power_of_two);
         (options.trim, options.rotate, options.padding) = (false, false, 1);
         (options.premultiplied, options.bleed) = (premultiplied, !premultiplied);
         options
@@ -160,6 +169,11 @@ impl<'a> Excerpt<'a> {
     fn moved_to(&self, page: &Texture, origin: Vec2) -> Move {
         let to_page = Affine2::from_scale(page.size().as_vec2().recip()) * Affine2::from_translation(origin);
         let Piece { texture, area, .. } = self.piece;
-        Move { source: texture.id(), area: *area, page: page.clone(), to_page: to_page * self.to_image }
+        Move {
+            source: (texture.id(), texture.generation()),
+            area: *area,
+            page: page.clone(),
+            to_page: to_page * self.to_image,
+        }
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use marionet_atlas::{AtlasFile, pack, write_spine};
-use marionet_core::{Filter, Image, Region, Result};
+use marionet_core::{Error, Filter, Image, Region, Result};
 use marionet_skeleton::{RegionUse, Skeleton};
 
 use super::BakeOptions;
@@ -27,9 +27,15 @@ impl SpineBake {
     ///
     /// # Errors
     ///
-    /// If a picture is larger than [`BakeOptions::max_size`], or an atlas cannot hold a region's name.
+    /// If a picture is larger than [`BakeOptions::max_size`], an atlas cannot hold a region's name,
+    /// or all pictures are in skins that are neither worn nor asked for.
     pub fn new(skeleton: &Skeleton, page_stem: &str, options: &BakeOptions) -> Result<Self> {
         let (costume, rig) = (skeleton.costume(), skeleton.rig());
+        if !options.all_skins && !costume.uses.is_empty() && !costume.uses.iter().any(|user| user.is_worn) {
+            let refusal =
+                Error::invalid_argument("it shows nothing without a skin, so the atlas would be empty");
+            return Err(refusal.with_help("put on a skin, or bake all skins"));
+        }
         let mut omissions = costume.omissions;
         let mut regions: BTreeMap<&str, Vec<&RegionUse>> = BTreeMap::new();
         costume.uses.iter().for_each(|user| regions.entry(&user.region).or_default().push(user));
@@ -99,16 +105,20 @@ fn tile(uses: &[&RegionUse], options: &BakeOptions, omissions: &mut Vec<String>)
         reach: uses.iter().filter_map(|user| user.reach).reduce(|all, more| all.union(more)),
         ignores_trim: uses.iter().any(|user| user.ignores_trim),
     };
-    let worn: Vec<&RegionUse> = uses.iter().copied().filter(|user| user.is_worn).collect();
-    if worn.is_empty() && !options.all_skins {
-        return Ok(Tile::clear());
+    let mut worn: Vec<&RegionUse> = uses.iter().copied().filter(|user| user.is_worn).collect();
+    match (worn.is_empty(), options.all_skins) {
+        (true, false) => return Ok(Tile::clear()),
+        // Swaps outlast a change of skin.
+        (true, true) => worn = uses.to_vec(),
+        (false, _) => {}
     }
     let host_owned = |user: &RegionUse| {
         format!("slot {:?} shows a texture that the host owns, whose pixels are unknown", user.slot)
     };
     let mut dressed = Vec::new();
     for user in &worn {
-        let tile = user.layers.as_ref().map(|layers| Tile::composed(layers, user.dye, meshes));
+        let tile =
+            user.layers.as_ref().map(|layers| Tile::composed(layers, user.dye, meshes, &options.limits));
         omissions.extend(matches!(tile, Some(None)).then(|| host_owned(user)));
         dressed.push(tile.flatten().transpose()?);
     }
@@ -124,7 +134,7 @@ fn tile(uses: &[&RegionUse], options: &BakeOptions, omissions: &mut Vec<String>)
         return Ok(tile);
     }
     let Some(original) = &uses[0].original else { return Ok(Tile::clear()) };
-    Tile::copied(original, meshes).unwrap_or_else(|| {
+    Tile::copied(original, meshes, &options.limits).unwrap_or_else(|| {
         omissions.push(host_owned(uses[0]));
         Ok(Tile::clear())
     })

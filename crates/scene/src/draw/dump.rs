@@ -17,19 +17,24 @@ impl Drawing {
         let emitter = Emitter { tree, order: &self.order, placed: &self.placed, looks: &self.looks };
         let (mut list, mut start, mut draws) = (DrawList::default(), ListMark::default(), Vec::new());
         for &item in &self.order.items {
-            emitter.emit(item, &mut list, &mut |node, slot, list| {
-                let added = std::mem::replace(&mut start, list.mark()).index as usize..list.indices().len();
-                let runs =
-                    &list.runs()[list.runs().partition_point(|run| run.indices().end <= added.start)..];
-                for run in runs {
-                    let indices = run.indices().start.max(added.start)..run.indices().end;
-                    draws.push(format!(
-                        "    {{{}{}}}",
-                        label(tree, node, slot),
-                        triangles(list, run, indices)
-                    ));
-                }
-            });
+            emitter.emit(
+                item,
+                &mut list,
+                Some(&mut |node, slot, list| {
+                    let added =
+                        std::mem::replace(&mut start, list.mark()).index as usize..list.indices().len();
+                    let runs =
+                        &list.runs()[list.runs().partition_point(|run| run.indices().end <= added.start)..];
+                    for run in runs {
+                        let indices = run.indices().start.max(added.start)..run.indices().end;
+                        draws.push(format!(
+                            "    {{{}{}}}",
+                            label(tree, node, slot),
+                            triangles(list, run, indices)
+                        ));
+                    }
+                }),
+            );
         }
 
         let mut sizes = BTreeMap::new();

@@ -1,7 +1,7 @@
 //! Writes sprites and skeletons into a draw list.
 
 use glam::{Affine2, Vec2};
-use marionet_core::{Color, DrawList, DrawState, Placement, Rect, Vertex};
+use marionet_core::{Color, DrawList, DrawState, Placement, Rect, Vertex, sort};
 use marionet_skeleton::SlotId;
 
 use super::order::Order;
@@ -15,7 +15,7 @@ const ITEMS_FOR_EACH_TOUCHED: usize = 4;
 impl Drawing {
     /// Emits each touched item over its old vertices, and cuts the list at the first that does not fit.
     pub(super) fn overwrite_touched(&mut self, tree: &Tree) {
-        self.touched.sort_unstable();
+        sort::all(&mut self.touched);
         self.touched.dedup();
         let emitter = Emitter { tree, order: &self.order, placed: &self.placed, looks: &self.looks };
         for (done, &item) in self.touched.iter().enumerate() {
@@ -23,7 +23,7 @@ impl Drawing {
             let items_left = self.marks.len() - 1 - item as usize;
             let fits = items_left > (self.touched.len() - done) * ITEMS_FOR_EACH_TOUCHED && {
                 self.scratch.clear();
-                emitter.emit(self.order.items[item as usize], &mut self.scratch, &mut |_, _, _| {});
+                emitter.emit(self.order.items[item as usize], &mut self.scratch, None);
                 self.list.overwrite(start..end, &self.scratch)
             };
             if !fits {
@@ -43,7 +43,7 @@ impl Drawing {
             self.marks.push(start);
             self.placed[node as usize].first_vertex = start.vertex;
             let emitter = Emitter { tree, order: &self.order, placed: &self.placed, looks: &self.looks };
-            emitter.emit(node, &mut self.list, &mut |_, _, _| {});
+            emitter.emit(node, &mut self.list, None);
         }
         self.marks.push(self.list.mark());
     }
@@ -61,7 +61,7 @@ pub(super) struct Emitter<'a> {
 
 impl Emitter<'_> {
     #[inline]
-    pub(super) fn emit(&self, node: Index, list: &mut DrawList, observer: &mut Observer<'_>) {
+    pub(super) fn emit(&self, node: Index, list: &mut DrawList, observer: Option<&mut Observer<'_>>) {
         let (placed, look) = (&self.placed[node as usize], &self.looks[node as usize]);
         if placed.culled {
             return;
@@ -87,7 +87,9 @@ impl Emitter<'_> {
             }
             Shape::Nothing => return self.emit_skeleton(node, &placement, list, observer),
         }
-        observer(node, None, list);
+        if let Some(observer) = observer {
+            observer(node, None, list);
+        }
     }
 
     #[inline(never)]
@@ -96,14 +98,19 @@ impl Emitter<'_> {
         node: Index,
         placement: &Placement,
         list: &mut DrawList,
-        observer: &mut Observer<'_>,
+        mut observer: Option<&mut Observer<'_>>,
     ) {
         let Some(skeleton) = self.tree.skeleton(node) else { return };
         let props = self.order.props_of(node);
+        if observer.is_none() && props.clone().next().is_none() {
+            return skeleton.emit(list, placement);
+        }
         skeleton.emit_with(list, placement, |slot, list| {
-            observer(node, Some(slot), list);
+            if let Some(observer) = &mut observer {
+                observer(node, Some(slot), list);
+            }
             for (_, prop) in props.clone().filter(|(at, _)| *at == slot) {
-                self.emit(prop, list, observer);
+                self.emit(prop, list, observer.as_deref_mut());
             }
         });
     }

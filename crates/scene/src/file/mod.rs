@@ -85,8 +85,8 @@ impl Reader<'_> {
         }
         self.scene.set_culling(root.flag_or("culling", true)?);
         for atlas in root.items_of("atlases")? {
-            let loaded = self.assets.load_atlas(&self.path_of(atlas)?);
-            self.named_by(atlas, loaded)?;
+            let loaded = self.assets.load_atlas_with_warnings(&self.path_of(atlas)?);
+            self.named_by(atlas, loaded)?.iter().for_each(|warning| self.warn(atlas, warning));
         }
         for animations in root.items_of("animations")? {
             let loaded = self.assets.load_animations(&self.path_of(animations)?);

@@ -43,10 +43,8 @@ impl Reader<'_> {
         let rect = node.get("rect").filter(|_| picture.key() == "image");
         if rect.is_none() {
             for member in ["rect", "rotated"].iter().filter_map(|key| node.get(key)) {
-                self.warn(
-                    member,
-                    &format!("{:?} has an effect only with \"image\" and \"rect\"", member.key()),
-                );
+                let needed = if member.key() == "rect" { r#""image""# } else { r#""image" and "rect""# };
+                self.warn(member, &format!("{:?} has an effect only with {needed}", member.key()));
             }
         }
         if picture.key() == "frame" {

@@ -5,7 +5,7 @@ mod memory;
 pub mod path;
 
 use marionet_codec::{DecodeOptions, TextureFile};
-use marionet_core::{Error, ErrorKind, Limits, Result};
+use marionet_core::{Error, ErrorKind, Limits, Result, sort};
 
 pub use folder::Folder;
 pub use memory::MemorySource;
@@ -60,10 +60,12 @@ pub(crate) fn find(source: &dyn Source, written: &str) -> Result<Option<String>>
 
 /// The name in `folder` that differs from `name` in letter case at most, or else `name` itself.
 fn stored_name(source: &dyn Source, folder: &str, name: &str) -> Result<String> {
-    let lower = name.to_lowercase();
+    // Unicode's case tables would add to every download, where a server decides about case anyway.
+    let fold = if cfg!(target_family = "wasm") { str::to_ascii_lowercase } else { str::to_lowercase };
+    let lower = fold(name);
     let mut alike = source.list(folder);
-    alike.retain(|stored| stored.to_lowercase() == lower);
-    alike.sort_unstable();
+    alike.retain(|stored| fold(stored) == lower);
+    sort::all(&mut alike);
     match alike.as_slice() {
         [only] => Ok(only.clone()),
         [one, other, ..] if !alike.iter().any(|stored| stored == name) => {

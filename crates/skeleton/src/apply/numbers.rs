@@ -35,6 +35,12 @@ impl Mix {
         }
     }
 
+    #[inline(always)]
+    fn offsets(self, present: Vec2, setup: Vec2, at: Playhead<'_>) -> Vec2 {
+        let (x, y) = at.values().map(|[x, y]| (x, y)).unzip();
+        Vec2::new(self.offset(present.x, setup.x, x), self.offset(present.y, setup.y, y))
+    }
+
     /// For keys that hold the value itself.
     #[inline(always)]
     fn absolute(self, present: f32, setup: f32, keyed: Option<f32>) -> f32 {
@@ -88,34 +94,38 @@ impl Stage<'_> {
         }
         let switches = &self.rig.switches;
         let (local, setup) = (&mut self.pose.locals[bone.index()], &self.rig.derived.locals[bone.index()]);
-        let one = || at.values().map(|[value]| value);
-        let two = || at.values().map(|[x, y]| (x, y)).unzip();
-        let offsets = |present: Vec2, setup: Vec2| {
-            let (x, y) = two();
-            Vec2::new(mix.offset(present.x, setup.x, x), mix.offset(present.y, setup.y, y))
-        };
         match channels {
             BoneChannels::Rotate if switches.rotation_goes_short_way => {
                 local.rotation = mix.short_turn(local.rotation, setup.rotation, at);
             }
-            BoneChannels::Rotate => local.rotation = mix.offset(local.rotation, setup.rotation, one()),
-            BoneChannels::Translate => local.position = offsets(local.position, setup.position),
-            BoneChannels::Shear => local.shear = offsets(local.shear, setup.shear),
+            BoneChannels::Rotate => {
+                local.rotation = mix.offset(local.rotation, setup.rotation, at.channel(0, 1))
+            }
+            BoneChannels::Translate => local.position = mix.offsets(local.position, setup.position, at),
+            BoneChannels::Shear => local.shear = mix.offsets(local.shear, setup.shear, at),
             BoneChannels::Scale => {
-                let (x, y) = two();
+                let (x, y) = at.values().map(|[x, y]| (x, y)).unzip();
                 local.scale.x = mix.scale(local.scale.x, setup.scale.x, x, switches);
                 local.scale.y = mix.scale(local.scale.y, setup.scale.y, y, switches);
             }
             BoneChannels::TranslateX => {
-                local.position.x = mix.offset(local.position.x, setup.position.x, one())
+                local.position.x = mix.offset(local.position.x, setup.position.x, at.channel(0, 1))
             }
             BoneChannels::TranslateY => {
-                local.position.y = mix.offset(local.position.y, setup.position.y, one())
+                local.position.y = mix.offset(local.position.y, setup.position.y, at.channel(0, 1))
             }
-            BoneChannels::ShearX => local.shear.x = mix.offset(local.shear.x, setup.shear.x, one()),
-            BoneChannels::ShearY => local.shear.y = mix.offset(local.shear.y, setup.shear.y, one()),
-            BoneChannels::ScaleX => local.scale.x = mix.scale(local.scale.x, setup.scale.x, one(), switches),
-            BoneChannels::ScaleY => local.scale.y = mix.scale(local.scale.y, setup.scale.y, one(), switches),
+            BoneChannels::ShearX => {
+                local.shear.x = mix.offset(local.shear.x, setup.shear.x, at.channel(0, 1))
+            }
+            BoneChannels::ShearY => {
+                local.shear.y = mix.offset(local.shear.y, setup.shear.y, at.channel(0, 1))
+            }
+            BoneChannels::ScaleX => {
+                local.scale.x = mix.scale(local.scale.x, setup.scale.x, at.channel(0, 1), switches)
+            }
+            BoneChannels::ScaleY => {
+                local.scale.y = mix.scale(local.scale.y, setup.scale.y, at.channel(0, 1), switches)
+            }
         }
     }
 

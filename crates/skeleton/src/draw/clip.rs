@@ -12,6 +12,9 @@ use crate::rig::Clipping;
 pub(super) struct Clipper {
     outline: Vec<Vec2>,
     pieces: Pieces,
+    /// Pieces are made at the first cut, since clips often hang over slots that show nothing.
+    has_pieces: bool,
+    is_convex: bool,
     /// Whether what lies outside is kept. There is then at most one piece.
     is_inverse: bool,
     /// What is left of the triangle that is being cut, and the same after the next edge.
@@ -37,11 +40,7 @@ impl Clipper {
     pub(super) fn open(&mut self, clip: &Clipping, outline: impl FnOnce(&mut Vec<Vec2>)) {
         outline(&mut self.outline);
         self.is_inverse = clip.inverse;
-        if clip.convex || clip.inverse {
-            self.pieces.wrap(&mut self.outline);
-        } else {
-            self.pieces.split(&mut self.outline);
-        }
+        (self.has_pieces, self.is_convex) = (false, clip.convex || clip.inverse);
     }
 
     /// The parts of some triangles that the polygon lets through.
@@ -50,6 +49,11 @@ impl Clipper {
         vertices: &'a [Vertex],
         indices: &'a [u32],
     ) -> (&'a [Vertex], &'a [u32]) {
+        match (std::mem::replace(&mut self.has_pieces, true), self.is_convex) {
+            (true, _) => {}
+            (false, true) => self.pieces.wrap(&mut self.outline),
+            (false, false) => self.pieces.split(&mut self.outline),
+        }
         self.kept.vertices.clear();
         self.kept.indices.clear();
         // How much is left changes with the pose; this much room spares later frames from growing it.

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec2;
-use marionet_core::Rect;
+use marionet_core::{Rect, sort};
 
 /// Convex pieces, each counter-clockwise, and the memory to make them in.
 #[derive(Debug, Default)]
@@ -32,7 +32,7 @@ impl Pieces {
     /// Becomes the convex hull of `points`, which get sorted.
     pub(super) fn wrap(&mut self, points: &mut [Vec2]) {
         self.clear(points.len());
-        points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+        sort::by(points, |a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
         self.add_half_hull(&mut points.iter());
         self.add_half_hull(&mut points.iter().rev());
         self.end_piece();

@@ -5,16 +5,17 @@ mod convex;
 mod sink;
 mod tint;
 
-use glam::{Affine2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
+use glam::{Affine2, Vec2, Vec4};
 use marionet_core::{DrawList, Placement, Rect, Vertex};
 
 pub(crate) use sink::{Sink, Spare};
 pub(crate) use tint::{Paint, Tint, from_bytes, to_bytes};
 
 use crate::Skeleton;
+use crate::dispatch::vectorized;
 use crate::pose::SlotPose;
 use crate::rig::{Art, Attachment, AttachmentKind, Clipping, Fit, Mesh, Picture, Quad, SlotData, SlotId};
-use crate::skin::{PairTransform, for_each_pair, skin_vertices};
+use crate::skin::{PairTransform, Skinning};
 
 /// A slot on an active bone, as it is to be drawn.
 #[derive(Clone, Copy)]
@@ -46,18 +47,21 @@ impl Skeleton {
         self.emit_slots(list, placement, Some(&mut after_slot));
     }
 
-    fn emit_slots(
-        &self,
-        list: &mut DrawList,
-        placement: &Placement,
-        mut after_slot: Option<&mut AfterSlot<'_>>,
-    ) {
+    fn emit_slots(&self, list: &mut DrawList, placement: &Placement, after_slot: Option<&mut AfterSlot<'_>>) {
         let mut sink = Sink::new(list, placement, self.color, &self.spare);
+        vectorized(
+            #[inline(always)]
+            || self.draw_slots(&mut sink, after_slot),
+        );
+    }
+
+    #[inline(always)]
+    fn draw_slots(&self, sink: &mut Sink<'_>, mut after_slot: Option<&mut AfterSlot<'_>>) {
         // While a clip is open, the last slot that it cuts.
         let mut clip_end = None;
-        let pose = self.shown_pose();
-        for &id in &pose.order {
-            match self.shown(id) {
+        let slots = self.slot_table();
+        for &id in &self.shown_pose().order {
+            match slots.shown(id) {
                 Some(
                     shown @ Shown {
                         attachment: Some(Attachment { kind: AttachmentKind::Clipping(clip), .. }),
@@ -68,13 +72,13 @@ impl Skeleton {
                         sink.close_clip();
                         clip_end = None;
                     }
-                    if !sink.is_clipping() && shown.open_clip(clip, &mut sink) {
+                    if !sink.is_clipping() && shown.open_clip(clip, sink) {
                         clip_end = clip.end;
                     }
                 }
                 shown => {
                     if let Some(shown) = shown {
-                        self.draw_slot(&shown, &mut sink);
+                        self.draw_slot(shown, sink);
                     }
                     if clip_end == Some(id) {
                         sink.close_clip();
@@ -83,7 +87,7 @@ impl Skeleton {
                 }
             }
             if let Some(after_slot) = &mut after_slot {
-                after_slot(id, sink.list);
+                after_slot(id, sink.list());
             }
         }
     }
@@ -92,24 +96,29 @@ impl Skeleton {
     pub(crate) fn measure(&self, slots: impl Iterator<Item = SlotId>) -> Option<Rect> {
         let (mut list, placement) = (DrawList::default(), Placement::default());
         let mut sink = Sink::new(&mut list, &placement, self.color, &self.spare).measuring();
-        slots.filter_map(|id| self.shown(id)).for_each(|shown| self.draw_slot(&shown, &mut sink));
+        slots.filter_map(|id| self.shown(id)).for_each(|shown| self.draw_slot(shown, &mut sink));
         sink.extent
     }
 
-    #[inline]
     pub(crate) fn shown(&self, id: SlotId) -> Option<Shown<'_>> {
-        if !self.plan.has_slot(id) {
-            return None;
+        self.slot_table().shown(id)
+    }
+
+    #[inline(always)]
+    fn slot_table(&self) -> SlotTable<'_> {
+        let data = &self.rig.slots;
+        SlotTable {
+            data,
+            is_active: &self.plan.active_slots()[..data.len()],
+            poses: &self.shown_pose().slots[..data.len()],
+            attachments: &self.rig.attachments,
+            worlds: &self.solution.worlds,
         }
-        let (data, pose) = (&self.rig.slots[id.index()], &self.shown_pose().slots[id.index()]);
-        let attachment = pose.attachment.map(|id| &self.rig.attachments[id.index()]);
-        let worlds = &self.solution.worlds;
-        Some(Shown { id, data, pose, attachment, world: &worlds[data.bone.index()], worlds })
     }
 
     /// Everything that one slot draws goes through here, when emitting and when measuring.
     #[inline(always)]
-    fn draw_slot(&self, shown: &Shown<'_>, sink: &mut Sink<'_>) {
+    fn draw_slot(&self, shown: Shown<'_>, sink: &mut Sink<'_>) {
         if let Some(dressed) = self.dress.slot(shown.id) {
             dressed.draw(self, shown, sink);
         } else if let Some(attachment) = shown.attachment {
@@ -120,7 +129,33 @@ impl Skeleton {
 
 type AfterSlot<'a> = dyn FnMut(SlotId, &mut DrawList) + 'a;
 
-impl Shown<'_> {
+/// What a [`Shown`] is taken from, looked up once for all slots. The first three are equally long.
+struct SlotTable<'a> {
+    data: &'a [SlotData],
+    is_active: &'a [bool],
+    poses: &'a [SlotPose],
+    attachments: &'a [Attachment],
+    worlds: &'a [Affine2],
+}
+
+impl<'a> SlotTable<'a> {
+    #[inline(always)]
+    fn shown(&self, id: SlotId) -> Option<Shown<'a>> {
+        let (data, pose, worlds) = (&self.data[id.index()], &self.poses[id.index()], self.worlds);
+        if !self.is_active[id.index()] {
+            return None;
+        }
+        let attachment = pose.attachment.map(|id| &self.attachments[id.index()]);
+        Some(Shown { id, data, pose, attachment, world: &worlds[data.bone.index()], worlds })
+    }
+}
+
+impl<'a> Shown<'a> {
+    #[inline(always)]
+    pub(crate) fn skinning(&self) -> Skinning<'a> {
+        Skinning { deform: &self.pose.deform, slot_world: self.world, worlds: self.worlds }
+    }
+
     /// Draws an attachment with its own picture, its colour multiplied by `dye`.
     #[inline(always)]
     pub(crate) fn draw(&self, attachment: &Attachment, dye: Vec4, sink: &mut Sink<'_>) {
@@ -134,7 +169,7 @@ impl Shown<'_> {
 
     /// The picture of the present sequence frame.
     #[inline(always)]
-    pub(crate) fn picture<'a>(&self, art: &'a Art) -> Option<&'a Picture> {
+    pub(crate) fn picture<'t>(&self, art: &'t Art) -> Option<&'t Picture> {
         art.pictures.get(art.frame(self.pose.frame))?.as_ref()
     }
 
@@ -149,9 +184,9 @@ impl Shown<'_> {
     ) {
         let Some(paint) = sink.paint(self, Some(&picture.texture), color) else { return };
         match (&picture.fit, attachment.map(|attachment| &attachment.kind)) {
-            (Fit::Quad(quad), _) => self.draw_quad(quad, &paint, sink),
+            (Fit::Quad(quad), _) => self.draw_quad(quad, paint, sink),
             (Fit::Mesh(to_uv), Some(AttachmentKind::Mesh { mesh, .. })) => {
-                self.draw_mesh(mesh, to_uv, &paint, sink)
+                self.draw_mesh(mesh, to_uv, paint, sink)
             }
             (Fit::Mesh(_), _) => {}
         }
@@ -159,73 +194,87 @@ impl Shown<'_> {
 
     /// Without an atlas, a region is measured untrimmed.
     #[cold]
-    fn draw_unbound(&self, attachment: &Attachment, sink: &mut Sink<'_>) {
-        let Some(paint) = sink.paint(self, None, Vec4::ONE) else { return };
+    fn draw_unbound(self, attachment: &Attachment, sink: &mut Sink<'_>) {
+        let Some(paint) = sink.paint(&self, None, Vec4::ONE) else { return };
         match &attachment.kind {
             AttachmentKind::Region { rectangle, .. } => {
                 let whole = Rect { min: Vec2::ZERO, max: Vec2::ONE };
-                self.draw_quad(&Quad::new(whole, &rectangle.placement(), &Affine2::IDENTITY), &paint, sink);
+                self.draw_quad(&Quad::new(whole, &rectangle.placement(), &Affine2::IDENTITY), paint, sink);
             }
             AttachmentKind::Mesh { mesh, .. } => {
-                self.draw_mesh(mesh, &PairTransform::new(&Affine2::IDENTITY), &paint, sink)
+                self.draw_mesh(mesh, &PairTransform::new(&Affine2::IDENTITY), paint, sink)
             }
             _ => {}
         }
     }
 
     #[inline(always)]
-    pub(crate) fn draw_quad(&self, quad: &Quad, paint: &Paint<'_>, sink: &mut Sink<'_>) {
+    pub(crate) fn draw_quad(&self, quad: &Quad, paint: Paint<'_>, sink: &mut Sink<'_>) {
         let bone = PairTransform::new(self.world);
-        let [[a, b], [c, d]] = [0, 1].map(|pair| {
-            vertex_pair(sink.outer.apply(bone.apply(quad.corners[pair])), quad.uvs[pair], paint.tint)
-        });
+        let [a, b] = vertex_pair(sink.outer.apply(bone.apply(quad.corners[0])), quad.uvs[0], paint.tint);
+        let [c, d] = vertex_pair(sink.outer.apply(bone.apply(quad.corners[1])), quad.uvs[1], paint.tint);
         sink.quad(paint, [a, b, c, d]);
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn draw_mesh(
         &self,
         mesh: &Mesh,
         to_uv: &PairTransform,
-        paint: &Paint<'_>,
+        paint: Paint<'_>,
         sink: &mut Sink<'_>,
     ) {
-        let (outer, to_uv, tint) = (&sink.placement.transform, *to_uv, paint.tint);
-        sink.triangles(paint, &mesh.triangles, |vertices| {
-            let ((pairs, odd), (uv_pairs, odd_uv)) =
-                (vertices.as_chunks_mut::<2>(), mesh.uvs.as_chunks::<2>());
-            let mut pairs = pairs.iter_mut().zip(uv_pairs);
-            for_each_pair(&mesh.vertices, &self.pose.deform, self.world, self.worlds, outer, |positions| {
-                if let Some((pair, [first, second])) = pairs.next() {
-                    *pair = vertex_pair(
-                        positions,
-                        to_uv.apply(Vec4::new(first.x, first.y, second.x, second.y)),
-                        tint,
-                    );
-                } else if let ([vertex], [uv]) = (&mut *odd, odd_uv) {
-                    *vertex = vertex_pair(positions, to_uv.apply(uv.xyxy()), tint)[0];
-                }
-            });
-        });
+        draw_mesh(self.skinning(), mesh, to_uv, paint, sink);
     }
 
     /// Returns false for a polygon of fewer than three vertices, which clips nothing.
     #[inline(never)]
-    fn open_clip(&self, clip: &Clipping, sink: &mut Sink<'_>) -> bool {
+    fn open_clip(self, clip: &Clipping, sink: &mut Sink<'_>) -> bool {
         let is_polygon = clip.vertices.count() >= 3;
         if is_polygon {
-            sink.open_clip(clip, |points| {
-                skin_vertices(&clip.vertices, &self.pose.deform, self.world, self.worlds, points)
-            });
+            sink.open_clip(clip, |points| self.skinning().place(&clip.vertices, points));
         }
         is_polygon
     }
 }
 
+#[inline(never)]
+fn draw_mesh(
+    skinning: Skinning<'_>,
+    mesh: &Mesh,
+    to_uv: &PairTransform,
+    paint: Paint<'_>,
+    sink: &mut Sink<'_>,
+) {
+    let (outer, to_uv) = (&sink.placement.transform, *to_uv);
+    let write = |(four, [a, b, c, d]): (&mut [Vertex; 4], &[Vec2; 4]), [first, second]: [Vec4; 2]| {
+        let [a, b] = vertex_pair(first, to_uv.apply((*a, *b).into()), paint.tint);
+        let [c, d] = vertex_pair(second, to_uv.apply((*c, *d).into()), paint.tint);
+        *four = [a, b, c, d];
+    };
+    vectorized(
+        #[inline(always)]
+        || {
+            sink.triangles(
+                paint,
+                &mesh.triangles,
+                #[inline(always)]
+                |vertices| {
+                    let targets = vertices.as_chunks_mut::<4>().0.iter_mut().zip(&mesh.uv_fours);
+                    skinning.for_each_four(&mesh.vertices, outer, targets, write);
+                },
+            );
+        },
+    );
+}
+
+/// Put together as three vectors, which takes half as many stores as field by field.
 #[inline(always)]
 fn vertex_pair(positions: Vec4, uvs: Vec4, Tint { color, dark }: Tint) -> [Vertex; 2] {
-    [
-        Vertex { position: positions.xy().into(), uv: uvs.xy().into(), color, dark },
-        Vertex { position: positions.zw().into(), uv: uvs.zw().into(), color, dark },
-    ]
+    let [color, dark]: [f32; 2] = bytemuck::cast([color, dark]);
+    bytemuck::cast([
+        Vec4::new(positions.x, positions.y, uvs.x, uvs.y).to_array(),
+        Vec4::new(color, dark, positions.z, positions.w).to_array(),
+        Vec4::new(uvs.z, uvs.w, color, dark).to_array(),
+    ])
 }

@@ -2,16 +2,16 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Vec2, Vec4};
 use marionet_core::{DrawList, DrawState, Placement, QUAD_INDICES, Rect, Texture, Triangles, Vertex};
 
 use super::clip::Clipper;
 use super::{Paint, Shown, Tint, from_bytes};
-use crate::rig::Clipping;
+use crate::rig::{BlendMode, Clipping};
 use crate::skin::PairTransform;
 
 pub(crate) struct Sink<'a> {
-    pub(super) list: &'a mut DrawList,
+    list: &'a mut DrawList,
     pub(crate) placement: &'a Placement,
     /// The placement's transform.
     pub(crate) outer: PairTransform,
@@ -19,7 +19,9 @@ pub(crate) struct Sink<'a> {
     color: Vec4,
     route: Route,
     /// Neighbouring slots mostly have the same colours, so the last conversion is kept.
-    last_tint: (Vec4, Vec3, bool, Tint),
+    last_tint: (Vec4, [u32; 3], bool, Tint),
+    /// The texture's id and the blend mode of the list's last run, while triangles can go straight into it.
+    open_run: Option<(u64, BlendMode)>,
     pub(super) extent: Option<Rect>,
     scratch: Option<Box<Scratch>>,
     home: &'a Spare,
@@ -57,6 +59,7 @@ impl Spare {
 }
 
 impl<'a> Sink<'a> {
+    #[inline]
     pub(super) fn new(
         list: &'a mut DrawList,
         placement: &'a Placement,
@@ -69,11 +72,19 @@ impl<'a> Sink<'a> {
             outer: PairTransform::new(&placement.transform),
             color: color * from_bytes(placement.color),
             route: Route::Direct,
-            last_tint: (Vec4::NAN, Vec3::ZERO, false, Tint { color: placement.color, dark: placement.color }),
+            last_tint: (Vec4::NAN, [0; 3], false, Tint { color: placement.color, dark: placement.color }),
+            open_run: None,
             extent: None,
             scratch: None,
             home,
         }
+    }
+
+    /// For others to add to.
+    #[inline]
+    pub(super) fn list(&mut self) -> &mut DrawList {
+        self.open_run = None;
+        self.list
     }
 
     pub(super) fn measuring(mut self) -> Self {
@@ -96,7 +107,7 @@ impl<'a> Sink<'a> {
             outline(points);
             points.iter_mut().for_each(|point| *point = transform.transform_point2(*point));
         });
-        (self.scratch, self.route) = (Some(scratch), Route::Clipped);
+        (self.scratch, self.route, self.open_run) = (Some(scratch), Route::Clipped, None);
     }
 
     pub(super) fn close_clip(&mut self) {
@@ -118,53 +129,73 @@ impl<'a> Sink<'a> {
         }
         let premultiplied = texture.is_none_or(|texture| texture.alpha_mode().samples_premultiplied());
         let (last_light, last_dark, last_premultiplied, _) = self.last_tint;
-        if light != last_light || dark != last_dark || premultiplied != last_premultiplied {
-            self.last_tint = (light, dark, premultiplied, Tint::new(light, dark, premultiplied));
+        let dark_bits = [dark.x.to_bits(), dark.y.to_bits(), dark.z.to_bits()];
+        if light != last_light || dark_bits != last_dark || premultiplied != last_premultiplied {
+            self.last_tint = (light, dark_bits, premultiplied, Tint::new(light, dark, premultiplied));
         }
-        let state = DrawState::new(texture, slot.data.blend.factors(premultiplied)).placed(self.placement);
-        Some(Paint { state, tint: self.last_tint.3 })
+        Some(Paint { texture, blend: slot.data.blend, premultiplied, tint: self.last_tint.3 })
+    }
+
+    fn state<'t>(&self, paint: Paint<'t>) -> DrawState<'t> {
+        DrawState::new(paint.texture, paint.blend.factors(paint.premultiplied)).placed(self.placement)
+    }
+
+    /// Whether triangles go straight into the list. If so, its last run is ready for them.
+    #[inline(always)]
+    fn is_direct(&mut self, paint: Paint<'_>) -> bool {
+        let run = Some((paint.texture.map_or(0, Texture::id), paint.blend));
+        if self.open_run != run && self.route == Route::Direct {
+            self.list.open_run(self.state(paint));
+            self.open_run = run;
+        }
+        self.open_run == run
     }
 
     /// Takes a quad whose corners are in scene space.
     #[inline(always)]
-    pub(crate) fn quad(&mut self, paint: &Paint<'_>, corners: [Vertex; 4]) {
-        if self.route == Route::Direct {
-            self.list.push_quad(paint.state, corners);
+    pub(crate) fn quad(&mut self, paint: Paint<'_>, corners: [Vertex; 4]) {
+        if self.is_direct(paint) {
+            self.list.add_quad(corners);
         } else {
-            self.detour(paint, &QUAD_INDICES, 4, &mut |vertices| vertices.copy_from_slice(&corners));
+            self.detour_vertices(4).copy_from_slice(&corners);
+            self.finish_detour(paint, &QUAD_INDICES, 4);
         }
     }
 
-    /// Takes triangles whose vertices `fill` writes, in scene space.
+    /// Takes triangles whose vertices `fill` writes, in scene space. They are padded to whole fours.
     #[inline(always)]
     pub(crate) fn triangles(
         &mut self,
-        paint: &Paint<'_>,
+        paint: Paint<'_>,
         triangles: &Triangles,
-        mut fill: impl FnMut(&mut [Vertex]),
+        fill: impl FnOnce(&mut [Vertex]),
     ) {
-        if self.route == Route::Direct {
-            fill(self.list.push_triangles(paint.state, triangles));
-        } else {
-            self.detour(paint, triangles, triangles.vertex_count(), &mut fill);
+        if triangles.is_empty() && !self.is_measuring() {
+            return;
+        }
+        let (is_direct, count) = (self.is_direct(paint), triangles.vertex_count());
+        fill(if is_direct { self.list.add_triangles(triangles) } else { self.detour_vertices(count) });
+        if !is_direct {
+            self.finish_detour(paint, triangles, count);
         }
     }
 
+    /// Room for vertices that are to be clipped or measured.
     #[inline(never)]
-    fn detour(
-        &mut self,
-        paint: &Paint<'_>,
-        indices: &[u32],
-        count: usize,
-        fill: &mut dyn FnMut(&mut [Vertex]),
-    ) {
+    fn detour_vertices(&mut self, count: usize) -> &mut [Vertex] {
+        let scratch = self.take_scratch();
+        let vertices = &mut self.scratch.insert(scratch).vertices;
+        vertices.resize(count.next_multiple_of(4), Vertex::default());
+        vertices
+    }
+
+    #[inline(never)]
+    fn finish_detour(&mut self, paint: Paint<'_>, indices: &[u32], count: usize) {
         let mut scratch = self.take_scratch();
-        let Scratch { vertices, clipper, .. } = &mut *scratch;
-        vertices.resize(count, Vertex::default());
-        fill(vertices);
+        let (vertices, clipper) = (&scratch.vertices[..count], &mut scratch.clipper);
         if self.is_clipping() {
             let (vertices, indices) = clipper.cut(vertices, indices);
-            self.list.push_mesh(paint.state, vertices.iter().copied(), indices);
+            self.list.push_mesh(self.state(paint), vertices.iter().copied(), indices);
         } else {
             let extent = Rect::around(vertices.iter().map(|vertex| Vec2::from(vertex.position)));
             self.extent = self.extent.into_iter().chain(extent).reduce(Rect::union);

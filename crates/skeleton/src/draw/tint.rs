@@ -1,14 +1,16 @@
 //! A slot's colours and blend mode, as a painter wants them for one texture.
 
 use glam::{Vec3, Vec4};
-use marionet_core::{Blend, BlendFactor, Color, DrawState};
+use marionet_core::{Blend, BlendFactor, Color, Texture};
 
 use crate::rig::BlendMode;
 
 /// How one part is painted.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Paint<'a> {
-    pub(crate) state: DrawState<'a>,
+    pub(super) texture: Option<&'a Texture>,
+    pub(super) blend: BlendMode,
+    pub(super) premultiplied: bool,
     pub(crate) tint: Tint,
 }
 
@@ -21,6 +23,7 @@ pub(crate) struct Tint {
 
 impl Tint {
     /// From straight colours, for a texture whose samples are premultiplied or not.
+    #[inline(always)]
     pub(super) fn new(light: Vec4, dark: Vec3, premultiplied: bool) -> Self {
         let light = light.clamp(Vec4::ZERO, Vec4::ONE);
         let (alpha, flag) = if premultiplied { (light.w, 1.0) } else { (1.0, 0.0) };
@@ -46,7 +49,7 @@ impl BlendMode {
 }
 
 /// Rounds channels of 0 to 1.
-#[inline]
+#[inline(always)]
 pub(crate) fn to_bytes(color: Vec4) -> Color {
     // Adding 2²³ rounds to a whole number and leaves it in the lowest bits.
     let rounded = color.clamp(Vec4::ZERO, Vec4::ONE) * 255.0 + 8_388_608.0;

@@ -17,9 +17,9 @@ pub(super) type Face = Vec<u32>;
 /// A point that a cut made.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Between {
-    from: u32,
-    to: u32,
-    along: f32,
+    pub(super) from: u32,
+    pub(super) to: u32,
+    pub(super) along: f32,
 }
 
 impl Between {

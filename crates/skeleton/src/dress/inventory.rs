@@ -31,8 +31,8 @@ pub struct Relocation(pub Vec<Move>);
 #[doc(hidden)]
 #[derive(Debug)]
 pub struct Move {
-    /// The old texture's id, so that it is not kept alive.
-    pub source: u64,
+    /// The old texture's id and generation, so that it is not kept alive.
+    pub source: (u64, u64),
     pub area: Rect,
     pub page: Texture,
     /// From the old texture coordinates to the page's.
@@ -42,7 +42,8 @@ pub struct Move {
 impl Relocation {
     /// Moves `part` if all that it shows was moved.
     pub(super) fn apply(&self, part: &mut Part, base: Option<&Attachment>) {
-        let (source, Some(reach)) = (part.texture().id(), part.reach(base)) else { return };
+        let source = (part.texture().id(), part.texture().generation());
+        let Some(reach) = part.reach(base) else { return };
         let holds = |found: &&Move| found.source == source && found.area.union(reach) == found.area;
         if let Some(found) = self.0.iter().find(holds) {
             part.move_to(&found.page, &found.to_page);
@@ -155,12 +156,15 @@ impl Skeleton {
             self.note_uses(key, &rig.attachments[id.index()], is_worn, &mut costume);
         }
         for slot in self.active_slots().filter(|&slot| !self.starts_with_picture(slot)) {
-            if self.changes(slot).look(None, None, 0).is_some_and(|look| !look.overlays.is_empty()) {
-                let name = &rig.slots[slot.index()].name;
-                costume.omissions.push(format!(
-                    "slot {name:?} has an overlay while it is empty, and no region to hold it"
-                ));
-            }
+            let what = match self.changes(slot).look(None, None, 0) {
+                Some(look) if look.borrowed.is_some() => "a borrowed attachment",
+                Some(look) if !look.overlays.is_empty() => "an overlay",
+                _ => continue,
+            };
+            let name = &rig.slots[slot.index()].name;
+            costume
+                .omissions
+                .push(format!("slot {name:?} has {what} while it is empty, and no region to hold it"));
         }
         costume
     }
@@ -190,7 +194,7 @@ impl Skeleton {
                 region,
                 slot: name.into(),
                 original: original.map(|picture| picture.frame.clone()),
-                reach: mesh.and_then(|mesh| Rect::around(mesh.uvs.iter().copied())),
+                reach: mesh.and_then(|mesh| Rect::around(mesh.uvs().iter().copied())),
                 ignores_trim,
                 is_worn,
                 layers: look.as_ref().map_or(Some(Vec::new()), |look| layers_of(look, ignores_trim)),

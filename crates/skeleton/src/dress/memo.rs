@@ -5,15 +5,16 @@
 
 use std::sync::OnceLock;
 
-/// A map that only grows: a tree in which each bit of the key picks the next branch.
+/// A map that only grows: a tree in which each bit of the key picks the next branch. The first value,
+/// which is mostly the only one, lies in place.
 #[derive(Debug)]
-pub(super) struct Memo<T>(OnceLock<Box<Node<T>>>);
+pub(super) struct Memo<T>(OnceLock<Node<T>>);
 
 #[derive(Debug)]
 struct Node<T> {
     key: u64,
     value: T,
-    branches: [Memo<T>; 2],
+    branches: OnceLock<Box<[Memo<T>; 2]>>,
 }
 
 impl<T> Default for Memo<T> {
@@ -27,12 +28,11 @@ impl<T> Memo<T> {
     pub(super) fn get_or_insert_with(&self, key: u64, make: impl Fn() -> T) -> &T {
         let (mut place, mut path) = (self, key);
         loop {
-            let node =
-                place.0.get_or_init(|| Box::new(Node { key, value: make(), branches: Default::default() }));
+            let node = place.0.get_or_init(|| Node { key, value: make(), branches: OnceLock::new() });
             if node.key == key {
                 return &node.value;
             }
-            (place, path) = (&node.branches[path as usize & 1], path >> 1);
+            (place, path) = (&node.branches.get_or_init(Box::default)[path as usize & 1], path >> 1);
         }
     }
 }

@@ -16,6 +16,8 @@ mod memo;
 mod outfit;
 mod outfit_file;
 mod part;
+mod recent_cuts;
+mod reweigh;
 mod sheet;
 mod slot;
 mod swap;
@@ -27,6 +29,7 @@ pub use borrow::Loan;
 #[doc(hidden)]
 pub use inventory::{Costume, Layer, Move, Piece, RegionUse, Relocation};
 pub use outfit::{Item, Outfit, Pictures};
+pub(crate) use recent_cuts::RecentCuts;
 pub use swap::{Fit, Swap};
 
 use crate::rig::{SkinId, SlotId};

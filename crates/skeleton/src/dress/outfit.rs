@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use marionet_core::{Color, Frame, Result};
+use marionet_core::{Color, Frame, Result, sort};
 
 use super::Swap;
 
@@ -25,6 +25,7 @@ impl<F: Fn(&str) -> Result<Frame>> Pictures for F {
 /// # use marionet_core::Color;
 /// # use marionet_skeleton::Item;
 /// let helmet = Item::new("helmet").swap("hat", "viking.png").hide("hair").dye("cape", Color::rgb(200, 40, 40));
+/// assert!(helmet.slots().eq(["hat", "cape", "hair"]) && helmet.skins().next().is_none());
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[must_use]
@@ -49,6 +50,18 @@ impl Item {
     /// The name that it is taken off by.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The skins that it puts on.
+    pub fn skins(&self) -> impl Iterator<Item = &str> {
+        self.skins.iter().map(String::as_str)
+    }
+
+    /// The slot of each of its swaps, overlays, dyes, hides and shows, so a slot can come more than once.
+    pub fn slots(&self) -> impl Iterator<Item = &str> {
+        let pictured = self.swaps.iter().chain(&self.overlays).map(|(slot, _)| slot);
+        let dyed = self.dyes.iter().map(|(slot, _)| slot);
+        pictured.chain(dyed).chain(&self.hides).chain(&self.shows).map(String::as_str)
     }
 
     /// Adds one of the rig's skins, over the character's own and those of earlier items.
@@ -156,7 +169,7 @@ impl Outfit {
     pub fn picture_keys(&self) -> Vec<&str> {
         let swaps = self.items().flat_map(|item| item.swaps.iter().chain(&item.overlays));
         let mut keys: Vec<&str> = swaps.map(|(_, swap)| swap.picture.as_str()).collect();
-        keys.sort_unstable();
+        sort::all(&mut keys);
         keys.dedup();
         keys
     }

@@ -1,14 +1,18 @@
 //! One picture of a dressed slot, ready to draw.
 
+use std::sync::Arc;
+
 use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
 use marionet_core::{Frame, Rect, Texture, Triangles, Vertex};
 
 use super::cut::{Between, Surface};
 use super::layout::{Extent, Layout};
+use super::recent_cuts::CutKey;
+use super::reweigh::reweighed;
 use super::sheet::{Beyond, Mapping, Sheet};
 use crate::draw::{Shown, Sink, from_bytes, to_bytes};
 use crate::rig::{Attachment, AttachmentKind, Fit, Mesh, Picture, Quad};
-use crate::skin::{PairTransform, skin_vertices};
+use crate::skin::PairTransform;
 
 #[derive(Debug)]
 pub(super) struct Part {
@@ -23,21 +27,23 @@ pub(super) struct Part {
 enum Shape {
     /// A quad or the whole mesh, which costs just what the rig's own picture does.
     Plain(Picture),
-    Cut(Box<Pieces>),
+    Cut(Arc<Pieces>),
 }
 
 /// What is left of a quad or a mesh once it is cut to its frame.
-#[derive(Debug)]
-struct Pieces {
+#[derive(Clone, Debug)]
+pub(super) struct Pieces {
     texture: Texture,
     triangles: Triangles,
     positions: Positions,
     uvs: Box<[Vec2]>,
     /// The vertices that are not opaque, with their opacity.
     faded: Box<[(u32, f32)]>,
+    /// All of the above as an ordinary mesh, which holds while no deform key bends it.
+    undeformed: Option<Mesh>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Positions {
     /// In the space of the slot's bone.
     Rigid(Box<[Vec2]>),
@@ -90,7 +96,7 @@ impl Part {
                 Rect::around(quad.uvs.iter().flat_map(|pair| [pair.xy(), pair.zw()]))
             }
             Shape::Plain(Picture { fit: Fit::Mesh(to_uv), .. }) => {
-                Rect::around(mesh_of(base)?.uvs.iter().map(|uv| to_uv.apply(Vec4::from((*uv, *uv))).xy()))
+                Rect::around(mesh_of(base)?.uvs().iter().map(|uv| to_uv.apply(Vec4::from((*uv, *uv))).xy()))
             }
             Shape::Cut(pieces) => Rect::around(pieces.uvs.iter().copied()),
         }
@@ -109,8 +115,13 @@ impl Part {
                 }
             }
             Shape::Cut(pieces) => {
+                let pieces = Arc::make_mut(pieces);
                 pieces.texture = page.clone();
                 pieces.uvs.iter_mut().for_each(|uv| *uv = to_page.transform_point2(*uv));
+                pieces.undeformed = pieces
+                    .undeformed
+                    .take()
+                    .map(|mesh| Mesh::new(mesh.vertices, &pieces.uvs, mesh.triangles));
             }
         }
     }
@@ -122,16 +133,28 @@ fn plain(frame: &Frame, fit: Fit) -> Shape {
 
 fn on_mesh(layout: &Layout, sheet: &Sheet, mesh: &Mesh) -> Option<Shape> {
     let to_picture = layout.box_to_picture();
-    let points = mesh.uvs.iter().map(|&uv| to_picture.transform_point2(uv)).collect();
-    let mut surface = Surface::new(points, mesh.triangles.chunks(3).map(Vec::from).collect());
     let beyond = if layout.extent == Extent::Attachment { Beyond::Edge } else { Beyond::Nothing };
+    let key = CutKey::new(sheet.frame(), to_picture, beyond);
+    if let Some(pieces) = mesh.recent_cuts.get(&key) {
+        return Some(Shape::Cut(pieces));
+    }
+    let points = mesh.uvs().iter().map(|&uv| to_picture.transform_point2(uv)).collect();
+    let mut surface = Surface::new(points, mesh.triangles.chunks(3).map(Vec::from).collect());
     let mapping = sheet.cut(&mut surface, beyond);
     if let Some(to_uv) = mapping.uniform_over(&surface).filter(|_| !surface.is_changed) {
         return Some(plain(sheet.frame(), Fit::Mesh(PairTransform::new(&(to_uv * to_picture)))));
     }
     let skinned =
         |used: Vec<u32>| Positions::Skinned { made: surface.made.as_slice().into(), used: used.into() };
-    Pieces::shape(sheet, &surface, &mapping, skinned)
+    let mut pieces = Pieces::new(sheet, &surface, &mapping, skinned)?;
+    if let (Positions::Skinned { made, used }, []) = (&pieces.positions, &*pieces.faded) {
+        let vertices = reweighed(&mesh.vertices, made, used);
+        pieces.undeformed =
+            vertices.map(|vertices| Mesh::new(vertices, &pieces.uvs, pieces.triangles.clone()));
+    }
+    let pieces = Arc::new(pieces);
+    mesh.recent_cuts.keep(key, &pieces);
+    Some(Shape::Cut(pieces))
 }
 
 fn on_quad(layout: &Layout, sheet: &Sheet) -> Option<Shape> {
@@ -151,40 +174,46 @@ fn on_quad(layout: &Layout, sheet: &Sheet) -> Option<Shape> {
         return Some(plain(sheet.frame(), Fit::Quad(Quad { corners: pairs(&to_bone), uvs: pairs(&to_uv) })));
     }
     let in_bone = |&point: &u32| to_bone.transform_point2(surface.points[point as usize]);
-    Pieces::shape(sheet, &surface, &mapping, |used| Positions::Rigid(used.iter().map(in_bone).collect()))
+    Pieces::new(sheet, &surface, &mapping, |used| Positions::Rigid(used.iter().map(in_bone).collect()))
+        .map(|pieces| Shape::Cut(pieces.into()))
 }
 
 impl Pieces {
-    fn shape(
+    fn new(
         sheet: &Sheet,
         surface: &Surface,
         mapping: &Mapping,
         positions: impl FnOnce(Vec<u32>) -> Positions,
-    ) -> Option<Shape> {
+    ) -> Option<Self> {
         let (used, indices) = surface.triangulate();
         let triangles = Triangles::new(indices, used.len()).filter(|triangles| !triangles.is_empty())?;
         let (uvs, opacities): (Vec<_>, Vec<_>) =
             used.iter().map(|&point| mapping.at(surface.points[point as usize])).unzip();
         let faded = (0..).zip(opacities).filter(|&(_, opacity)| opacity < 1.0).collect();
         let texture = sheet.frame().texture().clone();
-        Some(Shape::Cut(Box::new(Self {
+        Some(Self {
             texture,
             triangles,
             positions: positions(used),
             uvs: uvs.into(),
             faded,
-        })))
+            undeformed: None,
+        })
     }
 
     #[inline(never)]
     fn draw(&self, shown: &Shown<'_>, color: Vec4, sink: &mut Sink<'_>) {
+        if let Some(mesh) = self.undeformed.as_ref().filter(|_| shown.pose.deform.is_empty()) {
+            let Some(paint) = sink.paint(shown, Some(&self.texture), color) else { return };
+            return shown.draw_mesh(mesh, &PairTransform::new(&Affine2::IDENTITY), paint, sink);
+        }
         match (&self.positions, mesh_of(shown.attachment)) {
             (Positions::Rigid(points), _) => {
                 let transform = sink.placement.transform * *shown.world;
                 self.emit(shown, color, sink, points.iter().map(|&point| transform.transform_point2(point)));
             }
             (Positions::Skinned { made, used }, Some(mesh)) => sink.with_points(|sink, points| {
-                skin_vertices(&mesh.vertices, &shown.pose.deform, shown.world, shown.worlds, points);
+                shown.skinning().place(&mesh.vertices, points);
                 let transform = sink.placement.transform;
                 points.iter_mut().for_each(|point| *point = transform.transform_point2(*point));
                 made.iter().for_each(|between| points.push(between.among(points)));
@@ -205,7 +234,7 @@ impl Pieces {
     ) {
         let Some(paint) = sink.paint(shown, Some(&self.texture), color) else { return };
         let (color, dark) = (paint.tint.color, paint.tint.dark);
-        sink.triangles(&paint, &self.triangles, |vertices| {
+        sink.triangles(paint, &self.triangles, |vertices| {
             for ((vertex, position), &uv) in vertices.iter_mut().zip(positions.clone()).zip(&self.uvs) {
                 *vertex = Vertex { position: position.into(), uv: uv.into(), color, dark };
             }

@@ -74,6 +74,10 @@ impl Changes {
         for change in self.all() {
             match change {
                 Change::Swap(only, later) if has_picture && applies(only) => substitute = Some(later),
+                // A loan brings its own shape, so it can fill an empty slot.
+                Change::Swap(None, later @ Substitute::Borrowed(_)) if attachment.is_none() => {
+                    substitute = Some(later)
+                }
                 Change::Dye(later) => dye = *later,
                 Change::Hidden(later) => is_hidden = *later,
                 _ => {}
@@ -129,15 +133,17 @@ impl Look<'_> {
 /// A slot's changes. They never vary, so what follows from them can be kept.
 #[derive(Debug)]
 pub(crate) struct SlotDress {
-    pub(super) changes: Changes,
-    baked: Option<Arc<Relocation>>,
     /// By attachment and sequence frame.
     drawings: Memo<Drawing>,
+    pub(super) changes: Changes,
+    baked: Option<Arc<Relocation>>,
 }
 
 #[derive(Debug, Default)]
 struct Drawing {
-    parts: Box<[Part]>,
+    /// Back to front. Most drawings have one, which is kept in place to spare a cache miss.
+    first_part: Option<Part>,
+    later_parts: Box<[Part]>,
     borrowed: Option<Arc<Attachment>>,
     /// Whether the attachment has no picture but is still measured.
     is_unbound: bool,
@@ -153,7 +159,8 @@ impl SlotDress {
     }
 
     #[inline(never)]
-    pub(crate) fn draw(&self, skeleton: &Skeleton, shown: &Shown<'_>, sink: &mut Sink<'_>) {
+    pub(crate) fn draw(&self, skeleton: &Skeleton, shown: Shown<'_>, sink: &mut Sink<'_>) {
+        let shown = &shown;
         let frame = match shown.attachment.and_then(Attachment::art) {
             Some(art) => art.frame(shown.pose.frame),
             None if skeleton.starts_with_picture(shown.id) => return,
@@ -164,7 +171,7 @@ impl SlotDress {
         if drawing.borrowed.is_some() || drawing.is_unbound {
             return drawing.draw_rare(shown, sink);
         }
-        drawing.parts.iter().for_each(|part| part.draw(shown, sink));
+        drawing.draw_parts(shown, sink);
     }
 
     #[cold]
@@ -177,11 +184,26 @@ impl SlotDress {
             parts.iter_mut().for_each(|part| baked.apply(part, look.base));
         }
         let is_unbound = look.swap.is_none() && look.own_picture().is_none();
-        Drawing { parts: parts.into(), borrowed: look.borrowed.cloned(), is_unbound }
+        let mut parts = parts.into_iter();
+        Drawing {
+            first_part: parts.next(),
+            later_parts: parts.collect(),
+            borrowed: look.borrowed.cloned(),
+            is_unbound,
+        }
     }
 }
 
 impl Drawing {
+    #[inline(always)]
+    fn draw_parts(&self, shown: &Shown<'_>, sink: &mut Sink<'_>) {
+        let (mut next, mut later) = (self.first_part.as_ref(), self.later_parts.iter());
+        while let Some(part) = next {
+            part.draw(shown, sink);
+            next = later.next();
+        }
+    }
+
     #[inline(never)]
     fn draw_rare(&self, shown: &Shown<'_>, sink: &mut Sink<'_>) {
         // The slot's deform belongs to its own attachment, not to a borrowed one.
@@ -193,7 +215,7 @@ impl Drawing {
         if let Some(attachment) = shown.attachment.filter(|_| self.is_unbound) {
             shown.draw(attachment, Vec4::ONE, sink);
         }
-        self.parts.iter().for_each(|part| part.draw(&shown, sink));
+        self.draw_parts(&shown, sink);
     }
 }
 

@@ -5,6 +5,7 @@ use super::notes::crossed;
 use super::roles::Role;
 use super::{EntryState, Player};
 use crate::apply::{Base, Mix, Stage};
+use crate::dispatch::vectorized;
 use crate::rig::{BoneChannels, Mixer, Moment, PlaceholderId, Playhead, SlotId, Target};
 use crate::solve::Physics;
 
@@ -99,15 +100,19 @@ impl Pass<'_, '_> {
         let mix = Mix::whole(if resets { Base::Setup } else { Base::First });
         let (bone_timelines, other_timelines) = animation.timelines.split_at(animation.bone_timelines);
         let (bone_states, other_states) = entry.timelines.split_at_mut(animation.bone_timelines);
-        for (timeline, state) in bone_timelines.iter().zip(bone_states).take_while(|_| moves_bones) {
-            if let Target::Bone(bone, channels) = timeline.target {
-                self.stage.apply_bone(
-                    bone,
-                    channels,
-                    animation.playhead(timeline, moment, &mut state.cursor),
-                    mix,
-                );
-            }
+        if moves_bones {
+            let stage = &mut *self.stage;
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (timeline, state) in bone_timelines.iter().zip(bone_states) {
+                        if let Target::Bone(bone, channels) = timeline.target {
+                            let at = animation.playhead(timeline, moment, &mut state.cursor);
+                            stage.apply_bone(bone, channels, at, Mix::whole(mix.base));
+                        }
+                    }
+                },
+            );
         }
         for (timeline, state) in other_timelines.iter().zip(other_states) {
             self.apply(

@@ -1,5 +1,7 @@
 //! What follows from the skins that an instance wears.
 
+use marionet_core::sort;
+
 use super::SlotPose;
 use super::schedule::Schedule;
 use crate::rig::{
@@ -67,6 +69,11 @@ impl Plan {
     }
 
     #[inline]
+    pub(crate) fn active_slots(&self) -> &[bool] {
+        &self.active.slots
+    }
+
+    #[inline]
     pub(crate) fn has_constraint(&self, constraint: ConstraintId) -> bool {
         self.active.constraints[constraint.index()]
     }
@@ -126,6 +133,6 @@ fn possible_paths(rig: &Rig, worn: &[SkinId], slots: &[SlotPose]) -> Vec<(SlotId
         .chain(shown)
         .filter(|(_, id)| matches!(rig.attachments[id.index()].kind, AttachmentKind::Path(_)))
         .collect();
-    paths.sort_unstable();
+    sort::all(&mut paths);
     paths
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
-use marionet_core::{Error, Limits, Result, Triangles};
+use marionet_core::{Error, Limits, Result, Triangles, sort};
 
 use super::fault::{ensure, fault};
 use super::links::Link;
@@ -83,7 +83,7 @@ impl<'l> Draft<'l> {
     pub(super) fn set_constraints(&mut self, constraints: Vec<(u32, ConstraintData)>) {
         let count = constraints.len();
         let mut ranking: Vec<(u32, u32)> = (0..).zip(&constraints).map(|(at, entry)| (entry.0, at)).collect();
-        ranking.sort_unstable();
+        sort::all(&mut ranking);
         let mut ids = vec![ConstraintId(0); count];
         for (rank, &(_, at)) in ranking.iter().enumerate() {
             ids[at as usize] = ConstraintId::new(rank);
@@ -139,7 +139,7 @@ impl<'l> Draft<'l> {
         for skin in &self.rig.skins {
             let mut entries: Vec<_> =
                 skin.entries.iter().map(|(key, attachment)| (key.0, attachment.0)).collect();
-            entries.sort_unstable();
+            sort::all(&mut entries);
             self.entries.push(entries);
         }
         self.resolve_links()
@@ -255,13 +255,13 @@ pub(super) fn mesh(art: Art, vertices: Vertices, uvs: &[f32], triangles: Vec<u32
     ensure!(triangles.len().is_multiple_of(3), "{} vertex numbers are not whole triangles", triangles.len());
     let triangles = Triangles::new(triangles, count)
         .ok_or_else(|| fault!("a triangle's vertex number is out of range: there are {count} vertices"))?;
-    let uvs = uvs.as_chunks().0.iter().copied().map(Vec2::from_array).collect();
-    Ok(AttachmentKind::Mesh { art, mesh: Arc::new(Mesh { vertices, uvs, triangles }) })
+    let uvs: Vec<Vec2> = uvs.as_chunks().0.iter().copied().map(Vec2::from_array).collect();
+    Ok(AttachmentKind::Mesh { art, mesh: Arc::new(Mesh::new(vertices, &uvs, triangles)) })
 }
 
 pub(super) fn check_folder(slots: &[SlotId]) -> Result<()> {
-    let mut sorted: Vec<(u32, u32)> = slots.iter().map(|slot| (slot.0, 0)).collect();
-    sorted.sort_unstable();
+    let mut sorted = slots.to_vec();
+    sort::all(&mut sorted);
     ensure!(sorted.is_sorted_by(|a, b| a < b), "a draw order folder lists a slot twice");
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use marionet_core::{Error, Result, Triangles};
+use marionet_core::{Error, Result, Triangles, sort};
 
 use super::draft::Draft;
 use super::fault::{ensure, fault, within};
@@ -40,8 +40,7 @@ impl Draft<'_> {
         self.expand(1, source.name.len() + skin_name)?;
         let attachment = AttachmentId::new(self.rig.attachments.len());
         self.links.push(Link { attachment, slot: self.rig.placeholders[key.index()].slot, source });
-        let mesh =
-            Mesh { vertices: Vertices::rigid(&[]), uvs: Box::default(), triangles: Triangles::default() };
+        let mesh = Mesh::new(Vertices::rigid(&[]), &[], Triangles::default());
         Ok(AttachmentKind::Mesh { art, mesh: Arc::new(mesh) })
     }
 
@@ -58,7 +57,7 @@ impl Draft<'_> {
                 self.followers.extend((link.slot != link.source.slot).then_some((source, link.slot)));
             }
         }
-        self.followers.sort_unstable();
+        sort::all(&mut self.followers);
         self.followers.dedup();
         for link in &links {
             self.take_shape(link.attachment, &mut sources, links.len())
@@ -124,7 +123,7 @@ impl Draft<'_> {
             if let AttachmentKind::Mesh { art, mesh } = &mut self.rig.attachments[link.index()].kind {
                 *mesh = Arc::clone(&shape);
                 let frames = art.frame_count() as usize;
-                self.expand(frames, size_of_val(&*shape.uvs))?;
+                self.expand(frames, size_of_val(shape.uvs()))?;
             }
             link = source;
         }

@@ -6,6 +6,7 @@ use glam::{Vec2, Vec4};
 use marionet_core::Triangles;
 
 use super::{AttachmentId, BoneId, ConstraintId, Picture, PlaceholderId, SlotId, Vertices};
+use crate::dress::RecentCuts;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Attachment {
@@ -76,10 +77,11 @@ pub(crate) struct Rectangle {
 #[derive(Clone, Debug)]
 pub(crate) struct Mesh {
     pub(crate) vertices: Vertices,
-    /// One for each vertex: 0 to 1 over the untrimmed picture, from its top left.
-    pub(crate) uvs: Box<[Vec2]>,
+    /// [`Self::uvs`], padded to whole fours.
+    pub(crate) uv_fours: Box<[[Vec2; 4]]>,
     /// Checked against the number of vertices.
     pub(crate) triangles: Triangles,
+    pub(crate) recent_cuts: RecentCuts,
 }
 
 #[derive(Clone, Debug)]
@@ -150,6 +152,20 @@ impl Attachment {
                 None => path.to_owned(),
             })
         })
+    }
+}
+
+impl Mesh {
+    /// `uvs` has one for each vertex.
+    pub(crate) fn new(vertices: Vertices, uvs: &[Vec2], triangles: Triangles) -> Self {
+        let mut uv_fours = vec![[Vec2::ZERO; 4]; vertices.count().div_ceil(4)].into_boxed_slice();
+        uv_fours.as_flattened_mut().iter_mut().zip(uvs).for_each(|(padded, &uv)| *padded = uv);
+        Self { vertices, uv_fours, triangles, recent_cuts: RecentCuts::default() }
+    }
+
+    /// One for each vertex: 0 to 1 over the untrimmed picture, from its top left.
+    pub(crate) fn uvs(&self) -> &[Vec2] {
+        &self.uv_fours.as_flattened()[..self.vertices.count()]
     }
 }
 

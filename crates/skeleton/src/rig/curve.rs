@@ -134,7 +134,7 @@ impl Span {
     }
 
     /// The value at `moment`, which lies between this span's key at `key_time` and the next.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn sample(&self, key_time: f32, moment: Moment, polylines: &[Polyline]) -> f32 {
         match polylines.get(self.polyline as usize) {
             Some(polyline) => polyline.sample(moment),
@@ -144,7 +144,7 @@ impl Span {
 }
 
 impl Polyline {
-    #[inline]
+    #[inline(always)]
     fn sample(&self, moment: Moment) -> f32 {
         let now = Vec4::splat(moment.reached);
         let not_passed = |first: usize| Vec4::from_slice(&self.times[first..]).cmpge(now).bitmask();

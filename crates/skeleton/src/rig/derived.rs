@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use marionet_core::{Limits, Result};
+use marionet_core::{Limits, Result, sort};
 
 use super::{
     Animation, AnimationId, AttachmentId, AttachmentKind, BoneId, ConstraintKind, Local, Rig, SkinId, SlotId,
@@ -102,7 +102,7 @@ impl Rig {
         let name_of = |slot: &SlotId| &*self.slots[slot.index()].name;
         let sorted = self.derived.slots_by_name.get_or_init(|| {
             let mut slots: Box<[SlotId]> = (0..self.slots.len()).map(SlotId::new).collect();
-            slots.sort_unstable_by_key(|slot| (name_of(slot), *slot));
+            sort::by_key(&mut slots, |slot| (name_of(slot), *slot));
             slots
         });
         sorted

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{Affine2, Mat2, Vec2, Vec4};
-use marionet_core::{Error, ErrorKind, Frame, Rect, Result, Texture};
+use marionet_core::{Error, ErrorKind, Frame, Rect, Result, Texture, sort};
 
 use super::{Attachment, AttachmentKind, Rectangle, Rig, Switches};
 use crate::math::{ratio, rotation};
@@ -134,7 +134,7 @@ impl Rig {
 
 fn sorted(names: impl Iterator<Item = String>) -> Vec<String> {
     let mut names: Vec<String> = names.collect();
-    names.sort_unstable();
+    sort::all(&mut names);
     names.dedup();
     names
 }

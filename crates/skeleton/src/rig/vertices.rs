@@ -1,8 +1,7 @@
 //! The vertices of meshes, paths, bounding boxes and clips, laid out for vector skinning.
 //!
-//! Vertices go in pairs, `[x0, y0, x1, y1]`. Neighbours mostly hang from the same bones, so a
-//! weighted pair has one term for each bone that moves either vertex: little more than half as
-//! many terms as there are influences, each using all four lanes.
+//! Vertices go in fours. Neighbours mostly hang from the same bones, so a weighted four has one term
+//! for each bone that moves any of them: about a third as many terms as there are influences.
 
 use glam::{Vec2, Vec4};
 
@@ -17,30 +16,37 @@ pub(crate) struct Influence {
     pub(crate) weight: f32,
 }
 
-/// One bone's pull on a pair of vertices.
+/// Four points.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Four {
+    pub(crate) x: Vec4,
+    pub(crate) y: Vec4,
+}
+
+/// One bone's pull on four vertices.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Term {
-    /// Both positions in the bone's space, each times its weight.
-    pub(crate) positions: Vec4,
-    pub(crate) weights: Vec2,
+    /// In the bone's space, each times its weight.
+    pub(crate) positions: Four,
+    pub(crate) weights: Vec4,
     pub(crate) bone: BoneId,
-    /// Whether the pair is complete after this term.
+    /// Whether the four are complete after this term.
     pub(crate) is_last: bool,
 }
 
 /// Where a file's influence went, for deform keys to follow.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Placed {
-    /// Twice the term's index, plus 1 for the pair's second vertex.
-    half: u32,
+    /// Four times the term's index, plus the vertex's place in it.
+    lane: u32,
     weight: f32,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum Layout {
-    /// In the space of the slot's bone. An odd count is padded with zeros.
-    Rigid(Box<[Vec4]>),
-    /// At least one term for each pair.
+    /// In the space of the slot's bone. Padded with zeros.
+    Rigid(Box<[Four]>),
+    /// At least one term for each four.
     Weighted { terms: Box<[Term]>, placed: Box<[Placed]> },
 }
 
@@ -50,25 +56,27 @@ pub(crate) struct Vertices {
     layout: Layout,
 }
 
-/// A run of deform offsets in the layout of [`Vertices`]; all others are zero.
+/// A run of deform offsets in the layout of [`Vertices`], x and y in turn; all others are zero.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct DeformKey {
     pub(crate) start: usize,
     pub(crate) offsets: Box<[Vec4]>,
 }
 
-/// How far back a bone is looked for among a pair's terms. It keeps absurd vertices linear.
-const MERGE_WINDOW: usize = 16;
+/// How far back a bone is looked for among the terms of a four. It keeps absurd vertices linear.
+const MERGE_WINDOW: usize = 32;
 
 impl Vertices {
     /// Vertices in the space of the slot's bone, from x, y pairs. A stray last number is dropped.
     pub(crate) fn rigid(coordinates: &[f32]) -> Self {
         let count = coordinates.len() / 2;
-        let pairs = coordinates[..count * 2].chunks(4).map(|chunk| match *chunk {
-            [x0, y0, x1, y1] => Vec4::new(x0, y0, x1, y1),
-            _ => Vec4::new(chunk[0], chunk[1], 0.0, 0.0),
+        let fours = coordinates[..count * 2].chunks(8).map(|chunk| {
+            let axis = |first: usize| {
+                Vec4::from_array([0, 2, 4, 6].map(|at| chunk.get(first + at).map_or(0.0, |&x| x)))
+            };
+            Four { x: axis(0), y: axis(1) }
         });
-        Self { count, layout: Layout::Rigid(pairs.collect()) }
+        Self { count, layout: Layout::Rigid(fours.collect()) }
     }
 
     /// Vertex `i` takes the next `counts[i]` influences. The caller has checked the bone ids.
@@ -76,16 +84,16 @@ impl Vertices {
         if counts.iter().map(|&count| u64::from(count)).sum::<u64>() != influences.len() as u64 {
             return Err("the bone weights do not match the number of vertices");
         }
-        let mut terms: Vec<Term> = Vec::with_capacity(influences.len().max(counts.len()));
+        let mut terms: Vec<Term> = Vec::with_capacity(influences.len() / 2);
         let mut placed = Vec::with_capacity(influences.len());
         let mut remaining = influences.iter();
-        for pair in counts.chunks(2) {
+        for four in counts.chunks(4) {
             let first_term = terms.len();
-            for (side, &count) in pair.iter().enumerate() {
+            for (lane, &count) in four.iter().enumerate() {
                 for influence in remaining.by_ref().take(count as usize) {
                     let index = term_for(&mut terms, first_term, influence.bone);
-                    terms[index].add(side, influence);
-                    placed.push(Placed { half: (index * 2 + side) as u32, weight: influence.weight });
+                    terms[index].add(lane, influence);
+                    placed.push(Placed { lane: (index * 4 + lane) as u32, weight: influence.weight });
                 }
             }
             if terms.len() == first_term {
@@ -111,8 +119,8 @@ impl Vertices {
     /// The length of a slot's deform array for these vertices.
     pub(crate) fn deform_len(&self) -> usize {
         match &self.layout {
-            Layout::Rigid(pairs) => pairs.len(),
-            Layout::Weighted { terms, .. } => terms.len(),
+            Layout::Rigid(fours) => fours.len() * 2,
+            Layout::Weighted { terms, .. } => terms.len() * 2,
         }
     }
 
@@ -133,6 +141,24 @@ impl Vertices {
         terms.iter().map(|term| term.bone)
     }
 
+    /// What pulls each vertex. `None` for rigid ones.
+    pub(crate) fn influences(&self) -> Option<Vec<Vec<Influence>>> {
+        let Layout::Weighted { terms, .. } = &self.layout else { return None };
+        let (mut vertices, mut first) = (vec![Vec::new(); self.count], 0);
+        for &Term { positions, weights, bone, is_last } in terms {
+            for (lane, pulls) in vertices[first..].iter_mut().take(4).enumerate() {
+                let (weight, position) = (weights[lane], Vec2::new(positions.x[lane], positions.y[lane]));
+                pulls.extend((weight != 0.0).then(|| Influence {
+                    bone,
+                    position: position / weight,
+                    weight,
+                }));
+            }
+            first += if is_last { 4 } else { 0 };
+        }
+        Some(vertices)
+    }
+
     /// Points the weights at other bones, to move the vertices to another rig.
     pub(crate) fn map_bones(&mut self, mut map: impl FnMut(BoneId) -> BoneId) {
         if let Layout::Weighted { terms, .. } = &mut self.layout {
@@ -150,30 +176,26 @@ impl Vertices {
         if end > self.delta_count() {
             return Err("a deform key has more numbers than its attachment has vertices");
         }
-        Ok(match &self.layout {
-            Layout::Rigid(_) => scatter((offset..end).zip(deltas.iter().copied())),
-            Layout::Weighted { placed, .. } => scatter((offset..end).zip(deltas).map(|(number, delta)| {
-                let Placed { half, weight } = placed[number / 2];
-                (half as usize * 2 + number % 2, delta * weight)
-            })),
-        })
+        Ok(scatter((offset..end).zip(deltas).map(|(number, delta)| {
+            let Placed { lane, weight } = match &self.layout {
+                Layout::Rigid(_) => Placed { lane: number as u32 / 2, weight: 1.0 },
+                Layout::Weighted { placed, .. } => placed[number / 2],
+            };
+            (lane as usize / 4 * 8 + number % 2 * 4 + lane as usize % 4, delta * weight)
+        })))
     }
 }
 
 impl Term {
     fn empty(bone: BoneId) -> Self {
-        Self { positions: Vec4::ZERO, weights: Vec2::ZERO, bone, is_last: false }
+        Self { positions: Four::default(), weights: Vec4::ZERO, bone, is_last: false }
     }
 
-    fn add(&mut self, side: usize, influence: &Influence) {
-        let Vec2 { x, y } = influence.position * influence.weight;
-        if side == 0 {
-            self.positions += Vec4::new(x, y, 0.0, 0.0);
-            self.weights.x += influence.weight;
-        } else {
-            self.positions += Vec4::new(0.0, 0.0, x, y);
-            self.weights.y += influence.weight;
-        }
+    fn add(&mut self, lane: usize, influence: &Influence) {
+        let weight = Vec4::AXES[lane] * influence.weight;
+        self.positions.x += weight * influence.position.x;
+        self.positions.y += weight * influence.position.y;
+        self.weights += weight;
     }
 }
 

@@ -5,7 +5,6 @@ use marionet_core::{DrawList, Placement, Rect, Result};
 
 use crate::math::{angle, direction};
 use crate::rig::AttachmentKind;
-use crate::skin::skin_vertices;
 use crate::{Find, Skeleton, SlotId};
 
 impl Skeleton {
@@ -36,7 +35,7 @@ impl Skeleton {
         let mut polygon = Vec::new();
         (0..self.rig.slots.len()).filter_map(|index| self.shown(SlotId::new(index))).find_map(|shown| {
             let AttachmentKind::BoundingBox(vertices) = &shown.attachment?.kind else { return None };
-            skin_vertices(vertices, &shown.pose.deform, shown.world, shown.worlds, &mut polygon);
+            shown.skinning().place(vertices, &mut polygon);
             is_hit(&polygon).then_some(shown.id)
         })
     }
@@ -61,7 +60,7 @@ impl Skeleton {
         if let Some(shown) = self.shown(self.rig.find(slot)?)
             && let Some(vertices) = shown.attachment.and_then(|attachment| attachment.vertices())
         {
-            skin_vertices(vertices, &shown.pose.deform, shown.world, shown.worlds, &mut points);
+            shown.skinning().place(vertices, &mut points);
         }
         Ok(points)
     }

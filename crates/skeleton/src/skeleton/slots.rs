@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use marionet_core::{Color, Result};
 
+use crate::apply::Stage;
 use crate::draw::{from_bytes, to_bytes};
-use crate::pose::Plan;
-use crate::rig::{AttachmentId, AttachmentKind, SkinId};
+use crate::pose::{Plan, SlotPose};
+use crate::rig::{AttachmentId, AttachmentKind, BoneId, ConstraintId, SkinId};
 use crate::{Find, Rig, Skeleton, SlotId};
 
 impl Skeleton {
@@ -40,12 +41,39 @@ impl Skeleton {
     /// Replaces the outfit's skins, which follow the character's own. Each slot keeps its key.
     pub(crate) fn set_outfit_skins(&mut self, skins: Vec<SkinId>) {
         let own = &self.plan.skins[..self.plan.skins.len() - self.dress.skins.len()];
-        self.adopt_plan(Arc::new(Plan::new(&self.rig, &[own, &skins].concat(), &[])));
+        let (old_plan, plan) = (Arc::clone(&self.plan), Plan::new(&self.rig, &[own, &skins].concat(), &[]));
+        self.adopt_plan(Arc::new(plan));
         self.dress.skins = skins;
-        for slot in &mut self.pose.slots {
-            slot.show(&self.rig, &self.plan, slot.placeholder);
-        }
+        self.catch_up_since(&old_plan);
         self.refresh();
+    }
+
+    /// Tracks skipped whatever the old plan lacked. This gives those parts their animated values at once,
+    /// from a trial pass, so that no event fires and all else stays as the game left it.
+    fn catch_up_since(&mut self, old: &Plan) {
+        let (rig, plan) = (&*self.rig, &*self.plan);
+        let mut trial = self.pose.clone();
+        trial.slots.iter_mut().for_each(|slot| slot.show(rig, plan, slot.placeholder));
+        self.player.clone().apply(
+            &mut Stage { rig, plan, pose: &mut trial },
+            &mut self.physics.clone(),
+            None,
+        );
+        for (index, (slot, animated)) in self.pose.slots.iter_mut().zip(trial.slots).enumerate() {
+            let before = slot.attachment;
+            slot.show(rig, plan, slot.placeholder);
+            if !old.active_slots()[index] {
+                *slot = SlotPose { stamp: slot.stamp, ..animated };
+            } else if slot.attachment != before && slot.attachment == animated.attachment {
+                (slot.deform, slot.frame) = (animated.deform, animated.frame);
+            }
+        }
+        for bone in (0..rig.bones.len()).filter(|&bone| !old.has_bone(BoneId::new(bone))) {
+            self.pose.locals[bone] = trial.locals[bone];
+        }
+        for id in (0..rig.constraints.len()).filter(|&id| !old.has_constraint(ConstraintId::new(id))) {
+            self.pose.settings[id] = trial.settings[id];
+        }
     }
 
     fn put_on_skins(&mut self, own: &[SkinId], resets_slots: bool) {

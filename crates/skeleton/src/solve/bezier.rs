@@ -5,7 +5,7 @@
 
 use glam::{Vec2, Vec4};
 
-use crate::math::{angle, direction};
+use crate::math::unit;
 use crate::rig::{BERNSTEIN, PathShape, Switches};
 
 /// A place on a path.
@@ -137,13 +137,16 @@ impl<'a> Walker<'a> {
     }
 
     /// An open path continues straight beyond both ends.
+    #[inline(always)]
     pub(super) fn sample(&mut self, mut distance: f64) -> Sample {
         let length = f64::from(self.length());
         if self.shape.closed {
             if !(0.0..length).contains(&distance) {
                 distance -= length * (distance / length).floor();
             }
-            self.curve = 0;
+            if self.curve > 0 && distance <= f64::from(self.lengths[self.curve - 1]) {
+                self.curve = 0;
+            }
         } else if distance < 0.0 {
             return beyond(self.points[1], self.points[2] - self.points[1], distance);
         } else if distance > length {
@@ -182,10 +185,9 @@ impl<'a> Walker<'a> {
     #[inline]
     fn even_out(&mut self, fraction: f32) -> f32 {
         let distance = fraction * self.chord_ends[10];
-        let mut chord = self.chord.min(9);
-        while chord < 9 && distance > self.chord_ends[chord + 1] {
-            chord += 1;
-        }
+        let reached = |first: usize| Vec4::from_slice(&self.chord_ends[first..]).cmpge(Vec4::splat(distance));
+        let ends = reached(1).bitmask() | reached(5).bitmask() << 4 | reached(6).bitmask() << 5 | 1 << 9;
+        let chord = (ends.trailing_zeros() as usize).max(self.chord).min(9);
         self.chord = chord;
         let (start, end) = (self.chord_ends[chord], self.chord_ends[chord + 1]);
         (chord as f32 + (distance - start) / (end - start)) * 0.1
@@ -206,5 +208,5 @@ impl<'a> Walker<'a> {
 }
 
 fn beyond(end: Vec2, tangent: Vec2, distance: f64) -> Sample {
-    Sample { point: end + direction(angle(tangent)) * distance as f32, tangent }
+    Sample { point: end + unit(tangent) * distance as f32, tangent }
 }

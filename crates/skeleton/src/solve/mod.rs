@@ -19,6 +19,7 @@ use glam::{Affine2, Mat2, Vec2, Vec4};
 pub(crate) use physics::Physics;
 pub use physics::PhysicsMode;
 
+use crate::dispatch::vectorized;
 use crate::math::{invert, lanes, ratio, twice};
 use crate::pose::{Link, Plan, Pose, SlotPose, Step};
 use crate::rig::{BoneId, ConstraintId, ConstraintKind, Regime, Rig, Switches};
@@ -115,13 +116,18 @@ impl Solution {
             freshness: &mut self.freshness,
             step: 0,
         };
-        for Step { links, constraint } in &plan.schedule.steps {
-            solver.compute_all(&plan.schedule.links[links.clone()]);
-            if let Some(id) = *constraint {
-                solver.run(id, physics, (&mut self.path_points, &mut self.path_lengths));
-            }
-            solver.step += 1;
-        }
+        vectorized(
+            #[inline(always)]
+            || {
+                for Step { links, constraint } in &plan.schedule.steps {
+                    solver.compute_all(&plan.schedule.links[links.clone()]);
+                    if let Some(id) = *constraint {
+                        solver.run(id, physics, (&mut self.path_points, &mut self.path_lengths));
+                    }
+                    solver.step += 1;
+                }
+            },
+        );
         collapse_runaways(&mut self.worlds);
     }
 }
@@ -148,7 +154,7 @@ impl Solver<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn compute_all(&mut self, links: &[Link]) {
         match self.switches.regime {
             _ if !self.root.pins.is_empty() => links.iter().for_each(|&link| self.compute_pinned(link)),

@@ -4,10 +4,10 @@ use glam::{Affine2, Vec2};
 
 use super::bezier::{Sample, Walker};
 use super::{Solver, handedness};
-use crate::math::{angles, direction, fold, lerp, ratio, rotation};
+use crate::math::{angles, direction, fold, lerp, ratio, rotation_to, unit, whole_turn};
 use crate::pose::Settings;
 use crate::rig::{AttachmentKind, BoneId, PathConstraint, PositionMode, RotateMode, SpacingMode};
-use crate::skin::skin_vertices;
+use crate::skin::Skinning;
 
 /// A bone shorter than this has no length.
 const SHORTEST: f32 = 1e-5;
@@ -18,6 +18,8 @@ struct Course<'a> {
     rotate_mix: f32,
     translate_mix: Vec2,
     rotation_offset: f32,
+    /// The same as a unit vector.
+    offset_direction: Vec2,
     spacing: f32,
     /// What a gap in percent or proportional spacing is multiplied by.
     gap_unit: f32,
@@ -48,15 +50,18 @@ impl Solver<'_> {
             return;
         }
         let slot_world = self.worlds[rig.slots[data.slot.index()].bone.index()];
-        skin_vertices(&shape.vertices, &slot.deform, &slot_world, self.worlds, points);
+        Skinning { deform: &slot.deform, slot_world: &slot_world, worlds: self.worlds }
+            .place(&shape.vertices, points);
         let Some(mut walker) = Walker::new(shape, self.switches, points, lengths) else { return };
 
         let spacing = settings.numbers[Settings::PATH_SPACING];
+        let rotation_offset = data.rotation_offset * handedness(slot_world.matrix2);
         let course = Course {
             data,
             rotate_mix: mixes[0],
             translate_mix: Vec2::new(mixes[1], mixes[2]),
-            rotation_offset: data.rotation_offset * handedness(slot_world.matrix2),
+            rotation_offset,
+            offset_direction: direction(rotation_offset),
             spacing,
             gap_unit: self.gap_unit(data, spacing, walker.length()),
         };
@@ -146,13 +151,19 @@ impl Course<'_> {
             _ if gap == 0.0 => next.tangent,
             _ => span,
         };
-        let [wanted, own, ..] = angles([heading, world.x_axis, heading, world.x_axis]).to_array();
         if mode == RotateMode::Chain && self.data.rotation_offset == 0.0 {
             // Rigid bones stay joined: the next one starts at this one's tip.
-            let tip = anchor.point + direction(wanted) * (size.setup * world.x_axis.length());
+            let tip = anchor.point + unit(heading) * (size.setup * world.x_axis.length());
             next.point = next.point.lerp(tip, self.rotate_mix);
         }
-        world.matrix2 = rotation(self.rotate_mix * fold(wanted - own + self.rotation_offset)) * world.matrix2;
+        let turn = match whole_turn(world.x_axis, heading).filter(|_| self.rotate_mix == 1.0) {
+            Some(turn) => turn.rotate(self.offset_direction),
+            None => {
+                let [wanted, own, ..] = angles([heading, world.x_axis, heading, world.x_axis]).to_array();
+                direction(self.rotate_mix * fold(wanted - own + self.rotation_offset))
+            }
+        };
+        world.matrix2 = rotation_to(turn) * world.matrix2;
         next
     }
 }

@@ -3,7 +3,7 @@
 use glam::{Affine2, Vec2};
 
 use super::{Solver, handedness};
-use crate::math::{angles, fold, lerp, ratio, rotation, wrap_low};
+use crate::math::{angles, direction, fold, lerp, ratio, rotation, rotation_to, whole_turn, wrap_low};
 use crate::pose::Settings;
 use crate::rig::{Local, Regime, Transform};
 
@@ -96,7 +96,13 @@ fn copy_world(world: &mut Affine2, target: &Affine2, data: &Transform, mix: Part
     let offset = Parts::new(&data.offsets);
     let own_share = if data.relative { 0.0 } else { 1.0 };
     let directions = |world: &Affine2| angles([world.x_axis, world.y_axis, target.x_axis, target.y_axis]);
-    if mix.rotate != 0.0 {
+    let from = if data.relative { Vec2::X } else { world.x_axis };
+    if mix.rotate == 1.0
+        && let Some(turn) = whole_turn(from, target.x_axis)
+    {
+        let offset = direction(handedness(target.matrix2) * offset.rotate);
+        world.matrix2 = rotation_to(turn.rotate(offset)) * world.matrix2;
+    } else if mix.rotate != 0.0 {
         let [own, _, wanted, _] = directions(world).to_array();
         let turn = fold(wanted - own * own_share + handedness(target.matrix2) * offset.rotate);
         world.matrix2 = rotation(mix.rotate * turn) * world.matrix2;

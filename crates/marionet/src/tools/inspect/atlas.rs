@@ -172,7 +172,7 @@ fn used_share(file: &AtlasFile, page: usize, texture: &TextureFile) -> f32 {
 fn wasted(used: f32, texture: &TextureFile) -> Option<String> {
     const LEAST_WORTH_SAYING: f32 = 256.0 * 1024.0;
     let unused_bytes = (1.0 - used) * texture.image().as_bytes().len() as f32;
-    (used < 0.5 && unused_bytes >= LEAST_WORTH_SAYING).then(|| {
+    (used > 0.0 && used < 0.5 && unused_bytes >= LEAST_WORTH_SAYING).then(|| {
         format!(
             "only {:.0}% of it is used; repacking could save {:.0} KiB of memory",
             used * 100.0,

@@ -1,6 +1,6 @@
 //! Baking, for this runtime and for others.
 
-use marionet_core::{AlphaMode, TextureData};
+use marionet_core::{AlphaMode, ErrorKind, TextureData};
 use marionet_scene::{Assets, BakeOptions, Baked, MemorySource, SpineBake};
 use marionet_skeleton::{Fit, Loan, Swap};
 
@@ -119,9 +119,13 @@ fn untouched_stretched_and_dyed_pictures_are_baked_without_loss() {
     options.all_skins = true;
     let mut other = reloaded(DOLL, &SpineBake::new(&hero, "doll", &options).unwrap());
     assert_look_alike(&other, &hero, 3, 4);
-    let mut red = doll();
-    [&mut other, &mut red].into_iter().for_each(|one| one.set_skin("red").unwrap());
-    assert_eq!(color_at(&other, ON_BODY), color_at(&red, ON_BODY));
+    [&mut other, &mut hero].into_iter().for_each(|one| one.set_skin("red").unwrap());
+    assert_look_alike(&other, &hero, 3, 4);
+    let (mut red, mut plain) = (doll(), reloaded(DOLL, &SpineBake::new(&doll(), "doll", &options).unwrap()));
+    [&mut plain, &mut red].into_iter().for_each(|one| one.set_skin("red").unwrap());
+    assert_eq!(color_at(&plain, ON_BODY), color_at(&red, ON_BODY));
+    options.limits.texture_side = 16;
+    assert_eq!(SpineBake::new(&hero, "doll", &options).unwrap_err().kind(), ErrorKind::LimitExceeded);
 }
 
 #[test]

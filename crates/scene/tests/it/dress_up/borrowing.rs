@@ -76,3 +76,10 @@ fn rigs_that_do_not_match_say_all_that_is_missing() {
     assert_eq!(error.help(), Some("did you mean \"sword\"?"));
     assert_eq!((paint(&hero), hero.rig().skins().len()), (paint(&doll()), 2));
 }
+
+#[test]
+fn a_loan_fills_a_slot_that_has_no_picture_of_its_own() {
+    let mut hero = doll();
+    hero.borrow_attachment("hat", Loan::new(&lender(DOLL), "sword")).unwrap();
+    assert_eq!(color_at(&hero, ON_HAT), YELLOW);
+}

@@ -61,6 +61,26 @@ fn an_items_skin_comes_and_goes_without_disturbing_the_pose() {
 }
 
 #[test]
+fn what_an_items_skin_brings_is_in_its_animated_pose_at_once() {
+    let json = DOLL
+        .replace(r#""rotation": -10 }"#, r#""rotation": -10, "skin": true }"#)
+        .replace(r#"{ "name": "red", "#, r#"{ "name": "red", "bones": ["tail"], "#)
+        .replace(r#""parent": "cape", "#, r#""parent": "cape", "timelines": false, "#);
+    let (mut hero, mut red) = (Skeleton::new(rig_of(&json)), Skeleton::new(rig_of(&json)));
+    red.set_skin("red").unwrap();
+    for one in [&mut hero, &mut red] {
+        one.play("fight").unwrap();
+        one.advance(0.8);
+    }
+    hero.put_on(Item::new("uniform").skin("red"), &wardrobe()).unwrap();
+    assert_eq!(paint(&hero), paint(&red));
+    hero.take_off("uniform").unwrap();
+    let at_once = paint(&hero);
+    hero.advance(0.0);
+    assert_eq!(at_once, paint(&hero));
+}
+
+#[test]
 fn direct_changes_stay_on_top_of_the_outfit() {
     let mut hero = doll();
     hero.swap("body", solid(MAGENTA)).unwrap();

@@ -20,7 +20,7 @@ fn body_color(picture: Frame, point: [f32; 2]) -> Color {
 
 #[test]
 fn a_photo_is_turned_upright_as_a_file_and_as_bytes_but_not_as_a_sprite() {
-    let plain = halves().encode(StillFormat::Jpeg { quality: 95, background: Color::WHITE }).unwrap();
+    let plain = halves().encode(StillFormat::jpeg(95, Color::WHITE)).unwrap();
     let turn_clockwise =
         b"\xFF\xE1\0\x22Exif\0\0MM\0*\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0\x06\0\0\0\0\0\0";
     let photo = [&plain[..2], turn_clockwise, &plain[2..]].concat();
@@ -84,4 +84,18 @@ fn an_outfits_pictures_are_looked_for_beside_it_and_then_at_the_top() {
     assert_eq!(found, [YELLOW, YELLOW, MAGENTA, MAGENTA]);
     assert_eq!(dressed_in("absent.png").unwrap_err().file(), Some("looks/absent.png"));
     assert_eq!(dressed_in("damaged.png").unwrap_err().file(), Some("damaged.png"));
+}
+
+#[test]
+fn an_outfits_own_file_wins_over_a_frame_of_its_name_and_stays_found() {
+    let source = MemorySource::new();
+    let outfit =
+        r#"{"version": 1, "items": [{"name": "i", "swap": [{"slot": "body", "picture": "a.png"}]}]}"#;
+    source.insert("u/o.json", Vec::from(outfit)).insert("u/a.png", png(&Image::filled(20, 10, CYAN)));
+    let mut assets = Assets::new(source);
+    assets.add_frame("a.png", solid(YELLOW));
+    let (mut hero, mut twin) = (doll(), doll());
+    assets.dress(&mut hero, "u/o.json").unwrap();
+    twin.wear(&hero.outfit(), &assets).unwrap();
+    assert_eq!([&hero, &twin].map(|one| color_at(one, ON_BODY)), [CYAN; 2]);
 }

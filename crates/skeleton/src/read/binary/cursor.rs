@@ -103,7 +103,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The length of a list whose items take at least `item_bytes` each, so that it is safe to reserve.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn count(&mut self, what: &str, item_bytes: usize) -> Result<usize> {
         let count = self.varint()? as usize;
         if count.saturating_mul(item_bytes) > self.rest.len() {
@@ -121,7 +121,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// A position in a list of `len` things.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(crate) fn index(&mut self, what: &str, len: usize) -> Result<usize> {
         let index = self.varint()? as usize;
         in_range(index, what, len)

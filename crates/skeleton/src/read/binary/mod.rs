@@ -199,7 +199,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The length of a list whose items take at least `item_bytes` each.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn count(&mut self, what: &str, item_bytes: usize) -> Result<usize> {
         let count = self.input.count(what, item_bytes)?;
         self.draft.limits.check_count(what, count).map(|()| count)
@@ -247,7 +247,7 @@ impl<'a> Reader<'a> {
         self.reference()?.ok_or_else(|| fault!("a name is missing"))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn bone_id(&mut self) -> Result<BoneId> {
         self.input.index("bone", self.draft.rig.bones.len()).map(BoneId::new)
     }

@@ -48,10 +48,7 @@ thread_local! {
 
 fn render<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
     let given = request.require("options")?;
-    let jpeg = StillFormat::Jpeg {
-        quality: given.get("quality").map_or(Ok(90), values::byte)?,
-        background: Color::WHITE,
-    };
+    let jpeg = StillFormat::jpeg(given.get("quality").map_or(Ok(90), values::byte)?, Color::WHITE);
     let formats = [
         ("png", Some(StillFormat::Png)),
         ("webp", Some(StillFormat::WebP)),

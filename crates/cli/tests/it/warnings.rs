@@ -1,0 +1,83 @@
+//! Results that would otherwise be wrong, or lose something, without a word.
+
+use std::fs;
+
+use marionet::prelude::*;
+
+use crate::studio::*;
+
+#[test]
+fn a_page_replaces_only_an_earlier_page_of_its_atlas() {
+    let studio = Studio::new();
+    let before = studio.picture("blue.png");
+    for words in ["pack hero.png -o blue.plist", "bake hero.json -o blue.atlas"] {
+        assert!(studio.run(1, words).contains("blue.png: this would be overwritten"), "{words}");
+        assert_eq!(studio.picture("blue.png"), before);
+        (0..2).for_each(|_| drop(studio.run(0, &words.replace("blue", &words[..4]))));
+    }
+}
+
+#[test]
+fn a_spine_atlas_is_trimmed_only_if_asked() {
+    let studio = Studio::new();
+    Image::from_fn(8, 8, |x, _| if x < 4 { RED } else { Color::TRANSPARENT })
+        .save(studio.path("half.png"))
+        .unwrap();
+    assert_eq!(studio.run(0, "pack half.png -o whole.atlas"), "");
+    assert!(studio.run(0, "pack half.png -o cut.atlas --trim").contains("a mesh that reaches"));
+    assert_eq!(
+        ["whole.png", "cut.png"].map(|page| size(&studio.picture(page)).0.min(size(&studio.picture(page)).1)),
+        [8, 4]
+    );
+}
+
+#[test]
+fn frames_left_from_a_longer_sequence_are_pointed_out() {
+    let studio = Studio::new();
+    assert_eq!(studio.run(0, "render hero.json --animation slide --fps 4 -o f/%d.png"), "");
+    assert!(
+        studio
+            .run(0, "render hero.json --animation slide --fps 2 -o f/%d.png")
+            .contains("2.png and any later")
+    );
+}
+
+#[test]
+fn what_is_odd_in_an_atlas_is_said_when_it_is_drawn() {
+    let studio = Studio::new();
+    studio.run(0, "pack blue.png -o sheet.plist");
+    let plist = fs::read_to_string(studio.path("sheet.plist")).unwrap();
+    studio
+        .write("sheet.plist", &plist.replace("textureRect", "texturerect").replace("sheet.png", "gone.png"));
+    studio.write("a.scene.json", r#"{"version": 1, "size": [4, 4], "atlases": ["sheet.plist"]}"#);
+    for input in ["sheet.plist", "a.scene.json"] {
+        let said = studio.run(0, &format!("render {input} -o out.png"));
+        assert!(said.contains("has no `textureRect`") && said.contains("sheet.png stands in"), "{said}");
+    }
+    assert!(
+        studio.run(1, "render hero.json --swap head=sheet.plist -o out.png").contains("sheet.plist#FRAME")
+    );
+}
+
+#[test]
+fn a_wider_canvas_shows_no_more_of_a_scene() {
+    let studio = Studio::new();
+    studio.write(
+        "a.scene.json",
+        r#"{"version": 1, "size": [4, 4], "nodes": [{"image": "blue.png", "position": [0, 2]}]}"#,
+    );
+    assert_eq!(count(&studio.render("a.scene.json --size 12x4"), BLUE), 8);
+}
+
+#[test]
+fn a_character_that_would_show_nothing_is_not_passed_off_as_dressed() {
+    let studio = Studio::new();
+    let rig = fs::read_to_string(studio.path("hero.json")).unwrap().replace(r#""default""#, r#""knight""#);
+    studio.write("hero.json", &rig.replace(r#""slots":["#, r#""slots":[{"name":"hat","bone":"root"},"#));
+    studio.write("all.json", r#"[{"version": 1, "items": []}]"#);
+    for words in ["bake hero.json -o out.atlas", "render hero.json --outfits all.json -o out/"] {
+        assert!(studio.run(1, words).contains("shows nothing without a skin"), "{words}");
+    }
+    let said = studio.run(0, "render hero.json --skin knight --swap hat=blue.png -o out.png");
+    assert!(said.contains("slot \"hat\" never shows a picture"), "{said}");
+}

@@ -1,0 +1,82 @@
+//! A list that is emptied and filled again in every frame.
+
+use std::ops::{Deref, DerefMut};
+
+/// Its memory stays initialised when it shrinks, so it can lend room to write in without clearing that first.
+#[derive(Default)]
+pub(crate) struct Reused<T> {
+    items: Vec<T>,
+    len: usize,
+}
+
+impl<T: Copy + Default> Reused<T> {
+    /// Adds `count` items, which hold whatever was there before.
+    #[inline(always)]
+    pub(crate) fn grow(&mut self, count: usize) -> &mut [T] {
+        self.grow_with_slack(count, 0)
+    }
+
+    /// The same, followed by `slack` items that may be written to but are not part of the list.
+    #[inline(always)]
+    pub(crate) fn grow_with_slack(&mut self, count: usize, slack: usize) -> &mut [T] {
+        let (start, end) = (self.len, self.len + count + slack);
+        if end > self.items.len() {
+            self.make_room(end);
+        }
+        self.len += count;
+        &mut self.items[start..end]
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn make_room(&mut self, needed: usize) {
+        // Ahead of need, but not so far that unused pages are touched.
+        const STRIDE: usize = 1024;
+        self.items.reserve(needed - self.items.len());
+        self.items.resize((needed + STRIDE).min(self.items.capacity()), T::default());
+    }
+
+    #[inline]
+    pub(crate) fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        self.len
+    }
+}
+
+impl<T> Deref for Reused<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items[..self.len]
+    }
+}
+
+impl<T> DerefMut for Reused<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.items[..self.len]
+    }
+}
+
+impl<T: Clone> Clone for Reused<T> {
+    fn clone(&self) -> Self {
+        Self { items: self.to_vec(), len: self.len }
+    }
+}
+
+impl<T: PartialEq> PartialEq for Reused<T> {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl<T: std::fmt::Debug> std::fmt::Debug for Reused<T> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        (**self).fmt(formatter)
+    }
+}
