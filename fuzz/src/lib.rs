@@ -85,7 +85,7 @@ pub fn atlas(data: &[u8], syntax: Syntax) -> Corpus {
                 marionet::internal::atlas::cut_out(&PAGE.data().levels()[0], frame.region(), assets.limits())
                     .map(drop),
             );
-            finish(Sprite::nine_patch(&frame).map(|patch| drop(scene.add(patch))));
+            finish(Sprite::nine_patch(&frame).map(|patch| _ = scene.add(patch)));
             finish(puppet.swap("cape", &frame));
             scene.add(frame).content_size(50.0, 9.0).sprite()?.set_insets(2.0, 2.0, 2.0, 2.0);
         }

@@ -16,7 +16,7 @@ const FEATURES =
 /** Zeroes each record of a panic's file, line and column, and its path, which only those functions read. */
 function blankPanicPlaces(file) {
   const module = binaryen.readBinary(file);
-  const { offset, data } = module.getMemorySegmentInfo('.rodata');
+  const { offset, data } = module.getDataSegmentInfo(module.getDataSegment('.rodata'));
   module.dispose();
   const before = Buffer.from(data);
   const constants = file.subarray(file.indexOf(before));

@@ -116,7 +116,8 @@ fn pose_dressed(bench: &Bench, subject: &Subject) -> Outcome {
         let (own_textures, mut list, mut shown) = (plain.rig().textures(), DrawList::default(), 0);
         dressed.characters[0].emit_with(&mut list, &Placement::default(), |slot, list| {
             let texture = list.runs().last().and_then(|run| run.state().texture);
-            shown += usize::from(slots.contains(&slot) && texture.is_some_and(|new| !own_textures.contains(new)));
+            shown +=
+                usize::from(slots.contains(&slot) && texture.is_some_and(|new| !own_textures.contains(new)));
         });
         if shown < SWAPS {
             return Err(format!("{}: a swapped picture is not drawn", path.display()).into());

@@ -43,6 +43,7 @@ impl Frame {
 
     /// Size of the picture in pixels, before trimming.
     #[inline]
+    #[expect(clippy::misnamed_getters, reason = "a frame stands for its untrimmed picture")]
     pub fn size(&self) -> Vec2 {
         self.region().source_size
     }

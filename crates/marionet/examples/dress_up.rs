@@ -10,7 +10,7 @@ use marionet::{BakeOptions, Baked, DrawList, Result};
 
 const BACKGROUND: Color = Color::rgb(244, 238, 226);
 /// The room that each character has in a row.
-const CELL: [u32; 2] = [180, 260];
+const CELL: [u32; 2] = [200, 270];
 
 fn main() -> Result<()> {
     let folder = std::env::args_os().nth(1).map_or_else(PathBuf::new, PathBuf::from);
@@ -73,7 +73,7 @@ fn outfits(plain: &Skeleton, assets: &Assets) -> Result<Vec<Skeleton>> {
     sailor.wear(&outfit, assets)?;
 
     let mut disguised = sailor.clone();
-    let disguise = Item::new("disguise").swap("face", "face-cat.png").hide("eyes").hide("hair");
+    let disguise = Item::new("disguise").swap("face", "face-cat.png").hide("hair");
     disguised.put_on(disguise, assets)?;
 
     let mut off_duty = disguised.clone();

@@ -33,14 +33,17 @@ test('making and disposing 10,000 skeletons leaves memory flat', async () => {
   };
   // As many again first, so that the JavaScript heap and the compiler have settled.
   churn(10_000);
-  const before = usage();
-  churn(10_000);
-  const after = usage();
-  // Leaking the skeletons would take over 50 MiB. The addon's figure is the whole process's, so it wobbles.
-  assert.ok(
-    after.core - before.core <= (marionet.build === 'wasm' ? 0 : 8 * MIB),
-    `${before.core} became ${after.core}`,
-  );
+  // Leaking the skeletons would take over 50 MiB in every round. The addon's figure is the whole
+  // process's, which can jump in one.
+  const allowed = marionet.build === 'wasm' ? 0 : 8 * MIB;
+  let before, after;
+  for (let round = 0; round < (marionet.build === 'wasm' ? 1 : 3); round++) {
+    before = usage();
+    churn(10_000);
+    after = usage();
+    if (after.core - before.core <= allowed) break;
+  }
+  assert.ok(after.core - before.core <= allowed, `${before.core} became ${after.core}`);
   assert.ok(after.script - before.script < MIB / 2, `${before.script} became ${after.script}`);
 });
 

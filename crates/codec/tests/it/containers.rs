@@ -7,7 +7,7 @@ use crate::files::*;
 
 #[test]
 fn every_uncompressed_pvr_layout_is_read_in_both_versions() {
-    let layouts: [(u32, &[u8; 8], &[u8], [u8; 4]); 9] = [
+    let layouts: [(_, _, &[u8], _); 9] = [
         (0x10, b"rgba\x04\x04\x04\x04", &[0x34, 0x12], [17, 34, 51, 68]),
         (0x11, b"rgba\x05\x05\x05\x01", &[0b0000_0111, 0b1111_1100], [255, 132, 25, 255]),
         (0x12, b"rgba\x08\x08\x08\x08", &[1, 2, 3, 4], [1, 2, 3, 4]),

@@ -32,11 +32,12 @@ fn change(
     let (number, flag) = (f32::from(value) - 60.0, value % 3 > 0);
     match what % 26 {
         0..=2 => drop(scene.add(frame).position(number, 50.0)),
-        3 => drop(scene.add_to(id, frame)?),
-        4 => drop(scene.add_to(id, stock.hero.clone())?),
-        5 => drop(
-            scene.add_to(id, if flag { Content::Group } else { Content::Batch(frame.texture().clone()) })?,
-        ),
+        3 => _ = scene.add_to(id, frame)?,
+        4 => _ = scene.add_to(id, stock.hero.clone())?,
+        5 => {
+            _ = scene
+                .add_to(id, if flag { Content::Group } else { Content::Batch(frame.texture().clone()) })?
+        }
         6 => scene.remove(id)?,
         7 => scene.reparent(id, other)?,
         8..=10 => drop(scene.node_mut(id)?.position(number, 10.0)),

@@ -24,6 +24,17 @@ fn turn(a: Vec2, b: Vec2, c: Vec2) -> f32 {
     (b - a).perp_dot(c - b)
 }
 
+/// Turning only left does not make a polygon convex if it has a slit, as a shut radial wipe does. One that
+/// goes round once reverses just twice along each axis.
+fn winds_once(polygon: &[Vec2]) -> bool {
+    (0..2).all(|axis| {
+        let steps =
+            polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(from, to)| to[axis] - from[axis]);
+        let rises = steps.filter(|&step| step != 0.0).map(|step| step > 0.0);
+        rises.clone().zip(rises.skip(1)).filter(|(one, next)| one != next).count() <= 2
+    })
+}
+
 impl Pieces {
     pub(super) fn iter(&self) -> impl Iterator<Item = (&[Vec2], Rect)> {
         self.pieces.iter().map(|(range, bounds)| (&self.corners[range.clone()], *bounds))
@@ -69,7 +80,7 @@ impl Pieces {
         );
         let corner_turn =
             |(at, &[before, after]): (usize, &[usize; 2])| turn(polygon[before], polygon[at], polygon[after]);
-        if self.ring.iter().enumerate().map(corner_turn).all(|turn| turn >= 0.0) {
+        if self.ring.iter().enumerate().map(corner_turn).all(|turn| turn >= 0.0) && winds_once(polygon) {
             self.corners.extend_from_slice(polygon);
         } else {
             self.cut_ears(polygon);
@@ -172,6 +183,29 @@ mod tests {
             for (corners, _) in pieces.iter() {
                 let at = |index: usize| corners[index % corners.len()];
                 assert!((0..corners.len()).all(|index| turn(at(index), at(index + 1), at(index + 2)) >= 0.0));
+            }
+        }
+    }
+
+    #[test]
+    fn a_square_with_a_slit_of_no_width_is_covered_however_it_is_turned() {
+        let slit = [[0, 0], [0, 10], [-10, 10], [-10, -10], [10, -10], [10, 10], [0, 10]];
+        for (step, first) in (0..400).zip((0..slit.len()).cycle()) {
+            let place = |corner: [i32; 2]| {
+                Vec2::from_angle((step / 7) as f32 * 0.11).rotate(corner.map(|x| x as f32).into())
+            };
+            let (mut polygon, mut pieces) = (slit.map(place).to_vec(), Pieces::default());
+            polygon[1] *= 1.001;
+            polygon.rotate_left(first);
+            pieces.split(&mut polygon);
+            let total: f32 = pieces.iter().map(|(corners, _)| area(corners)).sum();
+            assert!((total - 400.0).abs() < 0.1, "{step}: {total}");
+            let holds = |corners: &[Vec2], point| {
+                (0..corners.len())
+                    .all(|at| turn(corners[at], corners[(at + 1) % corners.len()], point) >= 0.0)
+            };
+            for point in [[-5, 4], [5, 4], [1, -5]].map(place) {
+                assert!(pieces.iter().any(|(corners, _)| holds(corners, point)), "{step}");
             }
         }
     }

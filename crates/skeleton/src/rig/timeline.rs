@@ -80,6 +80,9 @@ pub(crate) struct Owner {
 /// A draw order, back to front. `None` is the setup order.
 pub(crate) type OrderKey = Option<Box<[SlotId]>>;
 
+/// A folder's slots, without repeats, and keys that are permutations of them.
+pub(crate) type FolderKeys = (Box<[SlotId]>, Box<[OrderKey]>);
+
 /// A cue that the animator placed, with its values. As a rig's list of events, the defaults.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Cue {
@@ -114,8 +117,7 @@ pub(crate) enum Target {
     Sequence(Box<(Owner, Box<[SequenceKey]>)>),
     /// Each key is a permutation of all slots; see [`order_key`].
     DrawOrder(Box<[OrderKey]>),
-    /// The folder's slots, without repeats, and keys that are permutations of them.
-    Folder(Box<(Box<[SlotId]>, Box<[OrderKey]>)>),
+    Folder(Box<FolderKeys>),
     /// An animation has at most one.
     Events(Box<[Cue]>),
 }

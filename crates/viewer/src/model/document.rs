@@ -9,6 +9,7 @@ use marionet::{
 use super::files::has_ending;
 
 #[derive(Clone, Debug, Default)]
+#[expect(clippy::large_enum_variant, reason = "there is only ever one")]
 pub(crate) enum Contents {
     /// The file did not load.
     #[default]

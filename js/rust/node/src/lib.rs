@@ -21,9 +21,8 @@ pub fn call_names() -> String {
     marionet_bridge::call_names()
 }
 
-/// Makes a [`Call`].
+/// Makes a [`Call`]. Its parts come one by one, since an object would be built and read again for every call.
 #[napi]
-#[expect(clippy::too_many_arguments, reason = "an object would be built and read again for every call")]
 pub fn call(
     number: u32,
     handle: u32,
