@@ -62,7 +62,7 @@ impl Plan {
         let rule = list.alpha_rule();
         for run in list.runs() {
             let state = run.state();
-            let (blending, premultiplies) = Blending::of(state.blend, rule);
+            let (blending, output) = Blending::of(state.blend, rule);
             let material = if state.material != 0 && known(state.material) { state.material } else { 0 };
             let shared = SharedState { blending, scissor: state.scissor, material };
             let indices = run.indices().start as u32..run.indices().end as u32;
@@ -76,7 +76,7 @@ impl Plan {
                     None => self.add_slots(texture, upload(texture)?, shared, indices.start),
                 },
             };
-            self.add_run(indices, sampling | if premultiplies { recipe::MULTIPLY_OUTPUT } else { 0 });
+            self.add_run(indices, sampling | output);
         }
         self.spread_recipes(list);
         Ok(())
@@ -197,6 +197,17 @@ mod tests {
         assert_eq!(quads_in_each_call(&plan(pages.iter().map(normal), |_| 0)), [16, 4]);
         let paired = |texture: &Texture| if *texture == pages[15] { recipe::ALPHA_PLANE } else { 0 };
         assert_eq!(quads_in_each_call(&plan(pages.iter().map(normal), paired)), [15, 5]);
+    }
+
+    #[test]
+    fn a_glow_does_not_split_a_call() {
+        let plan =
+            plan([Blend::PREMULTIPLIED, Blend::ADDITIVE].map(|blend| DrawState::new(None, blend)), |_| 0);
+        assert_eq!(quads_in_each_call(&plan), [2]);
+        assert_eq!(
+            plan.vertex_recipes[4],
+            recipe::UNTEXTURED | recipe::MULTIPLY_OUTPUT | recipe::CLEAR_ALPHA
+        );
     }
 
     #[test]

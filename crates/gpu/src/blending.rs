@@ -2,6 +2,8 @@
 
 use marionet_core::{AlphaRule, Blend, BlendFactor};
 
+use crate::recipe::{self, Recipe};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Blending {
     pub(crate) color: Blend,
@@ -18,15 +20,19 @@ impl Blending {
         Self { color: blend, alpha: blend }
     }
 
-    /// Also says whether the shader must multiply colour by alpha.
+    /// Also gives the flags for what the shader must do to its output.
     ///
-    /// Moving that product from the blend unit to the shader gives straight and premultiplied
-    /// textures one blend function, so they share a draw call.
-    pub(crate) fn of(blend: Blend, rule: AlphaRule) -> (Self, bool) {
+    /// Multiplying colour by alpha there gives straight and premultiplied textures one blend function, and
+    /// adding is laying over with no alpha. So all of these share a draw call.
+    pub(crate) fn of(blend: Blend, rule: AlphaRule) -> (Self, Recipe) {
         let reads_color = matches!(blend.dst, BlendFactor::SrcColor | BlendFactor::OneMinusSrcColor);
         let premultiplies = blend.src == BlendFactor::SrcAlpha && !reads_color;
         let color = if premultiplies { Blend::new(BlendFactor::One, blend.dst) } else { blend };
-        (Self { color, alpha: blend.for_alpha(rule) }, premultiplies)
+        let flags = if premultiplies { recipe::MULTIPLY_OUTPUT } else { 0 };
+        match (Self { color, alpha: blend.for_alpha(rule) }) {
+            Self { alpha: KEEP, .. } if color == Self::ADD.color => (Self::OVER, flags | recipe::CLEAR_ALPHA),
+            blending => (blending, flags),
+        }
     }
 
     /// Whether an opaque canvas is sure to stay opaque.

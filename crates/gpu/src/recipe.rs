@@ -16,13 +16,15 @@ pub(crate) const MULTIPLY_SAMPLE: Recipe = 1 << 6;
 /// Samples arrive as linear light and must be encoded again.
 pub(crate) const LINEAR_SAMPLE: Recipe = 1 << 7;
 pub(crate) const MULTIPLY_OUTPUT: Recipe = 1 << 8;
+pub(crate) const CLEAR_ALPHA: Recipe = 1 << 9;
 
 /// The same, under the names that the shader knows them by.
-pub(crate) const CONSTANTS: [(&str, Recipe); 6] = [
+pub(crate) const CONSTANTS: [(&str, Recipe); 7] = [
     ("SLOT_MASK", MOST_SLOTS as Recipe - 1),
     ("UNTEXTURED", UNTEXTURED),
     ("ALPHA_PLANE", ALPHA_PLANE),
     ("MULTIPLY_SAMPLE", MULTIPLY_SAMPLE),
     ("LINEAR_SAMPLE", LINEAR_SAMPLE),
     ("MULTIPLY_OUTPUT", MULTIPLY_OUTPUT),
+    ("CLEAR_ALPHA", CLEAR_ALPHA),
 ];

@@ -18,20 +18,25 @@ export interface Batch {
   readonly runs: { run: Run; recipe: number }[];
 }
 
+const OVER: BlendFunction = ['one', 'one_minus_src_alpha'];
+
 export function batchesOf(runs: readonly Run[]): Batch[] {
   const batches: Batch[] = [];
   for (const run of runs) {
-    const { texture, alphaBlend, scissor } = run;
-    const [given, destination] = run.blend;
+    const { texture, scissor } = run;
+    const [given, givenDestination] = run.blend;
     // Multiplying by alpha in the shader gives straight and premultiplied textures one blend function.
-    const multiplies = given === 'src_alpha' && !destination.endsWith('src_color');
+    const multiplies = given === 'src_alpha' && !givenDestination.endsWith('src_color');
     const source = multiplies ? 'one' : given;
+    // Adding is laying over with no alpha, so glows do not split a batch either.
+    const adds = source === 'one' && givenDestination === 'one' && run.alphaBlend[0] === 'zero';
+    const [destination, alphaBlend] = adds ? [OVER[1], OVER] : [givenDestination, run.alphaBlend];
 
     let batch = batches.at(-1);
     const sameState =
       batch?.source === source &&
       batch.destination === destination &&
-      batch.alphaBlend === alphaBlend &&
+      batch.alphaBlend.every((factor, at) => factor === alphaBlend[at]) &&
       sameRect(batch.scissor, scissor);
     if (
       !batch ||
@@ -54,7 +59,8 @@ export function batchesOf(runs: readonly Run[]): Batch[] {
     const recipe =
       (texture ? batch.textures.indexOf(texture) : Recipe.untextured) |
       (texture?.alpha === 'multiply-after-filter' ? Recipe.multiplySample : 0) |
-      (multiplies ? Recipe.multiplyOutput : 0);
+      (multiplies ? Recipe.multiplyOutput : 0) |
+      (adds ? Recipe.clearAlpha : 0);
     batch.runs.push({ run, recipe });
     batch.indexCount += run.indexCount;
   }

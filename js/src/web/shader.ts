@@ -6,7 +6,7 @@ import { MarionetError } from '../api/error.js';
 export const SLOTS = 8;
 
 /** How a run is shaded, as one byte for each vertex: a slot, and these flags. */
-export const Recipe = { untextured: 8, multiplySample: 16, multiplyOutput: 32 };
+export const Recipe = { untextured: 8, multiplySample: 16, multiplyOutput: 32, clearAlpha: 64 };
 
 export const Attribute = { position: 0, uv: 1, color: 2, dark: 3, recipe: 4 };
 
@@ -59,6 +59,7 @@ void main() {
   fragment = texel * color;
   fragment.rgb = clamp(fragment.rgb + (mix(1.0, texel.a, dark.a) - texel.rgb) * dark.rgb, 0.0, 1.0);
   if ((recipe & ${Recipe.multiplyOutput}) != 0) fragment.rgb *= fragment.a;
+  if ((recipe & ${Recipe.clearAlpha}) != 0) fragment.a = 0.0;
 }`;
 
 export interface Shader {

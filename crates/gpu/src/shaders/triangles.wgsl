@@ -94,5 +94,6 @@ fn paint_fragment(in: Varyings) -> @location(0) vec4f {
     run_recipe = select(BATCH_RECIPE, in.recipe, IS_MIXED);
     uv_across = dpdx(in.uv);
     uv_down = dpdy(in.uv);
-    return material(Fragment(in.uv, in.color, in.dark, in.position.xy - globals.surface_origin));
+    let color = material(Fragment(in.uv, in.color, in.dark, in.position.xy - globals.surface_origin));
+    return select(color, vec4f(color.rgb, 0.0), recipe_has(CLEAR_ALPHA));
 }

@@ -1,5 +1,7 @@
 //! The Node-API shell round [`Bridge`]. A failure is thrown as an error whose message is JSON.
 
+#![expect(clippy::too_many_arguments, reason = "an object would be built and read again for every call")]
+
 use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -21,7 +23,7 @@ pub fn call_names() -> String {
     marionet_bridge::call_names()
 }
 
-/// Makes a [`Call`]. Its parts come one by one, since an object would be built and read again for every call.
+/// Makes a [`Call`].
 #[napi]
 pub fn call(
     number: u32,
