@@ -17,7 +17,8 @@ impl Peer {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
         if !folder.join("node_modules/free-tex-packer-core").exists() {
             let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
-            npm.current_dir(folder).args(["install", "--no-audit", "--no-fund"]).stdout(std::io::stderr());
+            npm.args(["install", "--no-audit", "--no-fund", "--no-package-lock"]);
+            npm.current_dir(folder).stdout(std::io::stderr());
             if !npm.status().is_ok_and(|status| status.success()) {
                 return Err("`npm install` failed in bench/atlas; the peer needs Node.js".into());
             }
