@@ -73,7 +73,7 @@ impl<P: Puppet, O: Output<P>> Crowd<P, O> {
 type OurCrowd = Crowd<Character, ours::Triangles>;
 
 fn main() -> ExitCode {
-    bench_harness::main(run)
+    rusty::answer_probe().unwrap_or_else(|| bench_harness::main(run))
 }
 
 fn run(bench: &Bench) -> Outcome {
@@ -91,7 +91,7 @@ fn run(bench: &Bench) -> Outcome {
             pose::<_, two_d::Triangles>(bench, subject, "spine2d", || peer.instance(subject))?;
         }
     }
-    if bench.wants("load-skeleton") {
+    if bench.wants("load-skeleton") || bench.wants("first-pose") {
         for subject in subjects.iter().flat_map(Subject::in_each_format) {
             load(bench, &subject?)?;
         }
@@ -127,17 +127,31 @@ fn pose<P: Puppet, O: Output<P>>(
 /// Loading includes finding each attachment's region in an atlas that has been read already.
 fn load(bench: &Bench, subject: &Subject) -> Outcome {
     let (our_atlas, their_atlas) = (ours::Atlas::read(subject)?, rusty::read_atlas(subject)?);
+    let case = bench.case("load-skeleton", &subject.name);
+    if rusty::crashes_on(subject)? {
+        case.note("rusty_spine crashes on this file, so there is nothing to compare with");
+        case.figure(case.time(|| our_atlas.load(subject).is_ok()), "ms");
+        return Ok(());
+    }
     let rig = our_atlas.load(subject)?.into();
     let data = rusty::Data::load(subject)?;
     let mut ours = OurCrowd::new(1, || Character::new(&rig, subject))?;
     let mut theirs = Crowd::<_, rusty::Positions>::new(1, || data.instance(subject))?;
     ours.agrees_with(&mut theirs).map_err(|why| format!("{}: {why}", subject.name))?;
-    let case = bench.case("load-skeleton", &subject.name);
-    case.compare(
-        "rusty_spine",
-        || our_atlas.load(subject).is_ok(),
-        || rusty::read(&their_atlas, subject).is_ok(),
-    );
+    if bench.wants("load-skeleton") {
+        let theirs = || rusty::read(&their_atlas, subject).is_ok();
+        case.compare("rusty_spine", || our_atlas.load(subject).is_ok(), theirs);
+    }
+    // We prepare an animation's curves when it is first played and the peer does so at load. This counts both.
+    if bench.wants("first-pose") {
+        let ours =
+            || Character::new(&our_atlas.load(subject)?.into(), subject).map(|mut ours| ours.advance(FRAME));
+        let theirs = || {
+            let data = rusty::Data::new(rusty::read(&their_atlas, subject)?);
+            data.instance(subject).map(|mut theirs| theirs.advance(FRAME))
+        };
+        bench.case("first-pose", &subject.name).compare("rusty_spine", ours, theirs);
+    }
     Ok(())
 }
 

@@ -1,6 +1,7 @@
 //! `rusty_spine`, by its leanest route: world positions alone, into a buffer that is reused. Its
 //! drawing helpers, which add what our side includes, allocate in every frame and are slower.
 
+use std::process::{Command, ExitCode};
 use std::sync::Arc;
 
 use bench_harness::Outcome;
@@ -9,6 +10,8 @@ use rusty_spine::{
 };
 
 use crate::{Output, Puppet, Subject};
+
+const PROBE: &str = "--probe";
 
 pub struct Data {
     skeleton: Arc<SkeletonData>,
@@ -37,10 +40,31 @@ pub fn read(atlas: &Arc<Atlas>, subject: &Subject) -> Outcome<SkeletonData> {
     })
 }
 
+/// Whether loading the rig kills the process, which is found out in another one.
+pub fn crashes_on(subject: &Subject) -> Outcome<bool> {
+    let mut probe = Command::new(std::env::current_exe()?);
+    Ok(!probe.arg(PROBE).args([&subject.path, &subject.atlas_path]).status()?.success())
+}
+
+/// Loads the rig, if this is that other process.
+pub fn answer_probe() -> Option<ExitCode> {
+    let [_, flag, path, atlas] = &std::env::args_os().collect::<Vec<_>>()[..] else { return None };
+    (flag == PROBE).then(|| {
+        // An ordinary error is left for the benchmark itself to report.
+        let _ = Subject::read(String::new(), path.as_ref(), atlas.as_ref(), "", None)
+            .and_then(|rig| Data::load(&rig));
+        ExitCode::SUCCESS
+    })
+}
+
 impl Data {
     pub fn load(subject: &Subject) -> Outcome<Self> {
-        let skeleton = Arc::new(read(&read_atlas(subject)?, subject)?);
-        Ok(Self { mixes: Arc::new(AnimationStateData::new(Arc::clone(&skeleton))), skeleton })
+        read(&read_atlas(subject)?, subject).map(Self::new)
+    }
+
+    pub fn new(skeleton: SkeletonData) -> Self {
+        let skeleton = Arc::new(skeleton);
+        Self { mixes: Arc::new(AnimationStateData::new(Arc::clone(&skeleton))), skeleton }
     }
 
     pub fn instance(&self, subject: &Subject) -> Outcome<Character> {

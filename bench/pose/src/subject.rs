@@ -9,7 +9,8 @@ use bench_harness::{Bench, Outcome};
 #[derive(Clone)]
 pub struct Subject {
     pub name: String,
-    path: PathBuf,
+    pub path: PathBuf,
+    pub atlas_path: PathBuf,
     pub skeleton: Vec<u8>,
     pub atlas: String,
     pub animation: &'static str,
@@ -49,7 +50,7 @@ impl Subject {
         examples.collect()
     }
 
-    fn read(
+    pub fn read(
         name: String,
         path: &Path,
         atlas: &Path,
@@ -60,6 +61,7 @@ impl Subject {
         Ok(Self {
             name,
             path: path.into(),
+            atlas_path: atlas.into(),
             skeleton: read(path)?,
             atlas: String::from_utf8(read(atlas)?)?,
             animation,

@@ -242,7 +242,11 @@ impl DrawList {
     #[inline(always)]
     pub fn add_triangles(&mut self, triangles: &Triangles) -> &mut [Vertex] {
         let count = triangles.vertex_count();
-        self.add_indices(self.vertices.len(), triangles);
+        let (first, added) = (self.vertices.len() as u32, self.indices.grow_with_slack(triangles.len(), 7));
+        for (added, eight) in added.as_chunks_mut::<8>().0.iter_mut().zip(triangles.eights()) {
+            *added = eight.map(|index| first + index);
+        }
+        self.extend_run();
         self.vertices.grow_with_slack(count, count.wrapping_neg() % 4)
     }
 
@@ -251,6 +255,11 @@ impl DrawList {
         for (added, &index) in self.indices.grow(indices.len()).iter_mut().zip(indices) {
             *added = first_vertex as u32 + index.into();
         }
+        self.extend_run();
+    }
+
+    #[inline(always)]
+    fn extend_run(&mut self) {
         if let Some(run) = self.runs.last_mut() {
             run.indices.end = self.indices.len() as u32;
         }

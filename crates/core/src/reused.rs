@@ -20,20 +20,22 @@ impl<T: Copy + Default> Reused<T> {
     #[inline(always)]
     pub(crate) fn grow_with_slack(&mut self, count: usize, slack: usize) -> &mut [T] {
         let (start, end) = (self.len, self.len + count + slack);
-        if end > self.items.len() {
-            self.make_room(end);
-        }
         self.len += count;
-        &mut self.items[start..end]
+        if start <= end && end <= self.items.len() {
+            &mut self.items[start..end]
+        } else {
+            &mut self.make_room(start, end)[..count + slack]
+        }
     }
 
     #[cold]
     #[inline(never)]
-    fn make_room(&mut self, needed: usize) {
+    fn make_room(&mut self, start: usize, end: usize) -> &mut [T] {
         // Ahead of need, but not so far that unused pages are touched.
         const STRIDE: usize = 1024;
-        self.items.reserve(needed - self.items.len());
-        self.items.resize((needed + STRIDE).min(self.items.capacity()), T::default());
+        self.items.reserve(end - self.items.len());
+        self.items.resize((end + STRIDE).min(self.items.capacity()), T::default());
+        &mut self.items[start..end]
     }
 
     #[inline]

@@ -6,16 +6,36 @@ use std::ops::Deref;
 #[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Triangles {
-    indices: Box<[u32]>,
+    /// Padded with zeros, so that copying them needs no loop for the last few.
+    eights: Box<[[u32; 8]]>,
+    len: usize,
     vertex_count: usize,
 }
 
 impl Triangles {
     /// `None` if the indices are not in threes or one is out of range.
-    pub fn new(indices: impl Into<Box<[u32]>>, vertex_count: usize) -> Option<Self> {
-        let indices = indices.into();
+    pub fn new(indices: &[u32], vertex_count: usize) -> Option<Self> {
         let in_range = indices.iter().copied().max().is_none_or(|highest| (highest as usize) < vertex_count);
-        (in_range && indices.len().is_multiple_of(3)).then_some(Self { indices, vertex_count })
+        (in_range && indices.len().is_multiple_of(3)).then(|| {
+            let mut eights = vec![[0; 8]; indices.len().div_ceil(8)];
+            eights.as_flattened_mut()[..indices.len()].copy_from_slice(indices);
+            Self { eights: eights.into(), len: indices.len(), vertex_count }
+        })
+    }
+
+    #[inline]
+    pub(crate) fn eights(&self) -> &[[u32; 8]] {
+        &self.eights
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
     }
 
     #[inline]
@@ -29,6 +49,6 @@ impl Deref for Triangles {
 
     #[inline]
     fn deref(&self) -> &[u32] {
-        &self.indices
+        &self.eights.as_flattened()[..self.len]
     }
 }

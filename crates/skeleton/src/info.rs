@@ -310,7 +310,7 @@ impl<'a> AttachmentInfo<'a> {
 
     /// The atlas regions that it shows: one, one for each frame of a sequence, or none.
     pub fn regions(self) -> impl Iterator<Item = String> {
-        self.attachment.region_names()
+        self.attachment.region_names().map(String::from)
     }
 
     /// 4 for a region and 1 for a point.

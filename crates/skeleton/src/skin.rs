@@ -21,6 +21,12 @@ impl PairTransform {
         Self { diagonal: matrix.xwxw(), across: matrix.zyzy(), origin: twice(transform.translation) }
     }
 
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub(crate) fn parts(&self) -> [Vec4; 3] {
+        [self.diagonal, self.across, self.origin]
+    }
+
     pub(crate) fn to_affine(self) -> Affine2 {
         let Self { diagonal, across, origin } = self;
         Affine2::from_cols(Vec2::new(diagonal.x, across.y), Vec2::new(across.x, diagonal.y), origin.xy())

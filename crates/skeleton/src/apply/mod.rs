@@ -49,7 +49,7 @@ impl Stage<'_> {
     /// Events and physics resets need the previous time too, so they are the player's business.
     pub(crate) fn apply(&mut self, at: Playhead<'_>, mix: Mix) {
         match &at.timeline.target {
-            &Target::Bone(bone, channels) => self.apply_bone(bone, channels, at, mix),
+            &Target::Bone(bone, channels) => self.bones().apply(bone, channels, at, mix),
             &Target::Color(slot, channels) => self.apply_color(slot, channels, at, mix),
             &Target::Setting(constraint, channels) => self.apply_setting(constraint, channels, at, mix),
             &Target::GlobalPhysics(setting) => self.apply_global_physics(setting, at, mix),

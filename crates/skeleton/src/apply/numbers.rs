@@ -6,8 +6,8 @@ use super::{Base, Mix, Stage};
 use crate::math::{lerp, sign, wrap_low};
 use crate::pose::Settings;
 use crate::rig::{
-    BoneChannels, BoneId, ColorChannels, ConstraintId, ConstraintKind, IkFlags, PhysicsSetting, Playhead,
-    SettingChannels, SlotId, Switches,
+    BoneChannels, BoneId, ColorChannels, ConstraintId, ConstraintKind, IkFlags, Local, PhysicsSetting,
+    Playhead, SettingChannels, SlotId, Switches,
 };
 
 impl Mix {
@@ -86,14 +86,22 @@ impl Mix {
     }
 }
 
-impl Stage<'_> {
+/// What bone timelines read and write, looked up once for all of them. The slices are equally long.
+pub(crate) struct BoneStage<'a> {
+    locals: &'a mut [Local],
+    setup: &'a [Local],
+    is_active: &'a [bool],
+    switches: &'a Switches,
+}
+
+impl BoneStage<'_> {
     #[inline(always)]
-    pub(crate) fn apply_bone(&mut self, bone: BoneId, channels: BoneChannels, at: Playhead<'_>, mix: Mix) {
-        if !self.plan.has_bone(bone) {
+    pub(crate) fn apply(&mut self, bone: BoneId, channels: BoneChannels, at: Playhead<'_>, mix: Mix) {
+        if !self.is_active[bone.index()] {
             return;
         }
-        let switches = &self.rig.switches;
-        let (local, setup) = (&mut self.pose.locals[bone.index()], &self.rig.derived.locals[bone.index()]);
+        let (local, setup, switches) =
+            (&mut self.locals[bone.index()], &self.setup[bone.index()], self.switches);
         match channels {
             BoneChannels::Rotate if switches.rotation_goes_short_way => {
                 local.rotation = mix.short_turn(local.rotation, setup.rotation, at);
@@ -126,6 +134,19 @@ impl Stage<'_> {
             BoneChannels::ScaleY => {
                 local.scale.y = mix.scale(local.scale.y, setup.scale.y, at.channel(0, 1), switches)
             }
+        }
+    }
+}
+
+impl Stage<'_> {
+    #[inline(always)]
+    pub(crate) fn bones(&mut self) -> BoneStage<'_> {
+        let count = self.pose.locals.len();
+        BoneStage {
+            locals: &mut self.pose.locals,
+            setup: &self.rig.derived.locals[..count],
+            is_active: &self.plan.active_bones()[..count],
+            switches: &self.rig.switches,
         }
     }
 

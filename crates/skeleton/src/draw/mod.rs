@@ -2,6 +2,7 @@
 
 mod clip;
 mod convex;
+mod mesh;
 mod sink;
 mod tint;
 
@@ -60,7 +61,14 @@ impl Skeleton {
         // While a clip is open, the last slot that it cuts.
         let mut clip_end = None;
         let slots = self.slot_table();
-        for &id in &self.shown_pose().order {
+        let mut order = self.shown_pose().order.iter();
+        loop {
+            let next = if clip_end.is_none() && after_slot.is_none() {
+                self.draw_until_clip(&slots, &mut order, sink)
+            } else {
+                order.next().copied()
+            };
+            let Some(id) = next else { break };
             match slots.shown(id) {
                 Some(
                     shown @ Shown {
@@ -78,7 +86,7 @@ impl Skeleton {
                 }
                 shown => {
                     if let Some(shown) = shown {
-                        self.draw_slot(shown, sink);
+                        self.draw_lone_slot(shown, sink);
                     }
                     if clip_end == Some(id) {
                         sink.close_clip();
@@ -92,11 +100,37 @@ impl Skeleton {
         }
     }
 
+    /// The usual case, in a loop of its own. It stops at a slot that shows a clip, and returns that.
+    #[inline(always)]
+    fn draw_until_clip(
+        &self,
+        slots: &SlotTable<'_>,
+        order: &mut std::slice::Iter<'_, SlotId>,
+        sink: &mut Sink<'_>,
+    ) -> Option<SlotId> {
+        for &id in order {
+            if slots.poses[id.index()].attachment.is_none() && self.dress.slot(id).is_none() {
+                continue;
+            }
+            let Some(shown) = slots.shown(id) else { continue };
+            if let Some(Attachment { kind: AttachmentKind::Clipping(_), .. }) = shown.attachment {
+                return Some(id);
+            }
+            self.draw_slot(shown, sink);
+        }
+        None
+    }
+
+    #[inline(never)]
+    fn draw_lone_slot(&self, shown: Shown<'_>, sink: &mut Sink<'_>) {
+        self.draw_slot(shown, sink);
+    }
+
     /// The extent of what `slots` show, whatever their alpha and clips.
     pub(crate) fn measure(&self, slots: impl Iterator<Item = SlotId>) -> Option<Rect> {
         let (mut list, placement) = (DrawList::default(), Placement::default());
         let mut sink = Sink::new(&mut list, &placement, self.color, &self.spare).measuring();
-        slots.filter_map(|id| self.shown(id)).for_each(|shown| self.draw_slot(shown, &mut sink));
+        slots.filter_map(|id| self.shown(id)).for_each(|shown| self.draw_lone_slot(shown, &mut sink));
         sink.extent
     }
 
@@ -119,11 +153,19 @@ impl Skeleton {
     /// Everything that one slot draws goes through here, when emitting and when measuring.
     #[inline(always)]
     fn draw_slot(&self, shown: Shown<'_>, sink: &mut Sink<'_>) {
-        if let Some(dressed) = self.dress.slot(shown.id) {
-            dressed.draw(self, shown, sink);
-        } else if let Some(attachment) = shown.attachment {
-            shown.draw(attachment, Vec4::ONE, sink);
-        }
+        let (picture, color) = match (self.dress.slot(shown.id), shown.attachment) {
+            (None, None) => return,
+            (None, Some(attachment)) => {
+                let Some(art) = attachment.art() else { return };
+                let Some(picture) = shown.picture(art) else { return shown.draw_unbound(attachment, sink) };
+                (picture, &art.color)
+            }
+            (Some(dressed), _) => match dressed.lone_picture(&shown) {
+                Some(lone) => lone,
+                None => return dressed.draw(self, shown, sink),
+            },
+        };
+        shown.draw_picture(shown.attachment, picture, *color, sink);
     }
 }
 
@@ -156,17 +198,6 @@ impl<'a> Shown<'a> {
         Skinning { deform: &self.pose.deform, slot_world: self.world, worlds: self.worlds }
     }
 
-    /// Draws an attachment with its own picture, its colour multiplied by `dye`.
-    #[inline(always)]
-    pub(crate) fn draw(&self, attachment: &Attachment, dye: Vec4, sink: &mut Sink<'_>) {
-        let Some(art) = attachment.art() else { return };
-        match self.picture(art) {
-            Some(picture) => self.draw_picture(Some(attachment), picture, art.color * dye, sink),
-            None if sink.is_measuring() => self.draw_unbound(attachment, sink),
-            None => {}
-        }
-    }
-
     /// The picture of the present sequence frame.
     #[inline(always)]
     pub(crate) fn picture<'t>(&self, art: &'t Art) -> Option<&'t Picture> {
@@ -194,7 +225,10 @@ impl<'a> Shown<'a> {
 
     /// Without an atlas, a region is measured untrimmed.
     #[cold]
-    fn draw_unbound(self, attachment: &Attachment, sink: &mut Sink<'_>) {
+    pub(crate) fn draw_unbound(self, attachment: &Attachment, sink: &mut Sink<'_>) {
+        if !sink.is_measuring() {
+            return;
+        }
         let Some(paint) = sink.paint(&self, None, Vec4::ONE) else { return };
         match &attachment.kind {
             AttachmentKind::Region { rectangle, .. } => {
@@ -211,8 +245,8 @@ impl<'a> Shown<'a> {
     #[inline(always)]
     pub(crate) fn draw_quad(&self, quad: &Quad, paint: Paint<'_>, sink: &mut Sink<'_>) {
         let bone = PairTransform::new(self.world);
-        let [a, b] = vertex_pair(sink.outer.apply(bone.apply(quad.corners[0])), quad.uvs[0], paint.tint);
-        let [c, d] = vertex_pair(sink.outer.apply(bone.apply(quad.corners[1])), quad.uvs[1], paint.tint);
+        let [a, b] = vertex_pair(sink.outer.apply(bone.apply(quad.corners[0])), quad.uvs[0], sink.tint());
+        let [c, d] = vertex_pair(sink.outer.apply(bone.apply(quad.corners[1])), quad.uvs[1], sink.tint());
         sink.quad(paint, [a, b, c, d]);
     }
 
@@ -224,7 +258,7 @@ impl<'a> Shown<'a> {
         paint: Paint<'_>,
         sink: &mut Sink<'_>,
     ) {
-        draw_mesh(self.skinning(), mesh, to_uv, paint, sink);
+        mesh::draw(mesh, self.skinning(), to_uv, paint, sink);
     }
 
     /// Returns false for a polygon of fewer than three vertices, which clips nothing.
@@ -236,36 +270,6 @@ impl<'a> Shown<'a> {
         }
         is_polygon
     }
-}
-
-#[inline(never)]
-fn draw_mesh(
-    skinning: Skinning<'_>,
-    mesh: &Mesh,
-    to_uv: &PairTransform,
-    paint: Paint<'_>,
-    sink: &mut Sink<'_>,
-) {
-    let (outer, to_uv) = (&sink.placement.transform, *to_uv);
-    let write = |(four, [a, b, c, d]): (&mut [Vertex; 4], &[Vec2; 4]), [first, second]: [Vec4; 2]| {
-        let [a, b] = vertex_pair(first, to_uv.apply((*a, *b).into()), paint.tint);
-        let [c, d] = vertex_pair(second, to_uv.apply((*c, *d).into()), paint.tint);
-        *four = [a, b, c, d];
-    };
-    vectorized(
-        #[inline(always)]
-        || {
-            sink.triangles(
-                paint,
-                &mesh.triangles,
-                #[inline(always)]
-                |vertices| {
-                    let targets = vertices.as_chunks_mut::<4>().0.iter_mut().zip(&mesh.uv_fours);
-                    skinning.for_each_four(&mesh.vertices, outer, targets, write);
-                },
-            );
-        },
-    );
 }
 
 /// Put together as three vectors, which takes half as many stores as field by field.

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use glam::{Vec2, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use marionet_core::{DrawList, DrawState, Placement, QUAD_INDICES, Rect, Texture, Triangles, Vertex};
 
 use super::clip::Clipper;
@@ -18,13 +18,23 @@ pub(crate) struct Sink<'a> {
     /// The skeleton's colour times the placement's.
     color: Vec4,
     route: Route,
-    /// Neighbouring slots mostly have the same colours, so the last conversion is kept.
-    last_tint: (Vec4, [u32; 3], bool, Tint),
-    /// The texture's id and the blend mode of the list's last run, while triangles can go straight into it.
-    open_run: Option<(u64, BlendMode)>,
+    style: Style,
+    /// Whether the list's last run has that style, and triangles go straight into it.
+    is_open: bool,
     pub(super) extent: Option<Rect>,
     scratch: Option<Box<Scratch>>,
     home: &'a Spare,
+}
+
+/// How the last part was painted. Neighbouring slots are mostly alike, so it seldom changes.
+struct Style {
+    light: Vec4,
+    dark: [u32; 3],
+    /// The texture's id, or 0.
+    texture: u64,
+    blend: BlendMode,
+    premultiplied: bool,
+    tint: Tint,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -72,8 +82,15 @@ impl<'a> Sink<'a> {
             outer: PairTransform::new(&placement.transform),
             color: color * from_bytes(placement.color),
             route: Route::Direct,
-            last_tint: (Vec4::NAN, [0; 3], false, Tint { color: placement.color, dark: placement.color }),
-            open_run: None,
+            style: Style {
+                light: Vec4::NAN,
+                dark: [0; 3],
+                texture: 0,
+                blend: BlendMode::Normal,
+                premultiplied: false,
+                tint: Tint { color: placement.color, dark: placement.color },
+            },
+            is_open: false,
             extent: None,
             scratch: None,
             home,
@@ -83,7 +100,7 @@ impl<'a> Sink<'a> {
     /// For others to add to.
     #[inline]
     pub(super) fn list(&mut self) -> &mut DrawList {
-        self.open_run = None;
+        self.is_open = false;
         self.list
     }
 
@@ -107,14 +124,14 @@ impl<'a> Sink<'a> {
             outline(points);
             points.iter_mut().for_each(|point| *point = transform.transform_point2(*point));
         });
-        (self.scratch, self.route, self.open_run) = (Some(scratch), Route::Clipped, None);
+        (self.scratch, self.route, self.is_open) = (Some(scratch), Route::Clipped, false);
     }
 
     pub(super) fn close_clip(&mut self) {
         self.route = Route::Direct;
     }
 
-    /// How to paint `texture` on a slot, with the slot's colour times `color`. `None` if it would
+    /// Gets ready to paint `texture` on a slot, with the slot's colour times `color`. `None` if it would
     /// not be seen.
     #[inline(always)]
     pub(crate) fn paint<'t>(
@@ -123,32 +140,50 @@ impl<'a> Sink<'a> {
         texture: Option<&'t Texture>,
         color: Vec4,
     ) -> Option<Paint<'t>> {
-        let (light, dark) = (self.color * slot.pose.color * color, slot.pose.dark);
-        if light.w <= 0.0 && !self.is_measuring() {
-            return None;
-        }
-        let premultiplied = texture.is_none_or(|texture| texture.alpha_mode().samples_premultiplied());
-        let (last_light, last_dark, last_premultiplied, _) = self.last_tint;
-        let dark_bits = [dark.x.to_bits(), dark.y.to_bits(), dark.z.to_bits()];
-        if light != last_light || dark_bits != last_dark || premultiplied != last_premultiplied {
-            self.last_tint = (light, dark_bits, premultiplied, Tint::new(light, dark, premultiplied));
-        }
-        Some(Paint { texture, blend: slot.data.blend, premultiplied, tint: self.last_tint.3 })
+        let (light, paint, style) = (self.color * slot.pose.color * color, Paint(texture), &self.style);
+        let is_alike = light == style.light
+            && slot.pose.dark.to_array().map(f32::to_bits) == style.dark
+            && texture.map_or(0, Texture::id) == style.texture
+            && slot.data.blend == style.blend;
+        (is_alike || self.restyle(paint, light, &slot.pose.dark, slot.data.blend)).then_some(paint)
     }
 
-    fn state<'t>(&self, paint: Paint<'t>) -> DrawState<'t> {
-        DrawState::new(paint.texture, paint.blend.factors(paint.premultiplied)).placed(self.placement)
+    #[inline(never)]
+    fn restyle(&mut self, Paint(texture): Paint<'_>, light: Vec4, dark: &Vec3, blend: BlendMode) -> bool {
+        if light.w <= 0.0 && !self.is_measuring() {
+            return false;
+        }
+        let premultiplied = texture.is_none_or(|texture| texture.alpha_mode().samples_premultiplied());
+        let (texture, tint) = (texture.map_or(0, Texture::id), Tint::new(light, *dark, premultiplied));
+        self.is_open &= (texture, blend) == (self.style.texture, self.style.blend);
+        self.style =
+            Style { light, dark: dark.to_array().map(f32::to_bits), texture, blend, premultiplied, tint };
+        true
+    }
+
+    /// The vertex colours of the part that it is ready for.
+    #[inline(always)]
+    pub(crate) fn tint(&self) -> Tint {
+        self.style.tint
+    }
+
+    fn state<'t>(&self, Paint(texture): Paint<'t>) -> DrawState<'t> {
+        DrawState::new(texture, self.style.blend.factors(self.style.premultiplied)).placed(self.placement)
     }
 
     /// Whether triangles go straight into the list. If so, its last run is ready for them.
     #[inline(always)]
     fn is_direct(&mut self, paint: Paint<'_>) -> bool {
-        let run = Some((paint.texture.map_or(0, Texture::id), paint.blend));
-        if self.open_run != run && self.route == Route::Direct {
+        self.is_open || self.open_run(paint)
+    }
+
+    #[inline(never)]
+    fn open_run(&mut self, paint: Paint<'_>) -> bool {
+        self.is_open = self.route == Route::Direct;
+        if self.is_open {
             self.list.open_run(self.state(paint));
-            self.open_run = run;
         }
-        self.open_run == run
+        self.is_open
     }
 
     /// Takes a quad whose corners are in scene space.

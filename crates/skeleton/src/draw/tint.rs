@@ -5,14 +5,9 @@ use marionet_core::{Blend, BlendFactor, Color, Texture};
 
 use crate::rig::BlendMode;
 
-/// How one part is painted.
+/// The texture of the part that a [`Sink`](super::Sink) has been made ready for.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Paint<'a> {
-    pub(super) texture: Option<&'a Texture>,
-    pub(super) blend: BlendMode,
-    pub(super) premultiplied: bool,
-    pub(crate) tint: Tint,
-}
+pub(crate) struct Paint<'a>(pub(super) Option<&'a Texture>);
 
 /// The two colours of a [`Vertex`](marionet_core::Vertex).
 #[derive(Clone, Copy, Debug)]

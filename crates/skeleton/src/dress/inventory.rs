@@ -191,7 +191,7 @@ impl Skeleton {
             let obstacle = look.as_ref().and_then(|look| self.obstacle(slot, look)).filter(|_| is_worn);
             costume.omissions.extend(obstacle.map(|obstacle| format!("slot {name:?} {obstacle}")));
             costume.uses.push(RegionUse {
-                region,
+                region: region.into_owned(),
                 slot: name.into(),
                 original: original.map(|picture| picture.frame.clone()),
                 reach: mesh.and_then(|mesh| Rect::around(mesh.uvs().iter().copied())),

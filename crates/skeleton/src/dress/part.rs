@@ -82,6 +82,11 @@ impl Part {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn as_plain(&self) -> Option<(&Picture, &Vec4)> {
+        if let Shape::Plain(picture) = &self.shape { Some((picture, &self.color)) } else { None }
+    }
+
     pub(super) fn texture(&self) -> &Texture {
         match &self.shape {
             Shape::Plain(picture) => &picture.texture,
@@ -121,7 +126,7 @@ impl Part {
                 pieces.undeformed = pieces
                     .undeformed
                     .take()
-                    .map(|mesh| Mesh::new(mesh.vertices, &pieces.uvs, mesh.triangles));
+                    .map(|mesh| Mesh::new(mesh.vertices, pieces.uvs.iter().copied(), mesh.triangles));
             }
         }
     }
@@ -149,8 +154,8 @@ fn on_mesh(layout: &Layout, sheet: &Sheet, mesh: &Mesh) -> Option<Shape> {
     let mut pieces = Pieces::new(sheet, &surface, &mapping, skinned)?;
     if let (Positions::Skinned { made, used }, []) = (&pieces.positions, &*pieces.faded) {
         let vertices = reweighed(&mesh.vertices, made, used);
-        pieces.undeformed =
-            vertices.map(|vertices| Mesh::new(vertices, &pieces.uvs, pieces.triangles.clone()));
+        pieces.undeformed = vertices
+            .map(|vertices| Mesh::new(vertices, pieces.uvs.iter().copied(), pieces.triangles.clone()));
     }
     let pieces = Arc::new(pieces);
     mesh.recent_cuts.keep(key, &pieces);
@@ -186,7 +191,7 @@ impl Pieces {
         positions: impl FnOnce(Vec<u32>) -> Positions,
     ) -> Option<Self> {
         let (used, indices) = surface.triangulate();
-        let triangles = Triangles::new(indices, used.len()).filter(|triangles| !triangles.is_empty())?;
+        let triangles = Triangles::new(&indices, used.len()).filter(|triangles| !triangles.is_empty())?;
         let (uvs, opacities): (Vec<_>, Vec<_>) =
             used.iter().map(|&point| mapping.at(surface.points[point as usize])).unzip();
         let faded = (0..).zip(opacities).filter(|&(_, opacity)| opacity < 1.0).collect();
@@ -233,7 +238,7 @@ impl Pieces {
         positions: impl Iterator<Item = Vec2> + Clone,
     ) {
         let Some(paint) = sink.paint(shown, Some(&self.texture), color) else { return };
-        let (color, dark) = (paint.tint.color, paint.tint.dark);
+        let (color, dark) = (sink.tint().color, sink.tint().dark);
         sink.triangles(paint, &self.triangles, |vertices| {
             for ((vertex, position), &uv) in vertices.iter_mut().zip(positions.clone()).zip(&self.uvs) {
                 *vertex = Vertex { position: position.into(), uv: uv.into(), color, dark };

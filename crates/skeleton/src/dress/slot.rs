@@ -13,7 +13,7 @@ use super::swap::Placing;
 use crate::Skeleton;
 use crate::draw::{Shown, Sink};
 use crate::pose::SlotPose;
-use crate::rig::{Attachment, PlaceholderId, SlotId};
+use crate::rig::{Attachment, Picture, PlaceholderId, SlotId};
 
 #[derive(Clone, Debug)]
 pub(super) enum Change {
@@ -108,7 +108,7 @@ impl Changes {
 
 impl Look<'_> {
     /// The base's own picture, if an atlas gave it one.
-    pub(super) fn own_picture(&self) -> Option<&crate::rig::Picture> {
+    pub(super) fn own_picture(&self) -> Option<&Picture> {
         self.base?.art()?.pictures.get(self.frame)?.as_ref()
     }
 
@@ -158,6 +158,15 @@ impl SlotDress {
         Arc::try_unwrap(self).map_or_else(|shared| shared.changes.clone(), |own| own.changes)
     }
 
+    /// The picture and its colour, if that is known to be all that [`draw`](Self::draw) would draw.
+    #[inline(always)]
+    pub(crate) fn lone_picture(&self, shown: &Shown<'_>) -> Option<(&Picture, &Vec4)> {
+        let frame = shown.attachment?.art()?.frame(shown.pose.frame);
+        let drawing = self.drawings.get(drawing_key(shown, frame))?;
+        let is_lone = drawing.later_parts.is_empty() && drawing.borrowed.is_none() && !drawing.is_unbound;
+        drawing.first_part.as_ref().filter(|_| is_lone)?.as_plain()
+    }
+
     #[inline(never)]
     pub(crate) fn draw(&self, skeleton: &Skeleton, shown: Shown<'_>, sink: &mut Sink<'_>) {
         let shown = &shown;
@@ -166,8 +175,8 @@ impl SlotDress {
             None if skeleton.starts_with_picture(shown.id) => return,
             None => 0,
         };
-        let key = u64::from(shown.pose.attachment.map_or(u32::MAX, |id| id.0)) | (frame as u64) << 32;
-        let drawing = self.drawings.get_or_insert_with(key, || self.drawing(shown, frame));
+        let drawing =
+            self.drawings.get_or_insert_with(drawing_key(shown, frame), || self.drawing(shown, frame));
         if drawing.borrowed.is_some() || drawing.is_unbound {
             return drawing.draw_rare(shown, sink);
         }
@@ -194,6 +203,11 @@ impl SlotDress {
     }
 }
 
+#[inline(always)]
+fn drawing_key(shown: &Shown<'_>, frame: usize) -> u64 {
+    u64::from(shown.pose.attachment.map_or(u32::MAX, |id| id.0)) | (frame as u64) << 32
+}
+
 impl Drawing {
     #[inline(always)]
     fn draw_parts(&self, shown: &Shown<'_>, sink: &mut Sink<'_>) {
@@ -213,7 +227,7 @@ impl Drawing {
             None => *shown,
         };
         if let Some(attachment) = shown.attachment.filter(|_| self.is_unbound) {
-            shown.draw(attachment, Vec4::ONE, sink);
+            shown.draw_unbound(attachment, sink);
         }
         self.draw_parts(&shown, sink);
     }

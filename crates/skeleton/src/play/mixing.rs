@@ -83,7 +83,7 @@ impl Pass<'_, '_> {
         let (track_base, additive) = self.track_mode(entry, entry.additive);
         let is_firm = weight >= entry.weight_threshold;
         for (timeline, state) in animation.timelines.iter().zip(&mut entry.timelines) {
-            let at = animation.playhead(timeline, moment, &mut state.cursor);
+            let at = animation.sampler().playhead(timeline, moment, &mut state.cursor);
             let ignores_role = additive
                 || matches!(timeline.target, Target::Attachment(..)) && !switches.steps_apply_going_out;
             let base = self.base(state.role, track_base, ignores_role);
@@ -101,14 +101,21 @@ impl Pass<'_, '_> {
         let (bone_timelines, other_timelines) = animation.timelines.split_at(animation.bone_timelines);
         let (bone_states, other_states) = entry.timelines.split_at_mut(animation.bone_timelines);
         if moves_bones {
-            let stage = &mut *self.stage;
+            let (stage, base) = (&mut *self.stage, mix.base);
             vectorized(
                 #[inline(always)]
                 || {
+                    // Copies of its own stay in registers.
+                    let (mut bones, sampler, moment, mix) =
+                        (stage.bones(), animation.sampler(), moment, Mix::whole(base));
                     for (timeline, state) in bone_timelines.iter().zip(bone_states) {
                         if let Target::Bone(bone, channels) = timeline.target {
-                            let at = animation.playhead(timeline, moment, &mut state.cursor);
-                            stage.apply_bone(bone, channels, at, Mix::whole(mix.base));
+                            bones.apply(
+                                bone,
+                                channels,
+                                sampler.playhead(timeline, moment, &mut state.cursor),
+                                mix,
+                            );
                         }
                     }
                 },
@@ -116,7 +123,7 @@ impl Pass<'_, '_> {
         }
         for (timeline, state) in other_timelines.iter().zip(other_states) {
             self.apply(
-                animation.playhead(timeline, moment, &mut state.cursor),
+                animation.sampler().playhead(timeline, moment, &mut state.cursor),
                 mix,
                 true,
                 entry.bookmark,
@@ -141,7 +148,7 @@ impl Pass<'_, '_> {
         let keeps_order = fade.progress < entry.order_threshold;
         let mut influence = 0.0;
         for (timeline, state) in animation.timelines.iter().zip(&mut entry.timelines) {
-            let at = animation.playhead(timeline, moment, &mut state.cursor);
+            let at = animation.sampler().playhead(timeline, moment, &mut state.cursor);
             let weight = if ignores_roles { fade.fading } else { fade.weight(state.role) };
             let mut mix =
                 Mix { weight, base: self.base(state.role, track_base, ignores_roles), additive, out: true };
@@ -206,7 +213,7 @@ impl Pass<'_, '_> {
                 self.write_attachment(*slot, at.key.map(|key| keys[key.index]), mix.base, is_firm);
             }
             (&Target::PhysicsReset(constraint), _) => {
-                let times = at.animation.times(at.timeline);
+                let times = at.times();
                 if crossed(times, |&time| time, bookmark.time, at.moment.seconds)
                     .iter()
                     .any(|keys| !keys.is_empty())

@@ -69,6 +69,11 @@ impl Plan {
     }
 
     #[inline]
+    pub(crate) fn active_bones(&self) -> &[bool] {
+        &self.active.bones
+    }
+
+    #[inline]
     pub(crate) fn active_slots(&self) -> &[bool] {
         &self.active.slots
     }

@@ -250,13 +250,13 @@ pub(super) fn checked_sequence(sequence: Sequence, limits: &Limits) -> Result<Se
 }
 
 /// `uvs` holds two numbers for each of the vertices.
-pub(super) fn mesh(art: Art, vertices: Vertices, uvs: &[f32], triangles: Vec<u32>) -> Result<AttachmentKind> {
+pub(super) fn mesh(art: Art, vertices: Vertices, uvs: &[f32], triangles: &[u32]) -> Result<AttachmentKind> {
     let count = vertices.count();
     ensure!(triangles.len().is_multiple_of(3), "{} vertex numbers are not whole triangles", triangles.len());
     let triangles = Triangles::new(triangles, count)
         .ok_or_else(|| fault!("a triangle's vertex number is out of range: there are {count} vertices"))?;
-    let uvs: Vec<Vec2> = uvs.as_chunks().0.iter().copied().map(Vec2::from_array).collect();
-    Ok(AttachmentKind::Mesh { art, mesh: Arc::new(Mesh::new(vertices, &uvs, triangles)) })
+    let uvs = uvs.as_chunks().0.iter().copied().map(Vec2::from_array);
+    Ok(AttachmentKind::Mesh { art, mesh: Arc::new(Mesh::new(vertices, uvs, triangles)) })
 }
 
 pub(super) fn check_folder(slots: &[SlotId]) -> Result<()> {

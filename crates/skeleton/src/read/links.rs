@@ -40,7 +40,7 @@ impl Draft<'_> {
         self.expand(1, source.name.len() + skin_name)?;
         let attachment = AttachmentId::new(self.rig.attachments.len());
         self.links.push(Link { attachment, slot: self.rig.placeholders[key.index()].slot, source });
-        let mesh = Mesh::new(Vertices::rigid(&[]), &[], Triangles::default());
+        let mesh = Mesh::new(Vertices::rigid(&[]), std::iter::empty(), Triangles::default());
         Ok(AttachmentKind::Mesh { art, mesh: Arc::new(mesh) })
     }
 

@@ -1,8 +1,8 @@
-//! Animations: timelines whose keys lie in three flat arrays.
+//! Animations: timelines whose keys lie in flat arrays.
 
 use std::sync::{Arc, OnceLock};
 
-use super::curve::{Polyline, Span};
+use super::curve::{Curve, Polyline, Span};
 use super::{BoneChannels, BoneId, Cue, Fault, Keys, Moment, Switches, Target};
 use crate::math::wrap_low;
 use crate::play::Claims;
@@ -12,7 +12,7 @@ pub(crate) struct Timeline {
     pub(crate) target: Target,
     first_key: u32,
     key_count: u32,
-    first_span: u32,
+    first_value: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -27,8 +27,26 @@ pub(crate) struct Animation {
     /// Worked out when it is first played.
     pub(crate) claims: OnceLock<Claims>,
     times: Vec<f32>,
+    /// As read: key by key, then channel by channel.
+    values: Vec<(f32, Curve)>,
+    rotation_goes_short_way: bool,
+    /// Also worked out when it is first played. They are several times the size of the keys, and most
+    /// rigs have animations that a program never plays.
+    curves: OnceLock<Curves>,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Curves {
+    /// One for each value.
     spans: Vec<Span>,
     polylines: Vec<Polyline>,
+}
+
+/// An animation that is ready to be sampled.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sampler<'a> {
+    animation: &'a Animation,
+    curves: &'a Curves,
 }
 
 /// The key that a timeline has reached at some moment.
@@ -42,7 +60,7 @@ pub(crate) struct Key {
 /// A timeline at some moment.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Playhead<'a> {
-    pub(crate) animation: &'a Animation,
+    sampler: Sampler<'a>,
     pub(crate) timeline: &'a Timeline,
     /// `None` before the first.
     pub(crate) key: Option<Key>,
@@ -77,8 +95,13 @@ impl Playhead<'_> {
     #[inline(always)]
     pub(crate) fn channel(&self, channel: usize, channels: usize) -> Option<f32> {
         let key = self.key?;
-        let span = &self.animation.spans[self.timeline.first_span as usize + key.index * channels + channel];
-        Some(span.sample(key.time, self.moment, &self.animation.polylines))
+        let Curves { spans, polylines } = self.sampler.curves;
+        let span = &spans[self.timeline.first_value as usize + key.index * channels + channel];
+        Some(span.sample(key.time, self.moment, polylines))
+    }
+
+    pub(crate) fn times(&self) -> &[f32] {
+        self.sampler.animation.times(self.timeline)
     }
 
     /// All channels of a timeline that has `N` of them.
@@ -89,6 +112,44 @@ impl Playhead<'_> {
             *value = self.channel(channel, N)?;
         }
         Some(values)
+    }
+}
+
+impl<'a> Sampler<'a> {
+    /// Places a timeline at `moment`. `cursor` remembers the key, as it is likely the next answer.
+    #[inline(always)]
+    pub(crate) fn playhead(self, timeline: &'a Timeline, moment: Moment, cursor: &mut u32) -> Playhead<'a> {
+        let key = key_at(self.animation.times(timeline), moment.reached, cursor);
+        Playhead { sampler: self, timeline, key, moment }
+    }
+}
+
+impl Curves {
+    fn new(animation: &Animation) -> Self {
+        let mut spans = vec![Span::constant(0.0); animation.values.len()];
+        let mut polylines = Vec::new();
+        for timeline in &animation.timelines {
+            let (target, times) = (&timeline.target, animation.times(timeline));
+            let is_progress = matches!(target, Target::Deform(_));
+            let wraps =
+                animation.rotation_goes_short_way && matches!(target, Target::Bone(_, BoneChannels::Rotate));
+            let (channels, mut at) = (target.channels(), timeline.first_value as usize);
+            for (key, &time) in times.iter().enumerate() {
+                for _ in 0..channels {
+                    let (value, curve) = animation.values[at];
+                    let value = if is_progress { 0.0 } else { value };
+                    spans[at] = times.get(key + 1).map_or(Span::constant(value), |&end| {
+                        let change =
+                            if is_progress { 1.0 } else { animation.values[at + channels].0 - value };
+                        let change = if wraps { wrap_low(change) } else { change };
+                        Span::new([time, end], value, change, curve, &mut polylines)
+                    });
+                    at += 1;
+                }
+            }
+        }
+        polylines.shrink_to_fit();
+        Self { spans, polylines }
     }
 }
 
@@ -104,20 +165,9 @@ impl Animation {
         &self.times[first..first + timeline.key_count as usize]
     }
 
-    /// Places a timeline at `moment`. `cursor` remembers the key, as it is likely the next answer.
     #[inline(always)]
-    pub(crate) fn playhead<'a>(
-        &'a self,
-        timeline: &'a Timeline,
-        moment: Moment,
-        cursor: &mut u32,
-    ) -> Playhead<'a> {
-        Playhead {
-            animation: self,
-            timeline,
-            key: key_at(self.times(timeline), moment.reached, cursor),
-            moment,
-        }
+    pub(crate) fn sampler(&self) -> Sampler<'_> {
+        Sampler { animation: self, curves: self.curves.get_or_init(|| Curves::new(self)) }
     }
 
     /// The bones that it keys, with repeats.
@@ -140,7 +190,6 @@ impl Animation {
 /// Collects one animation's timelines. Reuse one for a whole file.
 #[derive(Debug)]
 pub(crate) struct AnimationBuilder {
-    rotation_goes_short_way: bool,
     draft: Animation,
     /// The timelines so far, by rank.
     ranks: [Vec<Timeline>; Target::RANKS],
@@ -149,8 +198,10 @@ pub(crate) struct AnimationBuilder {
 impl AnimationBuilder {
     pub(crate) fn new(switches: &Switches) -> Self {
         Self {
-            rotation_goes_short_way: switches.rotation_goes_short_way,
-            draft: Animation::empty(""),
+            draft: Animation {
+                rotation_goes_short_way: switches.rotation_goes_short_way,
+                ..Animation::empty("")
+            },
             ranks: Default::default(),
         }
     }
@@ -164,35 +215,13 @@ impl AnimationBuilder {
             return Err("key times are out of order");
         }
         let first_key = self.draft.times.len() as u32;
-        let first_span = self.draft.spans.len() as u32;
-        self.add_spans(&target, keys);
+        let first_value = self.draft.values.len() as u32;
+        self.draft.values.extend_from_slice(&keys.values);
         self.draft.duration = self.draft.duration.max(last_time);
         self.draft.times.extend_from_slice(&keys.times);
         let rank = &mut self.ranks[usize::from(target.rank())];
-        rank.push(Timeline { target, first_key, key_count: keys.len() as u32, first_span });
+        rank.push(Timeline { target, first_key, key_count: keys.len() as u32, first_value });
         Ok(())
-    }
-
-    fn add_spans(&mut self, target: &Target, keys: &Keys) {
-        if keys.channels == 0 {
-            return;
-        }
-        let is_progress = matches!(target, Target::Deform(_));
-        let wraps = self.rotation_goes_short_way && matches!(target, Target::Bone(_, BoneChannels::Rotate));
-        let Animation { spans, polylines, .. } = &mut self.draft;
-        spans.reserve(keys.values.len());
-        let mut pairs = keys.values.iter().zip(&keys.values[keys.channels..]);
-        for &times in keys.times.array_windows() {
-            for _ in 0..keys.channels {
-                let Some((&(value, curve), &(next, _))) = pairs.next() else { break };
-                let (value, change) = if is_progress { (0.0, 1.0) } else { (value, next - value) };
-                let change = if wraps { wrap_low(change) } else { change };
-                spans.push(Span::new(times, value, change, curve, polylines));
-            }
-        }
-        let last_row = &keys.values[keys.values.len() - keys.channels..];
-        spans
-            .extend(last_row.iter().map(|&(value, _)| Span::constant(if is_progress { 0.0 } else { value })));
     }
 
     /// The animation so far, in arrays of just the right size. The builder starts afresh.
@@ -207,8 +236,9 @@ impl AnimationBuilder {
             claims: OnceLock::new(),
             timelines,
             times: draft.times.split_off(0),
-            spans: draft.spans.split_off(0),
-            polylines: draft.polylines.split_off(0),
+            values: draft.values.split_off(0),
+            rotation_goes_short_way: draft.rotation_goes_short_way,
+            curves: OnceLock::new(),
         }
     }
 }

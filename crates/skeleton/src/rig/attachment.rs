@@ -1,17 +1,18 @@
 //! Attachments, and the skins that offer them.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
 use marionet_core::Triangles;
 
-use super::{AttachmentId, BoneId, ConstraintId, Picture, PlaceholderId, SlotId, Vertices};
+use super::{AttachmentId, BoneId, ConstraintId, Name, Picture, PlaceholderId, SlotId, Vertices};
 use crate::dress::RecentCuts;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Attachment {
     /// Its own name, which can differ from the placeholder's.
-    pub(crate) name: Box<str>,
+    pub(crate) name: Name,
     /// The attachment whose deform and sequence timelines act on this one: itself, or for a linked
     /// mesh that inherits timelines, its source.
     pub(crate) timeline_owner: AttachmentId,
@@ -42,7 +43,7 @@ pub(crate) enum AttachmentKind {
 #[derive(Clone, Debug)]
 pub(crate) struct Art {
     /// The atlas region's name, or with a sequence its stem. `None` means the attachment's name.
-    pub(crate) path: Option<Box<str>>,
+    pub(crate) path: Option<Name>,
     /// Straight RGBA, 0 to 1.
     pub(crate) color: Vec4,
     pub(crate) sequence: Option<Sequence>,
@@ -108,12 +109,12 @@ pub(crate) struct Clipping {
 #[derive(Clone, Debug)]
 pub(crate) struct Placeholder {
     pub(crate) slot: SlotId,
-    pub(crate) name: Box<str>,
+    pub(crate) name: Name,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Skin {
-    pub(crate) name: Box<str>,
+    pub(crate) name: Name,
     /// In file order. If a placeholder is repeated, the last entry counts.
     pub(crate) entries: Vec<(PlaceholderId, AttachmentId)>,
     pub(crate) bones: Vec<BoneId>,
@@ -141,25 +142,24 @@ impl Attachment {
     }
 
     /// The names of the atlas regions that it shows, one for each frame.
-    pub(crate) fn region_names(&self) -> impl Iterator<Item = String> {
-        self.art().into_iter().flat_map(|art| {
-            let path = art.path.as_deref().unwrap_or(&self.name);
-            (0..art.frame_count()).map(move |frame| match art.sequence {
-                Some(Sequence { start, digits, .. }) => {
-                    let number = i64::from(start) + i64::from(frame);
-                    format!("{path}{number:0>width$}", width = digits as usize)
-                }
-                None => path.to_owned(),
-            })
+    pub(crate) fn region_names(&self) -> impl Iterator<Item = Cow<'_, str>> {
+        let art = self.art();
+        let path = art.and_then(|art| art.path.as_deref()).unwrap_or(&self.name);
+        (0..art.map_or(0, Art::frame_count)).map(move |frame| match art.and_then(|art| art.sequence) {
+            Some(Sequence { start, digits, .. }) => {
+                let number = i64::from(start) + i64::from(frame);
+                format!("{path}{number:0>width$}", width = digits as usize).into()
+            }
+            None => path.into(),
         })
     }
 }
 
 impl Mesh {
     /// `uvs` has one for each vertex.
-    pub(crate) fn new(vertices: Vertices, uvs: &[Vec2], triangles: Triangles) -> Self {
+    pub(crate) fn new(vertices: Vertices, uvs: impl Iterator<Item = Vec2>, triangles: Triangles) -> Self {
         let mut uv_fours = vec![[Vec2::ZERO; 4]; vertices.count().div_ceil(4)].into_boxed_slice();
-        uv_fours.as_flattened_mut().iter_mut().zip(uvs).for_each(|(padded, &uv)| *padded = uv);
+        uv_fours.as_flattened_mut().iter_mut().zip(uvs).for_each(|(padded, uv)| *padded = uv);
         Self { vertices, uv_fours, triangles, recent_cuts: RecentCuts::default() }
     }
 
@@ -170,7 +170,7 @@ impl Mesh {
 }
 
 impl Art {
-    pub(crate) fn new(path: Option<Box<str>>, color: Vec4, sequence: Option<Sequence>) -> Self {
+    pub(crate) fn new(path: Option<Name>, color: Vec4, sequence: Option<Sequence>) -> Self {
         Self { path, color, sequence, pictures: Box::default() }
     }
 

@@ -1,8 +1,9 @@
 //! Bones and slots, as set up in the editor.
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Mat2, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::{BoneId, PlaceholderId};
+use super::{BoneId, Name, PlaceholderId};
+use crate::math::{from_lanes, lanes, unit_axes};
 
 /// What a bone takes from its parent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +27,43 @@ pub(crate) struct Local {
     pub(crate) inherit: Inherit,
 }
 
+/// A bone's setup matrix. Most bones are only moved or carried along, and then need no sines.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rest {
+    scale_and_shear: Vec4,
+    rotation: f32,
+    matrix: Vec4,
+}
+
+impl Local {
+    #[inline(always)]
+    fn scale_and_shear(&self) -> Vec4 {
+        Vec4::new(self.scale.x, self.scale.y, self.shear.x, self.shear.y)
+    }
+
+    /// The matrix of its scale and shear, turned by `rotation`.
+    #[inline(always)]
+    pub(crate) fn matrix(&self, rotation: f32) -> Mat2 {
+        let shape = self.scale_and_shear();
+        from_lanes(unit_axes(shape.zzww() + rotation) * shape.xxyy())
+    }
+}
+
+impl Rest {
+    pub(super) fn new(setup: &Local) -> Self {
+        let (scale_and_shear, rotation) = (setup.scale_and_shear(), setup.rotation);
+        Self { scale_and_shear, rotation, matrix: lanes(setup.matrix(rotation)) }
+    }
+
+    /// The columns of the bone's matrix at these values.
+    #[inline(always)]
+    pub(crate) fn matrix_of(&self, local: &Local) -> Vec4 {
+        let is_at_rest = local.rotation.to_bits() == self.rotation.to_bits()
+            && local.scale_and_shear() == self.scale_and_shear;
+        if is_at_rest { self.matrix } else { lanes(local.matrix(local.rotation)) }
+    }
+}
+
 impl Default for Local {
     fn default() -> Self {
         Self {
@@ -40,7 +78,7 @@ impl Default for Local {
 
 #[derive(Clone, Debug)]
 pub(crate) struct BoneData {
-    pub(crate) name: Box<str>,
+    pub(crate) name: Name,
     /// An earlier bone. Any bone without one is posed as a root.
     pub(crate) parent: Option<BoneId>,
     pub(crate) length: f32,
@@ -78,7 +116,7 @@ impl BlendMode {
 
 #[derive(Clone, Debug)]
 pub(crate) struct SlotData {
-    pub(crate) name: Box<str>,
+    pub(crate) name: Name,
     pub(crate) bone: BoneId,
     /// Straight RGBA, 0 to 1.
     pub(crate) color: Vec4,

@@ -2,11 +2,11 @@
 
 use glam::Vec2;
 
-use super::{AnimationId, BoneId, SlotId};
+use super::{AnimationId, BoneId, Name, SlotId};
 
 #[derive(Clone, Debug)]
 pub(crate) struct ConstraintData {
-    pub(crate) name: Box<str>,
+    pub(crate) name: Name,
     /// Active only while a worn skin lists it.
     pub(crate) skin_required: bool,
     /// False for a constraint that is never run because its `order` is repeated or out of range.

@@ -1,6 +1,6 @@
 //! Keys, and the way from each to the next.
 //!
-//! Spine plays a Bézier as ten straight segments, so their corners are worked out once, at load.
+//! Spine plays a Bézier as ten straight segments, so their corners are worked out once.
 //! Sampling one is then two vector comparisons and an interpolation, with no search loop.
 
 use glam::Vec4;
@@ -148,7 +148,7 @@ impl Polyline {
     fn sample(&self, moment: Moment) -> f32 {
         let now = Vec4::splat(moment.reached);
         let not_passed = |first: usize| Vec4::from_slice(&self.times[first..]).cmpge(now).bitmask();
-        let ends = not_passed(1) | not_passed(5) << 4 | not_passed(6) << 5 | 1 << 9;
+        let ends = (not_passed(0) | not_passed(4) << 4 | not_passed(8) << 8) >> 1 | 1 << 9;
         let segment = (ends.trailing_zeros() as usize).min(9);
         let (start, end) = (self.times[segment], self.times[segment + 1]);
         let fraction = moment.since(start) / (end - start);

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use marionet_core::{Limits, Result, sort};
 
 use super::{
-    Animation, AnimationId, AttachmentId, AttachmentKind, BoneId, ConstraintKind, Local, Rig, SkinId, SlotId,
-    Vertices,
+    Animation, AnimationId, AttachmentId, AttachmentKind, BoneId, ConstraintKind, Local, Rest, Rig, SkinId,
+    SlotId, Vertices,
 };
 use crate::pose::{Plan, Settings};
 
@@ -15,6 +15,7 @@ pub(crate) struct Derived {
     /// The setup pose, in the form that instances hold.
     pub(crate) locals: Vec<Local>,
     pub(crate) settings: Vec<Settings>,
+    pub(crate) rests: Vec<Rest>,
     pub(crate) tree: Tree,
     /// For each constraint, how many physics constraints come before it.
     pub(crate) physics_index: Vec<u32>,
@@ -49,6 +50,7 @@ impl Derived {
         Self {
             locals: rig.bones.iter().map(|bone| bone.setup).collect(),
             settings: rig.constraints.iter().map(|data| Settings::setup(&data.kind)).collect(),
+            rests: rig.bones.iter().map(|bone| Rest::new(&bone.setup)).collect(),
             tree: Tree::new(rig),
             physics_index: physics_index.collect(),
             physics_count,

@@ -35,6 +35,13 @@ pub(crate) use timeline::*;
 pub(crate) use version::*;
 pub(crate) use vertices::*;
 
+/// Kept in place when it is short, which spares a load half of its allocations.
+#[cfg(not(target_family = "wasm"))]
+pub(crate) type Name = compact_str::CompactString;
+/// WebAssembly is downloaded, so it takes the type with less code.
+#[cfg(target_family = "wasm")]
+pub(crate) type Name = Box<str>;
+
 /// What is wrong with some data. The reader adds the file and the place.
 pub(crate) type Fault = &'static str;
 

@@ -1,5 +1,6 @@
 //! Binding a rig's attachments to frames.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use glam::{Affine2, Mat2, Vec2, Vec4};
@@ -132,8 +133,8 @@ impl Rig {
     }
 }
 
-fn sorted(names: impl Iterator<Item = String>) -> Vec<String> {
-    let mut names: Vec<String> = names.collect();
+fn sorted<'a>(names: impl Iterator<Item = Cow<'a, str>>) -> Vec<String> {
+    let mut names: Vec<String> = names.map(Cow::into_owned).collect();
     sort::all(&mut names);
     names.dedup();
     names

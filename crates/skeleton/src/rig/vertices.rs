@@ -18,6 +18,7 @@ pub(crate) struct Influence {
 
 /// Four points.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(C)]
 pub(crate) struct Four {
     pub(crate) x: Vec4,
     pub(crate) y: Vec4,
@@ -63,8 +64,8 @@ pub(crate) struct DeformKey {
     pub(crate) offsets: Box<[Vec4]>,
 }
 
-/// How far back a bone is looked for among the terms of a four. It keeps absurd vertices linear.
-const MERGE_WINDOW: usize = 32;
+/// A bone's latest term is remembered under its number modulo this. A clash only costs a term.
+const REMEMBERED_BONES: usize = 256;
 
 impl Vertices {
     /// Vertices in the space of the slot's bone, from x, y pairs. A stray last number is dropped.
@@ -85,15 +86,22 @@ impl Vertices {
             return Err("the bone weights do not match the number of vertices");
         }
         let mut terms: Vec<Term> = Vec::with_capacity(influences.len() / 2);
-        let mut placed = Vec::with_capacity(influences.len());
-        let mut remaining = influences.iter();
+        let mut placed = vec![Placed { lane: 0, weight: 0.0 }; influences.len()];
+        let (mut next, mut latest) = (0, [u32::MAX; REMEMBERED_BONES]);
         for four in counts.chunks(4) {
             let first_term = terms.len();
-            for (lane, &count) in four.iter().enumerate() {
-                for influence in remaining.by_ref().take(count as usize) {
-                    let index = term_for(&mut terms, first_term, influence.bone);
-                    terms[index].add(lane, influence);
-                    placed.push(Placed { lane: (index * 4 + lane) as u32, weight: influence.weight });
+            for (lane, &count) in (0..4).zip(four) {
+                for _ in 0..count {
+                    let influence = &influences[next];
+                    let index = &mut latest[influence.bone.index() % REMEMBERED_BONES];
+                    let known = terms.get(*index as usize).filter(|_| *index as usize >= first_term);
+                    if known.is_none_or(|term| term.bone != influence.bone) {
+                        *index = terms.len() as u32;
+                        terms.push(Term::empty(influence.bone));
+                    }
+                    terms[*index as usize].add(lane, influence);
+                    placed[next] = Placed { lane: *index * 4 + lane as u32, weight: influence.weight };
+                    next += 1;
                 }
             }
             if terms.len() == first_term {
@@ -197,16 +205,6 @@ impl Term {
         self.positions.y += weight * influence.position.y;
         self.weights += weight;
     }
-}
-
-/// The index of `bone`'s term among those from `first` on, which is added if need be.
-fn term_for(terms: &mut Vec<Term>, first: usize, bone: BoneId) -> usize {
-    let from = first.max(terms.len().saturating_sub(MERGE_WINDOW));
-    let found = terms[from..].iter().position(|term| term.bone == bone);
-    found.map(|place| from + place).unwrap_or_else(|| {
-        terms.push(Term::empty(bone));
-        terms.len() - 1
-    })
 }
 
 /// Sums values into the lanes that they name, counted across all vectors.

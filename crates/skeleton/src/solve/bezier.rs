@@ -36,8 +36,8 @@ pub(super) struct Walker<'a> {
     /// The curve that the next two fields describe.
     loaded: Option<usize>,
     cubic: Cubic,
-    /// From the curve's start to each corner of its ten chords.
-    chord_ends: [f32; 11],
+    /// From the curve's start to each corner of its ten chords, and one of padding.
+    chord_ends: [f32; 12],
 }
 
 /// How much each of the last three control points adds to each of four equal steps.
@@ -65,14 +65,14 @@ const TENTHS: [[Vec4; 3]; 3] = {
 };
 
 impl Cubic {
-    #[inline]
+    #[inline(always)]
     fn of(points: &[Vec2], curve: usize) -> Self {
         let wrapped = |at: usize| points[if at < points.len() { at } else { at - points.len() }];
         let start = points[3 * curve + 1];
         Self { start, controls: [2, 3, 4].map(|place| wrapped(3 * curve + place) - start) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn chord_lengths(&self, steps: &[Vec4; 3]) -> Vec4 {
         let [first, second, end] = self.controls;
         let x = steps[0] * first.x + steps[1] * second.x + steps[2] * end.x;
@@ -80,7 +80,7 @@ impl Cubic {
         (x * x + y * y).map(f32::sqrt)
     }
 
-    #[inline]
+    #[inline(always)]
     fn at(&self, along: f32) -> Sample {
         let [first, second, end] = self.controls;
         let left = 1.0 - along;
@@ -163,14 +163,17 @@ impl<'a> Walker<'a> {
         self.sample_curve(if along.is_finite() { along } else { 0.0 })
     }
 
-    #[inline]
+    #[inline(always)]
     fn load_curve(&mut self) {
         if self.shape.closed && self.switches.closed_path_restarts_chords {
             self.chord = 0;
         }
-        if self.loaded == Some(self.curve) {
-            return;
+        if self.loaded != Some(self.curve) {
+            self.measure_curve();
         }
+    }
+
+    fn measure_curve(&mut self) {
         (self.loaded, self.chord) = (Some(self.curve), 0);
         self.cubic = Cubic::of(self.points, self.curve);
         if self.shape.constant_speed {
@@ -182,18 +185,19 @@ impl<'a> Walker<'a> {
     }
 
     /// The curve's parameter at a fraction of its length.
-    #[inline]
+    #[inline(always)]
     fn even_out(&mut self, fraction: f32) -> f32 {
         let distance = fraction * self.chord_ends[10];
-        let reached = |first: usize| Vec4::from_slice(&self.chord_ends[first..]).cmpge(Vec4::splat(distance));
-        let ends = reached(1).bitmask() | reached(5).bitmask() << 4 | reached(6).bitmask() << 5 | 1 << 9;
+        let reached =
+            |first: usize| Vec4::from_slice(&self.chord_ends[first..]).cmpge(Vec4::splat(distance)).bitmask();
+        let ends = (reached(0) | reached(4) << 4 | reached(8) << 8) >> 1 | 1 << 9;
         let chord = (ends.trailing_zeros() as usize).max(self.chord).min(9);
         self.chord = chord;
         let (start, end) = (self.chord_ends[chord], self.chord_ends[chord + 1]);
         (chord as f32 + (distance - start) / (end - start)) * 0.1
     }
 
-    #[inline]
+    #[inline(always)]
     fn sample_curve(&self, along: f32) -> Sample {
         if along >= 0.001 {
             return self.cubic.at(along);

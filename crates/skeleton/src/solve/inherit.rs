@@ -1,40 +1,39 @@
 //! A bone's world transform, from its local values and what it inherits.
 
-use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
+use glam::{Affine2, Mat2, Vec2, Vec4Swizzles};
 
 use super::Solver;
-use crate::math::{angle, direction, from_lanes, lanes, ratio, scale_rows, twice, unit_axes};
+use crate::math::{angle, direction, from_lanes, lanes, ratio, scale_rows, twice};
 use crate::pose::Link;
-use crate::rig::{Inherit, Local};
+use crate::rig::{Inherit, Local, Rest};
 
-/// The matrix of a bone's scale and shear, turned by `rotation`.
+/// Computes a bone that inherits all from a parent, and returns false for any other.
 #[inline(always)]
-fn local_matrix(local: &Local, rotation: f32) -> Mat2 {
-    let shape = Vec4::new(local.scale.x, local.scale.y, local.shear.x, local.shear.y);
-    from_lanes(unit_axes(shape.zzww() + rotation) * shape.xxyy())
+pub(super) fn compute_usual(link: Link, local: &Local, rest: &Rest, worlds: &mut [Affine2]) -> bool {
+    let Some(parent) = worlds.get(link.parent as usize).filter(|_| local.inherit == Inherit::Normal) else {
+        return false;
+    };
+    let axes = lanes(parent.matrix2);
+    let (x_axis, y_axis) = (axes.xyxy(), axes.zwzw());
+    let own = rest.matrix_of(local);
+    let origin = x_axis * local.position.x + y_axis * local.position.y + twice(parent.translation);
+    let matrix = from_lanes(x_axis * own.xxzz() + y_axis * own.yyww());
+    worlds[link.bone.index()] = Affine2::from_mat2_translation(matrix, origin.xy());
+    true
 }
 
 impl Solver<'_> {
     #[inline(always)]
     pub(super) fn compute(&mut self, link: Link) {
-        let local = &self.working.locals[link.bone.index()];
-        match self.worlds.get(link.parent as usize) {
-            Some(parent) if local.inherit == Inherit::Normal => {
-                let axes = lanes(parent.matrix2);
-                let (x_axis, y_axis) = (axes.xyxy(), axes.zwzw());
-                let own = lanes(local_matrix(local, local.rotation));
-                let origin =
-                    x_axis * local.position.x + y_axis * local.position.y + twice(parent.translation);
-                let matrix = from_lanes(x_axis * own.xxzz() + y_axis * own.yyww());
-                self.worlds[link.bone.index()] = Affine2::from_mat2_translation(matrix, origin.xy());
-            }
-            _ => self.compute_unusual(link),
+        let at = link.bone.index();
+        if !compute_usual(link, &self.working.locals[at], &self.rig.derived.rests[at], self.worlds) {
+            self.compute_unusual(link);
         }
     }
 
     /// A root, or a bone that refuses something from its parent. No mode refuses the skeleton's scale.
     #[inline(never)]
-    fn compute_unusual(&mut self, link: Link) {
+    pub(super) fn compute_unusual(&mut self, link: Link) {
         let local = &self.working.locals[link.bone.index()];
         let is_root = link.parent as usize >= self.worlds.len();
         let parent = self.parent_world(link.bone);
@@ -53,7 +52,7 @@ impl Solver<'_> {
         };
         let origin = parent.transform_point2(local.position);
         self.worlds[link.bone.index()] =
-            Affine2::from_mat2_translation(frame * local_matrix(local, rotation), origin);
+            Affine2::from_mat2_translation(frame * local.matrix(rotation), origin);
     }
 
     /// The parent's x axis and area without its shear and mirror, and how far that is turned.

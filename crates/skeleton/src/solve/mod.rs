@@ -22,7 +22,7 @@ pub use physics::PhysicsMode;
 use crate::dispatch::vectorized;
 use crate::math::{invert, lanes, ratio, twice};
 use crate::pose::{Link, Plan, Pose, SlotPose, Step};
-use crate::rig::{BoneId, ConstraintId, ConstraintKind, Regime, Rig, Switches};
+use crate::rig::{BoneId, ConstraintId, ConstraintKind, Local, Regime, Rig, Switches};
 
 /// The skeleton's own place, and the bones that the game holds in theirs.
 #[derive(Clone, Debug)]
@@ -126,13 +126,29 @@ impl Solution {
                     }
                     solver.step += 1;
                 }
+                collapse_runaways(solver.worlds);
             },
         );
-        collapse_runaways(&mut self.worlds);
+    }
+}
+
+impl Regime {
+    /// Readies a bone for a scheduled computation, and says whether that is needed.
+    #[inline(always)]
+    fn prepare(self, freshness: &mut Freshness, local: &mut Local, animated: &Local) -> bool {
+        match self {
+            Self::Eager => return true,
+            Self::Lazy if *freshness != Freshness::Local => return false,
+            Self::Lazy => {}
+            Self::Forgetful => *local = *animated,
+        }
+        *freshness = Freshness::Both;
+        true
     }
 }
 
 /// Zeroes any bone that has blown up, so that all that is worked out from it is finite.
+#[inline(always)]
 fn collapse_runaways(worlds: &mut [Affine2]) {
     let size = |world: &Affine2| lanes(world.matrix2).abs() + twice(world.translation).abs();
     let is_sane = |size: Vec4| size.cmplt(Vec4::splat(1e18)).all();
@@ -158,41 +174,39 @@ impl Solver<'_> {
     fn compute_all(&mut self, links: &[Link]) {
         match self.switches.regime {
             _ if !self.root.pins.is_empty() => links.iter().for_each(|&link| self.compute_pinned(link)),
-            Regime::Eager => self.compute_each(links, |_, _| true),
-            Regime::Forgetful => {
-                self.compute_each(links, |solver, bone| solver.prepare(bone, Regime::Forgetful))
-            }
-            Regime::Lazy => self.compute_each(links, |solver, bone| solver.prepare(bone, Regime::Lazy)),
+            Regime::Eager => self.compute_each(links, Regime::Eager),
+            Regime::Forgetful => self.compute_each(links, Regime::Forgetful),
+            Regime::Lazy => self.compute_each(links, Regime::Lazy),
         }
     }
 
     #[inline(always)]
-    fn compute_each(&mut self, links: &[Link], prepare: impl Fn(&mut Self, BoneId) -> bool) {
-        for &link in links {
-            if prepare(self, link.bone) {
-                self.compute(link);
-            }
+    fn compute_each(&mut self, links: &[Link], regime: Regime) {
+        let mut links = links.iter().copied();
+        loop {
+            // The inner loop calls nothing, so that its slices stay in registers.
+            let count = self.worlds.len();
+            let (worlds, locals) = (&mut *self.worlds, &mut self.working.locals[..count]);
+            let (freshness, animated) = (&mut self.freshness[..count], &self.animated.locals[..count]);
+            let rests = &self.rig.derived.rests[..count];
+            let mut is_done = |link: Link| {
+                let at = link.bone.index();
+                !regime.prepare(&mut freshness[at], &mut locals[at], &animated[at])
+                    || inherit::compute_usual(link, &locals[at], &rests[at], worlds)
+            };
+            let Some(unusual) = links.find(|&link| !is_done(link)) else { return };
+            self.compute_unusual(unusual);
         }
     }
 
-    /// Readies a bone for a scheduled computation, and says whether that is needed.
-    #[inline(always)]
     fn prepare(&mut self, bone: BoneId, regime: Regime) -> bool {
-        let freshness = &mut self.freshness[bone.index()];
-        if regime == Regime::Lazy && *freshness != Freshness::Local {
-            return false;
-        }
-        *freshness = Freshness::Both;
-        if regime == Regime::Forgetful {
-            self.working.locals[bone.index()] = self.animated.locals[bone.index()];
-        }
-        true
+        let at = bone.index();
+        regime.prepare(&mut self.freshness[at], &mut self.working.locals[at], &self.animated.locals[at])
     }
 
     #[inline(never)]
     fn compute_pinned(&mut self, link: Link) {
-        let regime = self.switches.regime;
-        if regime != Regime::Eager && !self.prepare(link.bone, regime) {
+        if !self.prepare(link.bone, self.switches.regime) {
             return;
         }
         if let Some(&(_, point)) = self.root.pins.iter().find(|pin| pin.0 == link.bone) {

@@ -4,6 +4,7 @@ use glam::{Affine2, Vec2};
 
 use super::bezier::{Sample, Walker};
 use super::{Solver, handedness};
+use crate::dispatch::vectorized;
 use crate::math::{angles, direction, fold, lerp, ratio, rotation_to, unit, whole_turn};
 use crate::pose::Settings;
 use crate::rig::{AttachmentKind, BoneId, PathConstraint, PositionMode, RotateMode, SpacingMode};
@@ -73,9 +74,13 @@ impl Solver<'_> {
             PositionMode::Fixed => 1.0,
         };
         let position = f64::from(settings.numbers[Settings::PATH_POSITION]) * f64::from(position_unit);
-        self.lay_bones(&course, &mut walker, position);
+        vectorized(
+            #[inline(always)]
+            || self.lay_bones(&course, &mut walker, position),
+        );
     }
 
+    #[inline(always)]
     fn lay_bones(&mut self, course: &Course<'_>, walker: &mut Walker<'_>, mut distance: f64) {
         let bones = &course.data.bones;
         let mut anchor = walker.sample(distance);
@@ -91,7 +96,7 @@ impl Solver<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn size(&self, bone: BoneId) -> Size {
         let setup = self.rig.bones[bone.index()].length;
         let world = if setup < SHORTEST { 0.0 } else { setup * self.worlds[bone.index()].x_axis.length() };
@@ -112,7 +117,7 @@ impl Solver<'_> {
     }
 
     /// The distance along the path from a bone's place to the next one's.
-    #[inline]
+    #[inline(always)]
     fn gap(&self, course: &Course<'_>, size: Size) -> f32 {
         let (mode, spacing) = (course.data.spacing_mode, course.spacing);
         let scales = course.data.rotate_mode == RotateMode::ChainScale;
@@ -135,7 +140,7 @@ impl Solver<'_> {
 
 impl Course<'_> {
     /// Puts a bone at `anchor`, facing `next`, and returns the next bone's anchor.
-    #[inline]
+    #[inline(always)]
     fn place(&self, world: &mut Affine2, size: Size, anchor: Sample, mut next: Sample, gap: f32) -> Sample {
         let mode = self.data.rotate_mode;
         let span = next.point - anchor.point;

@@ -34,7 +34,7 @@ impl Solver<'_> {
         let mix = Mix { weight, base: Base::Current, additive: slider.additive, out: false };
         for timeline in &animation.timelines {
             let mut no_cursor = u32::MAX;
-            stage.apply(animation.playhead(timeline, moment, &mut no_cursor), mix);
+            stage.apply(animation.sampler().playhead(timeline, moment, &mut no_cursor), mix);
         }
     }
 }

@@ -82,19 +82,48 @@ impl<'a> Cursor<'a> {
     #[inline]
     pub(crate) fn varint(&mut self) -> Result<u32> {
         let first = self.byte()?;
-        if first < 0x80 { Ok(u32::from(first)) } else { self.long_varint(first) }
+        if first < 0x80 {
+            return Ok(u32::from(first));
+        }
+        let value;
+        (value, *self) = self.clone().long_varint(first).ok_or_else(cut_short)?;
+        Ok(value)
     }
 
-    fn long_varint(&mut self, first: u8) -> Result<u32> {
+    /// Takes the cursor by value, so that its callers can keep theirs in registers.
+    fn long_varint(mut self, first: u8) -> Option<(u32, Self)> {
         let mut value = u32::from(first & 0x7f);
         for shift in [7, 14, 21, 28] {
-            let byte = self.byte()?;
+            let byte = *self.rest.split_off_first()?;
             value |= u32::from(byte & 0x7f) << shift;
             if byte < 0x80 {
                 break;
             }
         }
-        Ok(value)
+        Some((value, self))
+    }
+
+    /// Fills `numbers` with the next varints.
+    pub(crate) fn varints_into(&mut self, numbers: &mut [u32]) -> Result<()> {
+        let Some(bytes) = self.short_varints(numbers.len()) else {
+            return numbers.iter_mut().try_for_each(|number| self.varint().map(|value| *number = value));
+        };
+        numbers.iter_mut().zip(bytes).for_each(|(number, &byte)| *number = byte.into());
+        Ok(())
+    }
+
+    pub(crate) fn skip_varints(&mut self, count: usize) -> Result<()> {
+        match self.short_varints(count) {
+            Some(_) => Ok(()),
+            None => (0..count).try_for_each(|_| self.varint().map(drop)),
+        }
+    }
+
+    /// Takes `count` varints at once, if each is a single byte.
+    fn short_varints(&mut self, count: usize) -> Option<&'a [u8]> {
+        let bytes;
+        (bytes, self.rest) = self.rest.split_at_checked(count).filter(|(bytes, _)| bytes.is_ascii())?;
+        Some(bytes)
     }
 
     pub(crate) fn zigzag(&mut self) -> Result<i32> {
@@ -107,17 +136,9 @@ impl<'a> Cursor<'a> {
     pub(crate) fn count(&mut self, what: &str, item_bytes: usize) -> Result<usize> {
         let count = self.varint()? as usize;
         if count.saturating_mul(item_bytes) > self.rest.len() {
-            return Err(self.too_many(count, what));
+            return Err(too_many(count, what, self.rest.len()));
         }
         Ok(count)
-    }
-
-    #[cold]
-    fn too_many(&self, count: usize, what: &str) -> Error {
-        let remaining = self.rest.len();
-        fault!(
-            "the file is cut short or damaged: it claims {count} {what}, but only {remaining} bytes remain"
-        )
     }
 
     /// A position in a list of `len` things.
@@ -143,6 +164,11 @@ pub(crate) fn in_range(index: usize, what: &str, len: usize) -> Result<usize> {
 #[cold]
 fn out_of_range(index: usize, what: &str, len: usize) -> Error {
     fault!("{what} {index} is out of range: there are {len}")
+}
+
+#[cold]
+fn too_many(count: usize, what: &str, remaining: usize) -> Error {
+    fault!("the file is cut short or damaged: it claims {count} {what}, but only {remaining} bytes remain")
 }
 
 #[cold]
@@ -187,6 +213,16 @@ mod tests {
         assert_eq!([(); 3].map(|()| cursor.varint().unwrap()), [5, 300, u32::MAX]);
         assert_eq!(cursor.zigzag().unwrap(), -2);
         assert!(cursor.varint().is_err());
+    }
+
+    #[test]
+    fn runs_of_varints_may_mix_lengths() {
+        let (mut cursor, mut numbers) = (Cursor::new(&[1, 2, 3, 0xac, 0x02, 0x81, 0x01, 4, 5]), [0; 4]);
+        numbers.chunks_mut(2).for_each(|pair| cursor.varints_into(pair).unwrap());
+        assert_eq!(numbers, [1, 2, 3, 300]);
+        cursor.skip_varints(2).unwrap();
+        assert_eq!(cursor.remaining(), 1);
+        assert!(cursor.skip_varints(2).is_err());
     }
 
     #[test]

@@ -137,7 +137,7 @@ impl Reader<'_> {
         Ok(count)
     }
 
-    #[inline]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn curve(&mut self, key: usize, channels: usize) -> Result<()> {
         match self.input.byte()? {
             0 => {}

@@ -10,8 +10,8 @@ use crate::read::links::{SkinName, Source};
 use crate::read::words::{ATTACHMENT_FORMS, AttachmentForm};
 use crate::rig::Version::{V3_8, V4_1, V4_2, V4_3};
 use crate::rig::{
-    Art, AttachmentKind, Clipping, ConstraintId, Influence, PathShape, PlaceholderId, Rectangle, Sequence,
-    Skin, SkinId, SlotId, Vertices,
+    Art, AttachmentKind, BoneId, Clipping, ConstraintId, Influence, Name, PathShape, PlaceholderId,
+    Rectangle, Sequence, Skin, SkinId, SlotId, Vertices,
 };
 
 impl Reader<'_> {
@@ -110,7 +110,7 @@ impl Reader<'_> {
         flags.map_or_else(|| self.input.flag(), |flags| Ok(flags.has(mask)))
     }
 
-    fn region_path(&mut self) -> Result<Option<Box<str>>> {
+    fn region_path(&mut self) -> Result<Option<Name>> {
         Ok(self.reference()?.map(Into::into))
     }
 
@@ -153,7 +153,7 @@ impl Reader<'_> {
         self.input.floats_into(count * 2, &mut uvs)?;
         let indices = self.count("triangle corners", 2)?;
         let (shorts, _) = self.input.take(indices * 2)?.as_chunks();
-        let triangles = shorts.iter().map(|&short| u32::from(u16::from_be_bytes(short))).collect();
+        let triangles: Vec<_> = shorts.iter().map(|&short| u32::from(u16::from_be_bytes(short))).collect();
         let weighted = self.input.flag()?;
         let vertices = self.vertices(count, weighted)?;
         let _hull = self.input.varint()?;
@@ -162,7 +162,7 @@ impl Reader<'_> {
             let edges = self.count("edges", 2)?;
             self.input.take(edges * 2)?;
         }
-        mesh(art, vertices, &uvs, triangles)
+        mesh(art, vertices, &uvs, &triangles)
     }
 
     fn flagged_mesh(&mut self, flags: Flags) -> Result<AttachmentKind> {
@@ -173,17 +173,14 @@ impl Reader<'_> {
         let triangle_count = (2 * count).checked_sub((hull as usize).saturating_add(2));
         let corners =
             3 * triangle_count.ok_or_else(|| fault!("{count} vertices cannot have a hull of {hull}"))?;
-        let mut triangles = vec![0; corners];
-        for corner in &mut triangles {
-            *corner = self.input.varint()?;
-        }
+        self.counts.resize(corners, 0);
+        self.input.varints_into(&mut self.counts)?;
         // The slots of linked meshes that follow this one are worked out from the links themselves.
         for (what, present) in [("timeline slots", self.since(V4_3)), ("edges", self.nonessential)] {
-            for _ in 0..if present { self.count(what, 1)? } else { 0 } {
-                self.input.varint()?;
-            }
+            let count = if present { self.count(what, 1)? } else { 0 };
+            self.input.skip_varints(count)?;
         }
-        mesh(art, vertices, &self.numbers, triangles)
+        mesh(art, vertices, &self.numbers, &self.counts)
     }
 
     fn linked_mesh(
@@ -228,14 +225,19 @@ impl Reader<'_> {
         let stated_total = if self.since(V4_3) { Some(self.input.varint()? as usize) } else { None };
         self.counts.clear();
         self.influences.clear();
-        for _ in 0..count {
-            let pulls = self.input.count("bone weights", 13)?;
+        // A cursor of its own stays in registers.
+        let (mut input, bones) = (self.input.clone(), self.draft.rig.bones.len());
+        let outcome = (0..count).try_for_each(|_| {
+            let pulls = input.count("bone weights", 13)?;
             for _ in 0..pulls {
-                let (bone, [x, y, weight]) = (self.bone_id()?, self.input.floats()?);
+                let (bone, [x, y, weight]) = (BoneId::new(input.index("bone", bones)?), input.floats()?);
                 self.influences.push(Influence { bone, position: Vec2::new(x, y), weight });
             }
             self.counts.push(pulls as u32);
-        }
+            Ok::<_, Error>(())
+        });
+        self.input = input;
+        outcome?;
         let total = count + self.influences.len();
         ensure!(
             stated_total.is_none_or(|stated| stated == total),

@@ -108,7 +108,7 @@ impl<'t> Reader<'t> {
         let triangles: Vec<u32> = numbers.iter().map(|&number| number as u32).collect();
         let all_whole = numbers.iter().zip(&triangles).all(|(&number, &index)| index as f32 == number);
         ensure!(all_whole, "\"triangles\" must hold whole numbers, 0 or more");
-        mesh(self.art(object)?, vertices, &uvs, triangles)
+        mesh(self.art(object)?, vertices, &uvs, &triangles)
     }
 
     fn linked_mesh(&mut self, key: PlaceholderId, slot: SlotId, object: Value<'_>) -> Result<AttachmentKind> {
