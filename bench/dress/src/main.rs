@@ -163,7 +163,7 @@ impl Crowd {
     fn frame(&mut self) {
         for character in &mut self.characters {
             character.advance(FRAME);
-            self.list.clear();
+            self.list.restart();
             character.emit(&mut self.list, &Placement::default());
             std::hint::black_box(&self.list);
         }

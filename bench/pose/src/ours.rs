@@ -58,7 +58,7 @@ impl Puppet for Character {
 
 impl Output<Character> for Triangles {
     fn fill(&mut self, character: &Character) {
-        self.0.clear();
+        self.0.restart();
         character.0.emit(&mut self.0, &Placement::default());
     }
 

@@ -131,7 +131,7 @@ pub struct DrawList {
     view: View,
     vertices: Reused<Vertex>,
     indices: Reused<u32>,
-    runs: Vec<Run>,
+    runs: Reused<Run>,
 }
 
 impl DrawList {
@@ -142,9 +142,17 @@ impl DrawList {
 
     /// Empties the list and keeps its memory.
     pub fn clear(&mut self) {
+        self.restart();
+        self.runs.drop_spares();
+    }
+
+    /// As [`clear`](Self::clear), but faster for a list that is about to be filled with much the same. The
+    /// textures that it had stay alive until others take their places, or it is emptied again.
+    pub fn restart(&mut self) {
         self.vertices.truncate(0);
         self.indices.truncate(0);
-        self.runs.clear();
+        self.runs.drop_spares();
+        self.runs.truncate(0);
     }
 
     /// The view to paint it for.
@@ -224,9 +232,33 @@ impl DrawList {
     #[inline]
     pub fn open_run(&mut self, state: DrawState<'_>) {
         if self.runs.last().is_none_or(|run| run.state() != state) {
-            let (DrawState { texture, blend, scissor, material }, end) = (state, self.indices.len() as u32);
-            self.runs.push(Run { texture: texture.cloned(), blend, scissor, material, indices: end..end });
+            self.add_run(state);
         }
+    }
+
+    /// The same, for a state that differs from the last run's in nothing but its texture.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn switch_texture(&mut self, texture: Option<&Texture>) {
+        if let Some(last) = self.runs.last().filter(|last| last.texture.as_ref() != texture) {
+            self.add_run(DrawState {
+                texture,
+                blend: last.blend,
+                scissor: last.scissor,
+                material: last.material,
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn add_run(&mut self, DrawState { texture, blend, scissor, material }: DrawState<'_>) {
+        let end = self.indices.len() as u32;
+        let run = self.runs.revive_or(|| Run { texture: None, blend, scissor, material, indices: 0..0 });
+        // Counting a texture's users is slow, and slower when threads do it at once.
+        if run.texture.as_ref() != texture {
+            run.texture = texture.cloned();
+        }
+        (run.blend, run.scissor, run.material, run.indices) = (blend, scissor, material, end..end);
     }
 
     /// Adds a quad to the last run.
@@ -278,6 +310,7 @@ impl DrawList {
         self.vertices.truncate(mark.vertex as usize);
         self.indices.truncate(mark.index as usize);
         self.runs.truncate(self.runs.partition_point(|run| run.indices.start < mark.index));
+        self.runs.drop_spares();
         if let Some(run) = self.runs.last_mut() {
             run.indices.end = run.indices.end.min(mark.index);
         }
@@ -323,6 +356,24 @@ mod tests {
         let ranges: Vec<_> = list.runs().iter().map(Run::indices).collect();
         assert_eq!(ranges, [0..12, 12..18, 18..24, 24..30]);
         assert_eq!(list.indices()[6..12], [4, 5, 6, 6, 7, 4]);
+    }
+
+    #[test]
+    fn a_restarted_list_is_like_a_new_one_and_soon_lets_go_of_old_textures() {
+        let [old, new] = [(); 2].map(|()| Texture::from_image("same", Image::new(1, 1)));
+        let (mut list, mut fresh) = (DrawList::default(), DrawList::default());
+        for blend in [Blend::ADDITIVE, Blend::STRAIGHT] {
+            list.push_quad(DrawState::new(Some(&old), blend), Default::default());
+        }
+        let watched = old.downgrade();
+        drop(old);
+        list.restart();
+        for list in [&mut list, &mut fresh] {
+            list.push_quad(DrawState::new(Some(&new), Blend::PREMULTIPLIED), Default::default());
+        }
+        assert_eq!(list, fresh);
+        list.restart();
+        assert!(watched.upgrade().is_none());
     }
 
     #[test]

@@ -3,10 +3,15 @@
 use std::ops::{Deref, DerefMut};
 
 /// Its memory stays initialised when it shrinks, so it can lend room to write in without clearing that first.
-#[derive(Default)]
 pub(crate) struct Reused<T> {
     items: Vec<T>,
     len: usize,
+}
+
+impl<T> Default for Reused<T> {
+    fn default() -> Self {
+        Self { items: Vec::new(), len: 0 }
+    }
 }
 
 impl<T: Copy + Default> Reused<T> {
@@ -36,6 +41,27 @@ impl<T: Copy + Default> Reused<T> {
         self.items.reserve(end - self.items.len());
         self.items.resize((end + STRIDE).min(self.items.capacity()), T::default());
         &mut self.items[start..end]
+    }
+}
+
+impl<T> Reused<T> {
+    /// Adds the item that was in the next place before, or else a new one.
+    #[inline(always)]
+    pub(crate) fn revive_or(&mut self, make: impl FnOnce() -> T) -> &mut T {
+        let place = self.len;
+        self.len += 1;
+        if place < self.items.len() { &mut self.items[place] } else { self.add_new(make()) }
+    }
+
+    #[inline(never)]
+    fn add_new(&mut self, item: T) -> &mut T {
+        self.items.push_mut(item)
+    }
+
+    /// Drops the items that are past the end.
+    #[inline]
+    pub(crate) fn drop_spares(&mut self) {
+        self.items.truncate(self.len);
     }
 
     #[inline]

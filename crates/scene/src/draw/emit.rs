@@ -22,7 +22,7 @@ impl Drawing {
             let Some(&[start, end]) = self.marks.get(item as usize..item as usize + 2) else { break };
             let items_left = self.marks.len() - 1 - item as usize;
             let fits = items_left > (self.touched.len() - done) * ITEMS_FOR_EACH_TOUCHED && {
-                self.scratch.clear();
+                self.scratch.restart();
                 emitter.emit(self.order.items[item as usize], &mut self.scratch, None);
                 self.list.overwrite(start..end, &self.scratch)
             };

@@ -31,6 +31,16 @@ pub(crate) struct Shown<'a> {
     pub(crate) worlds: &'a [Affine2],
 }
 
+/// A picture that is drawn as a rig's own are.
+#[derive(Clone, Copy)]
+pub(crate) struct Drawable<'a> {
+    pub(crate) picture: &'a Picture,
+    /// Multiplies the slot's.
+    pub(crate) color: &'a Vec4,
+    /// What the picture was fitted to, unless that is a quad.
+    pub(crate) mesh: Option<&'a Mesh>,
+}
+
 impl Skeleton {
     /// Adds the skeleton's triangles to `list`, as last posed.
     pub fn emit(&self, list: &mut DrawList, placement: &Placement) {
@@ -153,19 +163,19 @@ impl Skeleton {
     /// Everything that one slot draws goes through here, when emitting and when measuring.
     #[inline(always)]
     fn draw_slot(&self, shown: Shown<'_>, sink: &mut Sink<'_>) {
-        let (picture, color) = match (self.dress.slot(shown.id), shown.attachment) {
+        let drawable = match (self.dress.slot(shown.id), shown.attachment) {
             (None, None) => return,
             (None, Some(attachment)) => {
                 let Some(art) = attachment.art() else { return };
                 let Some(picture) = shown.picture(art) else { return shown.draw_unbound(attachment, sink) };
-                (picture, &art.color)
+                Drawable { picture, color: &art.color, mesh: attachment.mesh() }
             }
             (Some(dressed), _) => match dressed.lone_picture(&shown) {
                 Some(lone) => lone,
                 None => return dressed.draw(self, shown, sink),
             },
         };
-        shown.draw_picture(shown.attachment, picture, *color, sink);
+        shown.draw(drawable, sink);
     }
 }
 
@@ -204,22 +214,13 @@ impl<'a> Shown<'a> {
         art.pictures.get(art.frame(self.pose.frame))?.as_ref()
     }
 
-    /// Draws a picture that was fitted to `attachment`. `color` multiplies the slot's.
     #[inline(always)]
-    pub(crate) fn draw_picture(
-        &self,
-        attachment: Option<&Attachment>,
-        picture: &Picture,
-        color: Vec4,
-        sink: &mut Sink<'_>,
-    ) {
-        let Some(paint) = sink.paint(self, Some(&picture.texture), color) else { return };
-        match (&picture.fit, attachment.map(|attachment| &attachment.kind)) {
+    pub(crate) fn draw(&self, Drawable { picture, color, mesh }: Drawable<'_>, sink: &mut Sink<'_>) {
+        let Some(paint) = sink.paint(self, Some(&picture.texture), *color) else { return };
+        match (&picture.fit, mesh) {
             (Fit::Quad(quad), _) => self.draw_quad(quad, paint, sink),
-            (Fit::Mesh(to_uv), Some(AttachmentKind::Mesh { mesh, .. })) => {
-                self.draw_mesh(mesh, to_uv, paint, sink)
-            }
-            (Fit::Mesh(_), _) => {}
+            (Fit::Mesh(to_uv), Some(mesh)) => self.draw_mesh(mesh, to_uv, paint, sink),
+            (Fit::Mesh(_), None) => {}
         }
     }
 
@@ -243,7 +244,7 @@ impl<'a> Shown<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn draw_quad(&self, quad: &Quad, paint: Paint<'_>, sink: &mut Sink<'_>) {
+    fn draw_quad(&self, quad: &Quad, paint: Paint<'_>, sink: &mut Sink<'_>) {
         let bone = PairTransform::new(self.world);
         let [a, b] = vertex_pair(sink.outer.apply(bone.apply(quad.corners[0])), quad.uvs[0], sink.tint());
         let [c, d] = vertex_pair(sink.outer.apply(bone.apply(quad.corners[1])), quad.uvs[1], sink.tint());
@@ -251,13 +252,7 @@ impl<'a> Shown<'a> {
     }
 
     #[inline(always)]
-    pub(crate) fn draw_mesh(
-        &self,
-        mesh: &Mesh,
-        to_uv: &PairTransform,
-        paint: Paint<'_>,
-        sink: &mut Sink<'_>,
-    ) {
+    fn draw_mesh(&self, mesh: &Mesh, to_uv: &PairTransform, paint: Paint<'_>, sink: &mut Sink<'_>) {
         mesh::draw(mesh, self.skinning(), to_uv, paint, sink);
     }
 

@@ -19,8 +19,7 @@ pub(crate) struct Sink<'a> {
     color: Vec4,
     route: Route,
     style: Style,
-    /// Whether the list's last run has that style, and triangles go straight into it.
-    is_open: bool,
+    last_run: LastRun,
     pub(super) extent: Option<Rect>,
     scratch: Option<Box<Scratch>>,
     home: &'a Spare,
@@ -35,6 +34,14 @@ struct Style {
     blend: BlendMode,
     premultiplied: bool,
     tint: Tint,
+}
+
+/// Whether triangles of the present style can go straight into the list's last run.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum LastRun {
+    Fits,
+    FitsButForTexture,
+    Unfit,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,10 +94,10 @@ impl<'a> Sink<'a> {
                 dark: [0; 3],
                 texture: 0,
                 blend: BlendMode::Normal,
-                premultiplied: false,
+                premultiplied: true,
                 tint: Tint { color: placement.color, dark: placement.color },
             },
-            is_open: false,
+            last_run: LastRun::Unfit,
             extent: None,
             scratch: None,
             home,
@@ -100,7 +107,7 @@ impl<'a> Sink<'a> {
     /// For others to add to.
     #[inline]
     pub(super) fn list(&mut self) -> &mut DrawList {
-        self.is_open = false;
+        self.last_run = LastRun::Unfit;
         self.list
     }
 
@@ -124,7 +131,7 @@ impl<'a> Sink<'a> {
             outline(points);
             points.iter_mut().for_each(|point| *point = transform.transform_point2(*point));
         });
-        (self.scratch, self.route, self.is_open) = (Some(scratch), Route::Clipped, false);
+        (self.scratch, self.route, self.last_run) = (Some(scratch), Route::Clipped, LastRun::Unfit);
     }
 
     pub(super) fn close_clip(&mut self) {
@@ -140,24 +147,36 @@ impl<'a> Sink<'a> {
         texture: Option<&'t Texture>,
         color: Vec4,
     ) -> Option<Paint<'t>> {
-        let (light, paint, style) = (self.color * slot.pose.color * color, Paint(texture), &self.style);
-        let is_alike = light == style.light
-            && slot.pose.dark.to_array().map(f32::to_bits) == style.dark
-            && texture.map_or(0, Texture::id) == style.texture
-            && slot.data.blend == style.blend;
-        (is_alike || self.restyle(paint, light, &slot.pose.dark, slot.data.blend)).then_some(paint)
+        let (light, paint) = (self.color * slot.pose.color * color, Paint(texture));
+        let is_same_color =
+            light == self.style.light && slot.pose.dark.to_array().map(f32::to_bits) == self.style.dark;
+        if !(is_same_color || self.recolor(light, &slot.pose.dark)) {
+            return None;
+        }
+        let id = texture.map_or(0, Texture::id);
+        if id != self.style.texture {
+            (self.style.texture, self.last_run) = (id, self.last_run.max(LastRun::FitsButForTexture));
+            let premultiplied = texture.is_none_or(|texture| texture.alpha_mode().samples_premultiplied());
+            if premultiplied != self.style.premultiplied {
+                (self.style.premultiplied, self.last_run) = (premultiplied, LastRun::Unfit);
+                self.recolor(light, &slot.pose.dark);
+            }
+        }
+        if slot.data.blend != self.style.blend {
+            (self.style.blend, self.last_run) = (slot.data.blend, LastRun::Unfit);
+        }
+        Some(paint)
     }
 
+    /// False for a colour that would not be seen.
     #[inline(never)]
-    fn restyle(&mut self, Paint(texture): Paint<'_>, light: Vec4, dark: &Vec3, blend: BlendMode) -> bool {
+    fn recolor(&mut self, light: Vec4, dark: &Vec3) -> bool {
         if light.w <= 0.0 && !self.is_measuring() {
             return false;
         }
-        let premultiplied = texture.is_none_or(|texture| texture.alpha_mode().samples_premultiplied());
-        let (texture, tint) = (texture.map_or(0, Texture::id), Tint::new(light, *dark, premultiplied));
-        self.is_open &= (texture, blend) == (self.style.texture, self.style.blend);
-        self.style =
-            Style { light, dark: dark.to_array().map(f32::to_bits), texture, blend, premultiplied, tint };
+        let style = &mut self.style;
+        (style.light, style.dark) = (light, dark.to_array().map(f32::to_bits));
+        style.tint = Tint::new(light, *dark, style.premultiplied);
         true
     }
 
@@ -174,16 +193,19 @@ impl<'a> Sink<'a> {
     /// Whether triangles go straight into the list. If so, its last run is ready for them.
     #[inline(always)]
     fn is_direct(&mut self, paint: Paint<'_>) -> bool {
-        self.is_open || self.open_run(paint)
+        match self.last_run {
+            LastRun::Fits => return true,
+            LastRun::FitsButForTexture => self.list.switch_texture(paint.0),
+            LastRun::Unfit if self.route == Route::Direct => self.open_run(paint),
+            LastRun::Unfit => return false,
+        }
+        self.last_run = LastRun::Fits;
+        true
     }
 
     #[inline(never)]
-    fn open_run(&mut self, paint: Paint<'_>) -> bool {
-        self.is_open = self.route == Route::Direct;
-        if self.is_open {
-            self.list.open_run(self.state(paint));
-        }
-        self.is_open
+    fn open_run(&mut self, paint: Paint<'_>) {
+        self.list.open_run(self.state(paint));
     }
 
     /// Takes a quad whose corners are in scene space.

@@ -10,8 +10,8 @@ use super::layout::{Extent, Layout};
 use super::recent_cuts::CutKey;
 use super::reweigh::reweighed;
 use super::sheet::{Beyond, Mapping, Sheet};
-use crate::draw::{Shown, Sink, from_bytes, to_bytes};
-use crate::rig::{Attachment, AttachmentKind, Fit, Mesh, Picture, Quad};
+use crate::draw::{Drawable, Shown, Sink, from_bytes, to_bytes};
+use crate::rig::{Attachment, Fit, Mesh, Picture, Quad};
 use crate::skin::PairTransform;
 
 #[derive(Debug)]
@@ -33,7 +33,8 @@ enum Shape {
 /// What is left of a quad or a mesh once it is cut to its frame.
 #[derive(Clone, Debug)]
 pub(super) struct Pieces {
-    texture: Texture,
+    /// Its fit leaves `uvs` as they are.
+    picture: Picture,
     triangles: Triangles,
     positions: Positions,
     uvs: Box<[Vec2]>,
@@ -51,10 +52,6 @@ enum Positions {
     Skinned { made: Box<[Between]>, used: Box<[u32]> },
 }
 
-fn mesh_of(attachment: Option<&Attachment>) -> Option<&Mesh> {
-    if let AttachmentKind::Mesh { mesh, .. } = &attachment?.kind { Some(mesh) } else { None }
-}
-
 impl Part {
     pub(super) fn plain(picture: Picture, color: Vec4) -> Self {
         Self { color, level: 0, shape: Shape::Plain(picture) }
@@ -67,7 +64,7 @@ impl Part {
         }
         let (frame, level) = layout.filtered_frame();
         let sheet = Sheet::new(frame);
-        let shape = match mesh_of(base) {
+        let shape = match base.and_then(Attachment::mesh) {
             Some(mesh) => on_mesh(layout, &sheet, mesh),
             None => on_quad(layout, &sheet),
         };
@@ -76,21 +73,29 @@ impl Part {
 
     #[inline(always)]
     pub(super) fn draw(&self, shown: &Shown<'_>, sink: &mut Sink<'_>) {
-        match &self.shape {
-            Shape::Plain(picture) => shown.draw_picture(shown.attachment, picture, self.color, sink),
-            Shape::Cut(pieces) => pieces.draw(shown, self.color, sink),
+        if let Some(drawable) = self.drawable(shown) {
+            shown.draw(drawable, sink);
+        } else if let Shape::Cut(pieces) = &self.shape {
+            pieces.draw(shown, self.color, sink);
         }
     }
 
+    /// `None` for pieces that are no ordinary quad or mesh.
     #[inline(always)]
-    pub(super) fn as_plain(&self) -> Option<(&Picture, &Vec4)> {
-        if let Shape::Plain(picture) = &self.shape { Some((picture, &self.color)) } else { None }
+    pub(super) fn drawable<'a>(&'a self, shown: &Shown<'a>) -> Option<Drawable<'a>> {
+        let (picture, mesh) = match &self.shape {
+            Shape::Plain(picture) => (picture, shown.attachment.and_then(Attachment::mesh)),
+            Shape::Cut(pieces) => {
+                (&pieces.picture, Some(pieces.undeformed.as_ref().filter(|_| shown.pose.deform.is_empty())?))
+            }
+        };
+        Some(Drawable { picture, color: &self.color, mesh })
     }
 
     pub(super) fn texture(&self) -> &Texture {
         match &self.shape {
             Shape::Plain(picture) => &picture.texture,
-            Shape::Cut(pieces) => &pieces.texture,
+            Shape::Cut(pieces) => &pieces.picture.texture,
         }
     }
 
@@ -101,7 +106,7 @@ impl Part {
                 Rect::around(quad.uvs.iter().flat_map(|pair| [pair.xy(), pair.zw()]))
             }
             Shape::Plain(Picture { fit: Fit::Mesh(to_uv), .. }) => {
-                Rect::around(mesh_of(base)?.uvs().iter().map(|uv| to_uv.apply(Vec4::from((*uv, *uv))).xy()))
+                Rect::around(base?.mesh()?.uvs().iter().map(|uv| to_uv.apply(Vec4::from((*uv, *uv))).xy()))
             }
             Shape::Cut(pieces) => Rect::around(pieces.uvs.iter().copied()),
         }
@@ -121,7 +126,7 @@ impl Part {
             }
             Shape::Cut(pieces) => {
                 let pieces = Arc::make_mut(pieces);
-                pieces.texture = page.clone();
+                pieces.picture.texture = page.clone();
                 pieces.uvs.iter_mut().for_each(|uv| *uv = to_page.transform_point2(*uv));
                 pieces.undeformed = pieces
                     .undeformed
@@ -132,8 +137,8 @@ impl Part {
     }
 }
 
-fn plain(frame: &Frame, fit: Fit) -> Shape {
-    Shape::Plain(Picture { frame: frame.clone(), texture: frame.texture().clone(), fit })
+fn picture(frame: &Frame, fit: Fit) -> Picture {
+    Picture { frame: frame.clone(), texture: frame.texture().clone(), fit }
 }
 
 fn on_mesh(layout: &Layout, sheet: &Sheet, mesh: &Mesh) -> Option<Shape> {
@@ -147,7 +152,10 @@ fn on_mesh(layout: &Layout, sheet: &Sheet, mesh: &Mesh) -> Option<Shape> {
     let mut surface = Surface::new(points, mesh.triangles.chunks(3).map(Vec::from).collect());
     let mapping = sheet.cut(&mut surface, beyond);
     if let Some(to_uv) = mapping.uniform_over(&surface).filter(|_| !surface.is_changed) {
-        return Some(plain(sheet.frame(), Fit::Mesh(PairTransform::new(&(to_uv * to_picture)))));
+        return Some(Shape::Plain(picture(
+            sheet.frame(),
+            Fit::Mesh(PairTransform::new(&(to_uv * to_picture))),
+        )));
     }
     let skinned =
         |used: Vec<u32>| Positions::Skinned { made: surface.made.as_slice().into(), used: used.into() };
@@ -176,7 +184,8 @@ fn on_quad(layout: &Layout, sheet: &Sheet) -> Option<Shape> {
     {
         let [a, b, c, d] = face.map(|corner| surface.points[corner as usize]);
         let pairs = |map| [(a, b), (c, d)].map(|pair| PairTransform::new(map).apply(pair.into()));
-        return Some(plain(sheet.frame(), Fit::Quad(Quad { corners: pairs(&to_bone), uvs: pairs(&to_uv) })));
+        let quad = Quad { corners: pairs(&to_bone), uvs: pairs(&to_uv) };
+        return Some(Shape::Plain(picture(sheet.frame(), Fit::Quad(quad))));
     }
     let in_bone = |&point: &u32| to_bone.transform_point2(surface.points[point as usize]);
     Pieces::new(sheet, &surface, &mapping, |used| Positions::Rigid(used.iter().map(in_bone).collect()))
@@ -195,9 +204,8 @@ impl Pieces {
         let (uvs, opacities): (Vec<_>, Vec<_>) =
             used.iter().map(|&point| mapping.at(surface.points[point as usize])).unzip();
         let faded = (0..).zip(opacities).filter(|&(_, opacity)| opacity < 1.0).collect();
-        let texture = sheet.frame().texture().clone();
         Some(Self {
-            texture,
+            picture: picture(sheet.frame(), Fit::Mesh(PairTransform::new(&Affine2::IDENTITY))),
             triangles,
             positions: positions(used),
             uvs: uvs.into(),
@@ -208,11 +216,7 @@ impl Pieces {
 
     #[inline(never)]
     fn draw(&self, shown: &Shown<'_>, color: Vec4, sink: &mut Sink<'_>) {
-        if let Some(mesh) = self.undeformed.as_ref().filter(|_| shown.pose.deform.is_empty()) {
-            let Some(paint) = sink.paint(shown, Some(&self.texture), color) else { return };
-            return shown.draw_mesh(mesh, &PairTransform::new(&Affine2::IDENTITY), paint, sink);
-        }
-        match (&self.positions, mesh_of(shown.attachment)) {
+        match (&self.positions, shown.attachment.and_then(Attachment::mesh)) {
             (Positions::Rigid(points), _) => {
                 let transform = sink.placement.transform * *shown.world;
                 self.emit(shown, color, sink, points.iter().map(|&point| transform.transform_point2(point)));
@@ -237,14 +241,15 @@ impl Pieces {
         sink: &mut Sink<'_>,
         positions: impl Iterator<Item = Vec2> + Clone,
     ) {
-        let Some(paint) = sink.paint(shown, Some(&self.texture), color) else { return };
+        let Some(paint) = sink.paint(shown, Some(&self.picture.texture), color) else { return };
         let (color, dark) = (sink.tint().color, sink.tint().dark);
         sink.triangles(paint, &self.triangles, |vertices| {
             for ((vertex, position), &uv) in vertices.iter_mut().zip(positions.clone()).zip(&self.uvs) {
                 *vertex = Vertex { position: position.into(), uv: uv.into(), color, dark };
             }
             for &(index, opacity) in &self.faded {
-                let rgb = if self.texture.alpha_mode().samples_premultiplied() { opacity } else { 1.0 };
+                let rgb =
+                    if self.picture.texture.alpha_mode().samples_premultiplied() { opacity } else { 1.0 };
                 let vertex = &mut vertices[index as usize];
                 vertex.color = to_bytes(from_bytes(color) * Vec4::new(rgb, rgb, rgb, opacity));
                 vertex.dark = to_bytes(from_bytes(dark) * Vec4::new(rgb, rgb, rgb, 1.0));

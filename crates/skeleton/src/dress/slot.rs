@@ -11,7 +11,7 @@ use super::memo::Memo;
 use super::part::Part;
 use super::swap::Placing;
 use crate::Skeleton;
-use crate::draw::{Shown, Sink};
+use crate::draw::{Drawable, Shown, Sink};
 use crate::pose::SlotPose;
 use crate::rig::{Attachment, Picture, PlaceholderId, SlotId};
 
@@ -158,13 +158,13 @@ impl SlotDress {
         Arc::try_unwrap(self).map_or_else(|shared| shared.changes.clone(), |own| own.changes)
     }
 
-    /// The picture and its colour, if that is known to be all that [`draw`](Self::draw) would draw.
+    /// The picture, if that is known to be all that [`draw`](Self::draw) would draw.
     #[inline(always)]
-    pub(crate) fn lone_picture(&self, shown: &Shown<'_>) -> Option<(&Picture, &Vec4)> {
+    pub(crate) fn lone_picture<'a>(&'a self, shown: &Shown<'a>) -> Option<Drawable<'a>> {
         let frame = shown.attachment?.art()?.frame(shown.pose.frame);
         let drawing = self.drawings.get(drawing_key(shown, frame))?;
         let is_lone = drawing.later_parts.is_empty() && drawing.borrowed.is_none() && !drawing.is_unbound;
-        drawing.first_part.as_ref().filter(|_| is_lone)?.as_plain()
+        drawing.first_part.as_ref().filter(|_| is_lone)?.drawable(shown)
     }
 
     #[inline(never)]

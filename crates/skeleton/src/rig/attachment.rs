@@ -131,6 +131,11 @@ impl Attachment {
         }
     }
 
+    #[inline(always)]
+    pub(crate) fn mesh(&self) -> Option<&Mesh> {
+        if let AttachmentKind::Mesh { mesh, .. } = &self.kind { Some(mesh) } else { None }
+    }
+
     pub(crate) fn vertices(&self) -> Option<&Vertices> {
         match &self.kind {
             AttachmentKind::Mesh { mesh, .. } => Some(&mesh.vertices),
