@@ -24,7 +24,7 @@ pub(crate) fn run(args: &[String]) -> Outcome {
         targets.extend(files.filter_map(|file| Some(file.file_stem()?.to_str()?.to_owned())));
     }
     shell::run(shell::cargo().args(["fuzz", "--version"]))
-        .map_err(|_| "run `cargo install cargo-fuzz` first")?;
+        .map_err(|_| "run `cargo install --locked cargo-fuzz` first")?;
     let failures: Vec<_> = targets.iter().filter_map(|target| fuzz(target, seconds, &seeds).err()).collect();
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n")) }
 }
