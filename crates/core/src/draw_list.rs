@@ -240,6 +240,21 @@ impl DrawList {
     #[doc(hidden)]
     #[inline(always)]
     pub fn switch_texture(&mut self, texture: Option<&Texture>) {
+        // A restarted list mostly still has that texture in the next place.
+        if let Some([last, next]) = self.runs.last_and_spare()
+            && next.texture.as_ref() == texture
+            && next.texture != last.texture
+        {
+            let end = self.indices.len() as u32;
+            (next.blend, next.material, next.indices) = (last.blend, last.material, end..end);
+            next.scissor = last.scissor;
+            return self.runs.revive();
+        }
+        self.switch_to_unforeseen_texture(texture);
+    }
+
+    #[inline(never)]
+    fn switch_to_unforeseen_texture(&mut self, texture: Option<&Texture>) {
         if let Some(last) = self.runs.last().filter(|last| last.texture.as_ref() != texture) {
             self.add_run(DrawState {
                 texture,
@@ -374,6 +389,32 @@ mod tests {
         assert_eq!(list, fresh);
         list.restart();
         assert!(watched.upgrade().is_none());
+    }
+
+    #[test]
+    fn a_texture_switch_takes_nothing_from_the_run_that_was_there_before() {
+        let [one, two] = [(); 2].map(|()| Texture::from_image("same", Image::new(1, 1)));
+        let fill = |list: &mut DrawList, first: DrawState<'_>, later: [&Texture; 2]| {
+            list.push_quad(first, Default::default());
+            for texture in later {
+                list.switch_texture(Some(texture));
+                list.add_quad(Default::default());
+            }
+        };
+        let scissor = Some(Rect::default());
+        let state = DrawState { texture: Some(&one), blend: Blend::ADDITIVE, scissor, material: 3 };
+        for before in [[&two, &one], [&one, &two]] {
+            for later in [[&two, &one], [&one, &two], [&two, &two]] {
+                let (mut list, mut fresh) = (DrawList::default(), DrawList::default());
+                fill(&mut list, DrawState::new(None, Blend::STRAIGHT), before);
+                list.restart();
+                fill(&mut list, state, later);
+                for texture in [&one, later[0], later[1]] {
+                    fresh.push_quad(DrawState { texture: Some(texture), ..state }, Default::default());
+                }
+                assert_eq!(list, fresh);
+            }
+        }
     }
 
     #[test]

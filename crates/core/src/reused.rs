@@ -53,6 +53,18 @@ impl<T> Reused<T> {
         if place < self.items.len() { &mut self.items[place] } else { self.add_new(make()) }
     }
 
+    /// The last item, and the one that was after it before.
+    #[inline(always)]
+    pub(crate) fn last_and_spare(&mut self) -> Option<&mut [T; 2]> {
+        self.items.get_mut(self.len.wrapping_sub(1)..)?.first_chunk_mut()
+    }
+
+    /// Adds the spare item that [`last_and_spare`](Self::last_and_spare) found.
+    #[inline(always)]
+    pub(crate) fn revive(&mut self) {
+        self.len += 1;
+    }
+
     #[inline(never)]
     fn add_new(&mut self, item: T) -> &mut T {
         self.items.push_mut(item)

@@ -127,11 +127,9 @@ impl Part {
             Shape::Cut(pieces) => {
                 let pieces = Arc::make_mut(pieces);
                 pieces.picture.texture = page.clone();
-                pieces.uvs.iter_mut().for_each(|uv| *uv = to_page.transform_point2(*uv));
-                pieces.undeformed = pieces
-                    .undeformed
-                    .take()
-                    .map(|mesh| Mesh::new(mesh.vertices, pieces.uvs.iter().copied(), mesh.triangles));
+                let undeformed =
+                    pieces.undeformed.iter_mut().flat_map(|mesh| mesh.uv_fours.as_flattened_mut());
+                pieces.uvs.iter_mut().chain(undeformed).for_each(|uv| *uv = to_page.transform_point2(*uv));
             }
         }
     }
@@ -161,9 +159,7 @@ fn on_mesh(layout: &Layout, sheet: &Sheet, mesh: &Mesh) -> Option<Shape> {
         |used: Vec<u32>| Positions::Skinned { made: surface.made.as_slice().into(), used: used.into() };
     let mut pieces = Pieces::new(sheet, &surface, &mapping, skinned)?;
     if let (Positions::Skinned { made, used }, []) = (&pieces.positions, &*pieces.faded) {
-        let vertices = reweighed(&mesh.vertices, made, used);
-        pieces.undeformed = vertices
-            .map(|vertices| Mesh::new(vertices, pieces.uvs.iter().copied(), pieces.triangles.clone()));
+        pieces.undeformed = reweighed(&mesh.vertices, made, used, &pieces.uvs, &pieces.triangles);
     }
     let pieces = Arc::new(pieces);
     mesh.recent_cuts.keep(key, &pieces);

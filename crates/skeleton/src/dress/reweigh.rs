@@ -3,18 +3,30 @@
 //! Skinning is linear, so a point between two vertices is pulled by a blend of what pulls them. A cut mesh
 //! that no deform key bends is then skinned as fast as any other.
 
+use std::collections::BTreeSet;
+
 use glam::{Affine2, Vec2};
+use marionet_core::Triangles;
 
 use super::cut::Between;
-use crate::rig::{Influence, Vertices};
+use crate::rig::{Influence, Mesh, Vertices};
 use crate::skin::Skinning;
 
 /// Beyond this, interpolating the skinned points is the faster way.
 const MOST_INFLUENCES: usize = 32;
 
-/// The `used` ones among `vertices`, which are followed by the `made` ones.
-pub(super) fn reweighed(vertices: &Vertices, made: &[Between], used: &[u32]) -> Option<Vertices> {
-    let Some(mut points) = vertices.influences() else { return Some(rigid(vertices, made, used)) };
+/// A mesh of the `used` ones among `vertices`, which are followed by the `made` ones. `uvs` and `triangles`
+/// count within `used`.
+pub(super) fn reweighed(
+    vertices: &Vertices,
+    made: &[Between],
+    used: &[u32],
+    uvs: &[Vec2],
+    triangles: &Triangles,
+) -> Option<Mesh> {
+    let Some(mut points) = vertices.influences() else {
+        return Some(Mesh::new(rigid(vertices, made, used), uvs.iter().copied(), triangles.clone()));
+    };
     for &Between { from, to, along } in made {
         let share = |end: u32, share: f32| {
             points[end as usize].iter().map(move |&pull| Influence { weight: pull.weight * share, ..pull })
@@ -25,12 +37,27 @@ pub(super) fn reweighed(vertices: &Vertices, made: &[Between], used: &[u32]) -> 
         }
         points.push(pulls);
     }
-    let (mut counts, mut influences) = (Vec::new(), Vec::new());
-    for &point in used {
-        counts.push(points[point as usize].len() as u32);
-        influences.extend_from_slice(&points[point as usize]);
+    weighted(&used.iter().map(|&point| &points[point as usize][..]).collect::<Vec<_>>(), uvs, triangles)
+}
+
+/// Four vertices cost a term for each bone that moves any of them, so those of the same bones go together.
+fn weighted(pulls: &[&[Influence]], uvs: &[Vec2], triangles: &Triangles) -> Option<Mesh> {
+    let mut order: Vec<usize> = (0..pulls.len()).collect();
+    order.sort_by_cached_key(|&vertex| {
+        pulls[vertex].iter().map(|pull| pull.bone.index()).collect::<BTreeSet<_>>()
+    });
+    let (mut places, mut counts, mut influences) = (vec![0; order.len()], Vec::new(), Vec::new());
+    for (place, &vertex) in (0..).zip(&order) {
+        places[vertex] = place;
+        counts.push(pulls[vertex].len() as u32);
+        influences.extend_from_slice(pulls[vertex]);
     }
-    Vertices::weighted(&counts, &influences).ok()
+    let indices: Vec<u32> = triangles.iter().map(|&vertex| places[vertex as usize]).collect();
+    Some(Mesh::new(
+        Vertices::weighted(&counts, &influences).ok()?,
+        order.iter().map(|&vertex| uvs[vertex]),
+        Triangles::new(&indices, order.len())?,
+    ))
 }
 
 fn rigid(vertices: &Vertices, made: &[Between], used: &[u32]) -> Vertices {

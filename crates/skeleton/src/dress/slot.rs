@@ -139,11 +139,17 @@ pub(crate) struct SlotDress {
     baked: Option<Arc<Relocation>>,
 }
 
+#[derive(Debug)]
+enum Drawing {
+    /// One part on the slot's own attachment. Most are so, and it lies in place to spare a cache miss.
+    Lone(Part),
+    Layered(Layers),
+}
+
 #[derive(Debug, Default)]
-struct Drawing {
-    /// Back to front. Most drawings have one, which is kept in place to spare a cache miss.
-    first_part: Option<Part>,
-    later_parts: Box<[Part]>,
+struct Layers {
+    /// Back to front.
+    parts: Box<[Part]>,
     borrowed: Option<Arc<Attachment>>,
     /// Whether the attachment has no picture but is still measured.
     is_unbound: bool,
@@ -162,9 +168,8 @@ impl SlotDress {
     #[inline(always)]
     pub(crate) fn lone_picture<'a>(&'a self, shown: &Shown<'a>) -> Option<Drawable<'a>> {
         let frame = shown.attachment?.art()?.frame(shown.pose.frame);
-        let drawing = self.drawings.get(drawing_key(shown, frame))?;
-        let is_lone = drawing.later_parts.is_empty() && drawing.borrowed.is_none() && !drawing.is_unbound;
-        drawing.first_part.as_ref().filter(|_| is_lone)?.drawable(shown)
+        let Drawing::Lone(part) = self.drawings.get(drawing_key(shown, frame))? else { return None };
+        part.drawable(shown)
     }
 
     #[inline(never)]
@@ -175,31 +180,26 @@ impl SlotDress {
             None if skeleton.starts_with_picture(shown.id) => return,
             None => 0,
         };
-        let drawing =
-            self.drawings.get_or_insert_with(drawing_key(shown, frame), || self.drawing(shown, frame));
-        if drawing.borrowed.is_some() || drawing.is_unbound {
-            return drawing.draw_rare(shown, sink);
+        match self.drawings.get_or_insert_with(drawing_key(shown, frame), || self.drawing(shown, frame)) {
+            Drawing::Lone(part) => part.draw(shown, sink),
+            Drawing::Layered(layers) => layers.draw(shown, sink),
         }
-        drawing.draw_parts(shown, sink);
     }
 
     #[cold]
     fn drawing(&self, shown: &Shown<'_>, frame: usize) -> Drawing {
         let Some(look) = self.changes.look(shown.pose.placeholder, shown.attachment, frame) else {
-            return Drawing::default();
+            return Drawing::Layered(Layers::default());
         };
         let mut parts = look.parts();
         if let Some(baked) = &self.baked {
             parts.iter_mut().for_each(|part| baked.apply(part, look.base));
         }
         let is_unbound = look.swap.is_none() && look.own_picture().is_none();
-        let mut parts = parts.into_iter();
-        Drawing {
-            first_part: parts.next(),
-            later_parts: parts.collect(),
-            borrowed: look.borrowed.cloned(),
-            is_unbound,
+        if parts.len() == 1 && look.borrowed.is_none() && !is_unbound {
+            return Drawing::Lone(parts.remove(0));
         }
+        Drawing::Layered(Layers { parts: parts.into(), borrowed: look.borrowed.cloned(), is_unbound })
     }
 }
 
@@ -208,18 +208,9 @@ fn drawing_key(shown: &Shown<'_>, frame: usize) -> u64 {
     u64::from(shown.pose.attachment.map_or(u32::MAX, |id| id.0)) | (frame as u64) << 32
 }
 
-impl Drawing {
-    #[inline(always)]
-    fn draw_parts(&self, shown: &Shown<'_>, sink: &mut Sink<'_>) {
-        let (mut next, mut later) = (self.first_part.as_ref(), self.later_parts.iter());
-        while let Some(part) = next {
-            part.draw(shown, sink);
-            next = later.next();
-        }
-    }
-
+impl Layers {
     #[inline(never)]
-    fn draw_rare(&self, shown: &Shown<'_>, sink: &mut Sink<'_>) {
+    fn draw(&self, shown: &Shown<'_>, sink: &mut Sink<'_>) {
         // The slot's deform belongs to its own attachment, not to a borrowed one.
         let undeformed = SlotPose { deform: Vec::new(), ..*shown.pose };
         let shown = match &self.borrowed {
@@ -229,7 +220,7 @@ impl Drawing {
         if let Some(attachment) = shown.attachment.filter(|_| self.is_unbound) {
             shown.draw_unbound(attachment, sink);
         }
-        self.draw_parts(&shown, sink);
+        self.parts.iter().for_each(|part| part.draw(&shown, sink));
     }
 }
 
