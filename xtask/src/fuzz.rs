@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use crate::{Outcome, shell};
 
 const USAGE: &str = "usage: cargo xtask fuzz [--seconds N] [--seeds DIR]... [TARGET]...";
+const OTHER_SEEDS: [&str; 4] =
+    ["fuzz/seeds", "crates/marionet/demo", "crates/codec/tests/pictures", "crates/skeleton/tests/it/posing"];
 
 pub(crate) fn run(args: &[String]) -> Outcome {
     let (mut seconds, mut seeds, mut targets) = ("120", own_seeds(), Vec::new());
@@ -37,15 +39,20 @@ fn fuzz(target: &str, seconds: &str, seeds: &[PathBuf]) -> Outcome {
     // Sanitizers need a nightly compiler. Overflow checks and debug assertions stay on.
     command
         .args(["fuzz", "run", "--sanitizer", "none", "--codegen-units", "16", target])
-        .arg(found)
+        .arg(&found)
         .args(seeds);
     command.args(["--", "-max_len=32768", "-timeout=10", "-rss_limit_mb=1024", "-print_final_stats=1"]);
-    shell::run(command.arg(format!("-max_total_time={seconds}")))
+    shell::run(command.arg(format!("-max_total_time={seconds}")))?;
+    // A target that rejects every input ends without a crash too.
+    if entries(&found).next().is_none() {
+        return Err(format!("{target} took no input: add a file of its format to fuzz/seeds"));
+    }
+    Ok(())
 }
 
 fn own_seeds() -> Vec<PathBuf> {
     let fixtures = entries(&shell::root().join("crates")).map(|member| member.join("tests/fixtures"));
-    let others = ["fuzz/seeds", "crates/marionet/demo"].map(|folder| shell::root().join(folder));
+    let others = OTHER_SEEDS.map(|folder| shell::root().join(folder));
     fixtures.chain(others).filter(|folder| folder.is_dir()).collect()
 }
 
