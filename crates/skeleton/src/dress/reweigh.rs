@@ -3,8 +3,6 @@
 //! Skinning is linear, so a point between two vertices is pulled by a blend of what pulls them. A cut mesh
 //! that no deform key bends is then skinned as fast as any other.
 
-use std::collections::BTreeSet;
-
 use glam::{Affine2, Vec2};
 use marionet_core::Triangles;
 
@@ -43,9 +41,7 @@ pub(super) fn reweighed(
 /// Four vertices cost a term for each bone that moves any of them, so those of the same bones go together.
 fn weighted(pulls: &[&[Influence]], uvs: &[Vec2], triangles: &Triangles) -> Option<Mesh> {
     let mut order: Vec<usize> = (0..pulls.len()).collect();
-    order.sort_by_cached_key(|&vertex| {
-        pulls[vertex].iter().map(|pull| pull.bone.index()).collect::<BTreeSet<_>>()
-    });
+    order.sort_by_cached_key(|&vertex| bones_of(pulls[vertex]));
     let (mut places, mut counts, mut influences) = (vec![0; order.len()], Vec::new(), Vec::new());
     for (place, &vertex) in (0..).zip(&order) {
         places[vertex] = place;
@@ -58,6 +54,17 @@ fn weighted(pulls: &[&[Influence]], uvs: &[Vec2], triangles: &Triangles) -> Opti
         order.iter().map(|&vertex| uvs[vertex]),
         Triangles::new(&indices, order.len())?,
     ))
+}
+
+/// In order, each once. A `BTreeSet` would add kilobytes to the WebAssembly.
+fn bones_of(pulls: &[Influence]) -> Vec<usize> {
+    let mut bones = Vec::new();
+    for bone in pulls.iter().map(|pull| pull.bone.index()) {
+        if let Err(place) = bones.binary_search(&bone) {
+            bones.insert(place, bone);
+        }
+    }
+    bones
 }
 
 fn rigid(vertices: &Vertices, made: &[Between], used: &[u32]) -> Vertices {
