@@ -4,7 +4,7 @@
 //! that no deform key bends is then skinned as fast as any other.
 
 use glam::{Affine2, Vec2};
-use marionet_core::Triangles;
+use marionet_core::{Triangles, sort};
 
 use super::cut::Between;
 use crate::rig::{Influence, Mesh, Vertices};
@@ -40,8 +40,10 @@ pub(super) fn reweighed(
 
 /// Four vertices cost a term for each bone that moves any of them, so those of the same bones go together.
 fn weighted(pulls: &[&[Influence]], uvs: &[Vec2], triangles: &Triangles) -> Option<Mesh> {
+    let bones: Vec<_> = pulls.iter().copied().map(bones_of).collect();
     let mut order: Vec<usize> = (0..pulls.len()).collect();
-    order.sort_by_cached_key(|&vertex| bones_of(pulls[vertex]));
+    // The vertex breaks ties, so that every build gives the same order.
+    sort::by_key(&mut order, |&vertex| (&bones[vertex], vertex));
     let (mut places, mut counts, mut influences) = (vec![0; order.len()], Vec::new(), Vec::new());
     for (place, &vertex) in (0..).zip(&order) {
         places[vertex] = place;
@@ -56,14 +58,11 @@ fn weighted(pulls: &[&[Influence]], uvs: &[Vec2], triangles: &Triangles) -> Opti
     ))
 }
 
-/// In order, each once. A `BTreeSet` would add kilobytes to the WebAssembly.
+/// In order, each once.
 fn bones_of(pulls: &[Influence]) -> Vec<usize> {
-    let mut bones = Vec::new();
-    for bone in pulls.iter().map(|pull| pull.bone.index()) {
-        if let Err(place) = bones.binary_search(&bone) {
-            bones.insert(place, bone);
-        }
-    }
+    let mut bones: Vec<_> = pulls.iter().map(|pull| pull.bone.index()).collect();
+    sort::all(&mut bones);
+    bones.dedup();
     bones
 }
 
