@@ -68,8 +68,6 @@
 
 #[cfg(feature = "demo")]
 pub mod demo;
-#[cfg(feature = "export")]
-pub mod export;
 #[cfg(feature = "tools")]
 pub mod tools;
 
@@ -157,6 +155,28 @@ pub mod draw {
         AlphaRule, BlockFormat, Blocks, DrawState, Placement, QUAD_INDICES, Run, Sampling, TextureData,
         Vertex, WeakTexture,
     };
+}
+
+/// Animations as GIF, WebP, APNG and numbered pictures, with no display, GPU or outside program.
+///
+/// ```
+/// use marionet::export::{AnimationFormat, Export};
+/// use marionet::prelude::*;
+///
+/// let mut scene = Scene::new();
+/// scene.add(Sprite::solid(20.0, 20.0)).position(32.0, 32.0);
+/// let gif = Export::new(View::new(64, 64)).with_duration(0.2).encode(&scene, AnimationFormat::Gif)?;
+/// assert!(gif.starts_with(b"GIF89a"));
+/// # Ok::<(), marionet::Error>(())
+/// ```
+///
+/// Frames are painted and compressed a few at a time on all threads, so memory does not grow with the
+/// animation's length, and the file is the same whatever their number.
+#[cfg(feature = "export")]
+pub mod export {
+    #[doc(hidden)]
+    pub use marionet_export::FramePattern;
+    pub use marionet_export::{AnimationFormat, Clip, Export};
 }
 
 /// Wireframes, bones, overdraw and figures for a frame.

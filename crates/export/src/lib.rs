@@ -1,18 +1,4 @@
-//! Animations as GIF, WebP, APNG and numbered pictures, with no display, GPU or outside program.
-//!
-//! ```
-//! use marionet::export::{AnimationFormat, Export};
-//! use marionet::prelude::*;
-//!
-//! let mut scene = Scene::new();
-//! scene.add(Sprite::solid(20.0, 20.0)).position(32.0, 32.0);
-//! let gif = Export::new(View::new(64, 64)).with_duration(0.2).encode(&scene, AnimationFormat::Gif)?;
-//! assert!(gif.starts_with(b"GIF89a"));
-//! # Ok::<(), marionet::Error>(())
-//! ```
-//!
-//! Frames are painted and compressed a few at a time on all threads, so memory does not grow with the
-//! animation's length, and the file is the same whatever their number.
+//! Plays a clip frame by frame, paints it and hands the pictures to an encoder.
 
 mod clip;
 mod painting;
@@ -23,14 +9,13 @@ use std::io::{Cursor, Seek, Write};
 use std::path::Path;
 
 pub use marionet_codec::AnimationFormat;
-use marionet_codec::{AnimationEncoder, AtomicFile, PendingFile, Timing};
+use marionet_codec::{AnimationEncoder, AtomicFile, PendingFile, Save, StillFormat, Timing};
+use marionet_core::{CancelToken, Canvas, DrawList, Error, Image, Limits, Rect, Result, View};
+use marionet_cpu::CpuPainter;
 
 pub use self::clip::Clip;
 #[doc(hidden)]
 pub use self::sequence::FramePattern;
-use crate::{
-    CancelToken, Canvas, CpuPainter, DrawList, Error, Image, Limits, Rect, Result, Save, StillFormat, View,
-};
 
 /// The frame before, the changed area of both, and the compressed result.
 const ENCODER_COPIES: u64 = 4;

@@ -2,9 +2,10 @@
 
 use glam::{Affine2, Vec2};
 use marionet_codec::{check_memory, downscale};
+use marionet_core::{Canvas, DrawList, Image, Result, View};
+use marionet_cpu::CpuPainter;
 
-use super::Export;
-use crate::{Canvas, CpuPainter, DrawList, Image, Result, View};
+use crate::Export;
 
 /// Frames are painted in batches of about this many pixels, which bounds the memory of an export.
 const BATCH_PIXELS: u64 = 16 << 20;
@@ -22,7 +23,7 @@ impl Export<'_> {
     }
 
     /// `copies` is how many pictures of the export's size are held at once, beside the one being painted.
-    pub(super) fn check_canvas(&self, copies: u64) -> Result<()> {
+    pub(crate) fn check_canvas(&self, copies: u64) -> Result<()> {
         let size = self.painted_view().pixel_size();
         self.limits.check_canvas(size.x, size.y).map_err(|error| match self.supersampling {
             1 => error,
@@ -31,13 +32,13 @@ impl Export<'_> {
         check_memory(self.view.pixel_size(), 4 * (u64::from(self.supersampling).pow(2) + copies))
     }
 
-    pub(super) fn batch_length(&self) -> usize {
+    pub(crate) fn batch_length(&self) -> usize {
         let pixels = self.painted_view().pixel_size().as_vec2().element_product() as u64;
         (BATCH_PIXELS / pixels.max(1)).clamp(1, (threads() * FRAMES_FOR_A_THREAD) as u64) as usize
     }
 
     /// `lists` were drawn for the export's own view, so lines that are a pixel wide stay so.
-    pub(super) fn paint_batch(&mut self, mut lists: Vec<DrawList>) -> Result<Vec<Image>> {
+    pub(crate) fn paint_batch(&mut self, mut lists: Vec<DrawList>) -> Result<Vec<Image>> {
         self.cancel.check()?;
         let (factor, background) = (self.supersampling, self.view.background());
         if factor > 1 {
@@ -72,7 +73,7 @@ fn threads() -> usize {
 }
 
 /// Maps the items in order, on all threads.
-pub(super) fn map_all<T: Send, U: Send>(
+pub(crate) fn map_all<T: Send, U: Send>(
     items: Vec<T>,
     work: impl Fn(T) -> Result<U> + Sync + Send,
 ) -> Result<Vec<U>> {

@@ -1,8 +1,8 @@
 //! Things that can be exported, and stepping through their frames.
 
 use marionet_codec::Timing;
-
-use crate::{DrawList, Rect, Scene, View};
+use marionet_core::{DrawList, Rect, View};
+use marionet_scene::Scene;
 
 /// Something that moves through time and draws itself. A [`Scene`] is one.
 ///
@@ -40,7 +40,7 @@ impl Clip for Scene {
 }
 
 /// What `look` finds at each frame of a clone of the clip.
-pub(super) fn frames<C: Clip, T>(
+pub(crate) fn frames<C: Clip, T>(
     clip: &C,
     timing: Timing,
     mut look: impl FnMut(&mut C) -> T,
