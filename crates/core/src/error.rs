@@ -33,12 +33,15 @@ pub enum ErrorKind {
     Device,
     /// A fault in Marionet itself.
     Internal,
+    /// The asset source has not got a file or its pixels yet. A load that meets this goes on to ask for all
+    /// else that it can tell it needs, so that a few tries are enough however many files there are.
+    Pending,
 }
 
 impl ErrorKind {
     /// Whether the request is to blame, and not the machine or Marionet: a 4xx rather than a 5xx.
     pub fn is_bad_input(self) -> bool {
-        !matches!(self, Self::Cancelled | Self::Io | Self::Device | Self::Internal)
+        !matches!(self, Self::Cancelled | Self::Io | Self::Device | Self::Internal | Self::Pending)
     }
 }
 
