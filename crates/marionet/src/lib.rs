@@ -68,8 +68,6 @@
 
 #[cfg(feature = "demo")]
 pub mod demo;
-#[cfg(feature = "tools")]
-pub mod tools;
 
 pub use glam;
 pub use marionet_codec::CczKey;
@@ -177,6 +175,38 @@ pub mod export {
     #[doc(hidden)]
     pub use marionet_export::FramePattern;
     pub use marionet_export::{AnimationFormat, Clip, Export};
+}
+
+/// What the `unpack`, `pack`, `trace` and `inspect` commands do, as calls.
+///
+/// Files are read through an [`Assets`], and so from any source and within its limits.
+/// [`pack`](tools::pack), [`cut_out`](tools::cut_out) and the `trace` functions work on images in memory.
+///
+/// ```
+/// use marionet::Assets;
+/// use marionet::tools::{Job, PackOptions, UnpackOptions, pack_files, unpack_files};
+///
+/// # let temporary = tempfile::tempdir().unwrap();
+/// # let folder = temporary.path();
+/// let (job, demo) = (Job::new(), marionet::demo::assets());
+/// unpack_files(&demo, &["props.plist"], folder.join("pictures"), &UnpackOptions::default(), &job)?.into_result()?;
+///
+/// let assets = Assets::from_dir(folder);
+/// pack_files(&assets, &["pictures"], folder.join("props.atlas"), &PackOptions::default(), &job)?.into_result()?;
+/// assert_eq!(assets.atlas_frames("props.atlas")?.len(), demo.atlas_frames("props.plist")?.len());
+/// # Ok::<(), marionet::Error>(())
+/// ```
+#[cfg(feature = "tools")]
+pub mod tools {
+    pub use marionet_atlas::{
+        AtlasFile, AtlasFormat, AtlasFrame, AtlasPage, PackOptions, Packed, cut_out, pack, write_plist,
+        write_spine,
+    };
+    pub use marionet_outline::{Outline, TraceOptions, trace, trace_frame, trace_rect, trace_region};
+    pub use marionet_tools::{
+        Inspection, Job, Report, UnpackOptions, contact_sheet, foreign_page, inspect, inspect_skeleton,
+        outline_picture, pack_files, unpack, unpack_files, unpack_picture,
+    };
 }
 
 /// Wireframes, bones, overdraw and figures for a frame.

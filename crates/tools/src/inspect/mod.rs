@@ -8,9 +8,10 @@ mod skeleton;
 use std::fmt;
 
 use marionet_atlas::{AtlasFile, try_identify};
+use marionet_core::{Error, Result};
+use marionet_scene::{AssetKind, Assets};
 
-use super::files::{PICTURE_ENDINGS, ends_with_any};
-use crate::{AssetKind, Assets, Error, Result};
+use crate::files::{PICTURE_ENDINGS, ends_with_any};
 use facts::{Fact, Record, record};
 
 /// What [`inspect`] found. It prints as tables, without the warnings.

@@ -2,12 +2,12 @@
 
 use marionet_atlas::AnimationFile;
 use marionet_codec::AlphaPolicy;
-use marionet_scene::path;
+use marionet_core::Result;
+use marionet_scene::{Assets, NodeRef, SceneFile, path};
 
 use super::as_warning;
 use super::facts::{Fact, Record, record};
-use crate::tools::unpack::some_names;
-use crate::{Assets, NodeRef, Result, SceneFile};
+use crate::unpack::some_names;
 
 pub(super) fn texture(assets: &Assets, path: &str, warnings: &mut Vec<String>) -> Result<Record> {
     let file = assets.decode(path)?;

@@ -2,10 +2,9 @@
 
 use font8x8::legacy::{BASIC_LEGACY, LATIN_LEGACY};
 use glam::UVec2;
+use marionet_core::{Color, Image};
 
-use crate::{Color, Image};
-
-pub(super) const LINE_HEIGHT: u32 = 11;
+pub(crate) const LINE_HEIGHT: u32 = 11;
 /// Stands for a character that the font lacks.
 const BOX: [u8; 8] = [0x3F, 0x21, 0x21, 0x21, 0x21, 0x21, 0x3F, 0x00];
 
@@ -30,7 +29,7 @@ fn width(text: &str) -> u32 {
 }
 
 /// `text` on at most two lines. If it is too long, its start is left out, since names differ most at the end.
-pub(super) fn two_lines(text: &str, room: u32) -> Vec<String> {
+pub(crate) fn two_lines(text: &str, room: u32) -> Vec<String> {
     let longest_end = |text: &str, room: u32| {
         let mut used = 0;
         let fitting = text.char_indices().rev().take_while(|&(_, character)| {
@@ -57,7 +56,7 @@ pub(super) fn two_lines(text: &str, room: u32) -> Vec<String> {
 }
 
 /// Draws one line with the middle of its top at `top`. What falls outside the image is left out.
-pub(super) fn draw_centered(image: &mut Image, text: &str, top: UVec2, color: Color) {
+pub(crate) fn draw_centered(image: &mut Image, text: &str, top: UVec2, color: Color) {
     let mut left = top.x.saturating_sub(width(text) / 2);
     for (rows, advance) in text.chars().map(glyph) {
         for (row, y) in rows.into_iter().zip(top.y..image.height()) {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use crate::{CancelToken, Error, Result};
+use marionet_core::{CancelToken, Error, Result};
 
 /// How the caller follows and stops work on many files.
 #[derive(Default)]
@@ -31,12 +31,12 @@ impl<'a> Job<'a> {
         Self { progress: Some(Box::new(progress)), ..self }
     }
 
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         self.cancel.check()
     }
 
     /// A function to call as each of `total` pictures is done.
-    pub(super) fn counter(&self, total: usize) -> impl Fn() + Sync {
+    pub(crate) fn counter(&self, total: usize) -> impl Fn() + Sync {
         let done = AtomicUsize::new(0);
         move || {
             self.progress
@@ -77,7 +77,7 @@ impl Report {
 }
 
 /// Maps on all cores where there are threads, keeping the order.
-pub(super) fn map_all<'a, T: Sync, U: Send>(
+pub(crate) fn map_all<'a, T: Sync, U: Send>(
     items: &'a [T],
     map: impl Fn(&'a T) -> U + Send + Sync,
 ) -> Vec<U> {

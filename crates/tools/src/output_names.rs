@@ -8,7 +8,7 @@ const LONGEST_PART: usize = 230;
 const LONGEST_PATH: usize = 700;
 
 /// `name` as a relative path with `/` that cannot lead out of its folder. It may be empty.
-pub(super) fn relative(name: &str) -> String {
+pub(crate) fn relative(name: &str) -> String {
     let name = match name.as_bytes() {
         [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic() => &name[2..],
         _ => name,
@@ -44,7 +44,7 @@ fn legal(part: &str, on_windows: bool) -> String {
 }
 
 /// The path that a frame asks for.
-pub(super) fn picture_path(name: &str) -> String {
+pub(crate) fn picture_path(name: &str) -> String {
     let path = relative(name);
     match path.to_ascii_lowercase().ends_with(".png") {
         true => path,
@@ -54,7 +54,7 @@ pub(super) fn picture_path(name: &str) -> String {
 }
 
 /// Hands out paths so that no two files are the same, and no file is another's folder.
-pub(super) struct Names {
+pub(crate) struct Names {
     ignores_case: bool,
     taken: HashSet<String>,
     /// For each path that was asked for again, the last number that it was given.
@@ -62,7 +62,7 @@ pub(super) struct Names {
 }
 
 impl Names {
-    pub(super) fn new(ignores_case: bool) -> Self {
+    pub(crate) fn new(ignores_case: bool) -> Self {
         Self { ignores_case, taken: HashSet::new(), repeats: HashMap::new() }
     }
 
@@ -70,19 +70,19 @@ impl Names {
         if self.ignores_case { path.to_lowercase() } else { path.to_owned() }
     }
 
-    pub(super) fn reserve_folders_of(&mut self, path: &str) {
+    pub(crate) fn reserve_folders_of(&mut self, path: &str) {
         for (end, _) in path.match_indices('/') {
             self.take(&path[..end]);
         }
     }
 
     /// Says whether the path was free.
-    pub(super) fn take(&mut self, path: &str) -> bool {
+    pub(crate) fn take(&mut self, path: &str) -> bool {
         self.taken.insert(self.key(path))
     }
 
     /// Takes `stem~2` with the extension, or the next such name that is free.
-    pub(super) fn take_numbered(
+    pub(crate) fn take_numbered(
         &mut self,
         stem: &str,
         extension: &str,
@@ -100,7 +100,7 @@ impl Names {
 }
 
 /// Whether any two of the paths would be one file or folder in `folder` because of their letter case.
-pub(super) fn clash_by_case<'a>(folder: &Path, paths: impl Iterator<Item = &'a str>) -> bool {
+pub(crate) fn clash_by_case<'a>(folder: &Path, paths: impl Iterator<Item = &'a str>) -> bool {
     let mut spellings = HashMap::new();
     let with_folders = |path: &'a str| path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
     paths.flat_map(with_folders).any(|path| *spellings.entry(path.to_lowercase()).or_insert(path) != path)

@@ -5,12 +5,13 @@ use std::collections::HashSet;
 use glam::Vec2;
 use marionet_atlas::{AtlasFile, AtlasFormat, AtlasFrame};
 use marionet_codec::{AlphaPolicy, TextureFile};
+use marionet_core::{Result, Turn};
+use marionet_scene::Assets;
 
 use super::as_warning;
 use super::facts::{Fact, Record, record};
-use crate::tools::preview::size_of;
-use crate::tools::unpack::{outside_page, page_alpha, some_names};
-use crate::{Assets, Result, Turn};
+use crate::preview::size_of;
+use crate::unpack::{outside_page, page_alpha, some_names};
 
 pub(super) fn describe(assets: &Assets, path: &str, warnings: &mut Vec<String>) -> Result<Record> {
     let mut file = assets.read_atlas(path)?;

@@ -5,14 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use marionet_atlas::{FileKind, try_identify};
-use marionet_codec::PendingFile;
+use marionet_codec::{PendingFile, Save, StillFormat};
+use marionet_core::{Error, ErrorKind, Result};
+use marionet_scene::Assets;
 
-use super::files::{Found, PICTURE_ENDINGS, ends_with_any, find_all, real_path, stem};
-use super::job::map_all;
-use super::output_names::{Names, clash_by_case, picture_path, relative};
-use super::unpack::{Opened, UnpackOptions};
-use super::{Job, Report};
-use crate::{Assets, Error, ErrorKind, Result, Save, StillFormat};
+use crate::files::{Found, PICTURE_ENDINGS, ends_with_any, find_all, real_path, stem};
+use crate::job::map_all;
+use crate::output_names::{Names, clash_by_case, picture_path, relative};
+use crate::unpack::{Opened, UnpackOptions};
+use crate::{Job, Report};
 
 /// Large files that are never atlases, and so need not be read.
 const MEDIA_ENDINGS: &str =

@@ -2,10 +2,12 @@
 
 use std::collections::HashSet;
 
+use marionet_core::Result;
+use marionet_scene::Assets;
+use marionet_skeleton::{BlendMode, Rig};
+
 use super::facts::{Fact, Record, record};
 use super::{as_warning, atlas};
-use crate::skeleton::BlendMode;
-use crate::{Assets, Result, Rig};
 
 pub(super) fn describe(
     assets: &Assets,

@@ -2,12 +2,12 @@
 
 use glam::{UVec2, Vec2};
 use marionet_codec::downscale;
+use marionet_core::{Blend, Color, DrawList, DrawState, Image, PixelRect, Result, Vertex, View};
+use marionet_cpu::CpuPainter;
 use marionet_outline::Outline;
+use marionet_scene::debug;
 
-use crate::draw::{DrawState, Vertex};
-use crate::{Blend, Color, CpuPainter, DrawList, Image, PixelRect, Result, View, debug};
-
-pub(super) fn size_of(image: &Image) -> UVec2 {
+pub(crate) fn size_of(image: &Image) -> UVec2 {
     UVec2::new(image.width(), image.height())
 }
 
@@ -20,7 +20,7 @@ fn over(top: Color, bottom: Color) -> Color {
 }
 
 /// An opaque view of a premultiplied picture, magnified by a whole number or reduced to fit in `side`.
-pub(super) fn on_chequers(picture: &Image, side: u32, most_zoom: u32) -> Image {
+pub(crate) fn on_chequers(picture: &Image, side: u32, most_zoom: u32) -> Image {
     const SQUARE: u32 = 8;
     const GREYS: [u8; 2] = [88, 104];
     let longest = size_of(picture).max_element().max(1);

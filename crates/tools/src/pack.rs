@@ -4,12 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use marionet_atlas::{AtlasFile, AtlasFrame, PackOptions, Packed, pack, write_plist, write_spine};
-use marionet_codec::{AlphaPolicy, PendingFile, TextureFile, sniff};
+use marionet_codec::{AlphaPolicy, PendingFile, Save, StillFormat, TextureFile, sniff};
+use marionet_core::{Error, ErrorKind, Image, Result, Turn};
+use marionet_scene::Assets;
 
-use super::files::{Found, PICTURE_ENDINGS, ends_with_any, find_all, real_path, stem};
-use super::job::map_all;
-use super::{Job, Report};
-use crate::{Assets, Error, ErrorKind, Image, Result, Save, StillFormat, Turn};
+use crate::files::{Found, PICTURE_ENDINGS, ends_with_any, find_all, real_path, stem};
+use crate::job::map_all;
+use crate::{Job, Report};
 
 /// Packs the pictures that `inputs` name, and those at any depth in folders that they name, into an atlas.
 ///

@@ -3,22 +3,21 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use marionet_scene::path;
-
-use crate::{Assets, Error};
+use marionet_core::Error;
+use marionet_scene::{Assets, path};
 
 /// A file to work on.
-pub(super) struct Found {
+pub(crate) struct Found {
     /// In the asset source.
-    pub(super) path: String,
+    pub(crate) path: String,
     /// Its path below the folder that was named, or its own name if it was named itself.
-    pub(super) name: String,
-    pub(super) was_named: bool,
+    pub(crate) name: String,
+    pub(crate) was_named: bool,
 }
 
 /// The files that `inputs` name and those at any depth in the folders that they name, each folder in order of
 /// name. An input that cannot be found goes to `failures`.
-pub(super) fn find_all(assets: &Assets, inputs: &[impl AsRef<str>], failures: &mut Vec<Error>) -> Vec<Found> {
+pub(crate) fn find_all(assets: &Assets, inputs: &[impl AsRef<str>], failures: &mut Vec<Error>) -> Vec<Found> {
     let mut found = Vec::new();
     for input in inputs {
         let folder = path::tidy(input.as_ref());
@@ -69,21 +68,21 @@ fn walk(assets: &Assets, top: &str, found: &mut Vec<Found>, failures: &mut Vec<E
 }
 
 /// Where an asset is on disk, with links resolved.
-pub(super) fn real_path(assets: &Assets, path: &str) -> Option<PathBuf> {
+pub(crate) fn real_path(assets: &Assets, path: &str) -> Option<PathBuf> {
     assets.source().disk_path(path)?.canonicalize().ok()
 }
 
 /// Whether the name ends in any of the space-separated `endings`, in any letter case.
-pub(super) fn ends_with_any(name: &str, endings: &str) -> bool {
+pub(crate) fn ends_with_any(name: &str, endings: &str) -> bool {
     let name = name.to_ascii_lowercase();
     endings.split(' ').any(|ending| name.ends_with(ending))
 }
 
-pub(super) const PICTURE_ENDINGS: &str =
+pub(crate) const PICTURE_ENDINGS: &str =
     ".png .jpg .jpeg .webp .gif .bmp .tga .tif .tiff .dds .pkm .ktx .ktx2 .astc .pvr .pvr.gz .ccz";
 
 /// A name without its extension.
-pub(super) fn stem(name: &str) -> &str {
+pub(crate) fn stem(name: &str) -> &str {
     let parts = if ends_with_any(name, ".atlas.txt .atlas.bytes .pvr.gz .pvr.ccz") { 2 } else { 1 };
     (0..parts).fold(name, |name, _| {
         let extension =

@@ -1,12 +1,12 @@
 //! Frames side by side on one picture.
 
 use glam::UVec2;
+use marionet_core::{AlphaMode, Color, Error, Frame, Image, Limits, Result};
 
-use super::job::map_all;
-use super::label::{LINE_HEIGHT, draw_centered, two_lines};
-use super::preview::{on_chequers, size_of};
-use super::unpack::cut_out_with_room;
-use crate::{AlphaMode, Color, Error, Frame, Image, Limits, Result};
+use crate::job::map_all;
+use crate::label::{LINE_HEIGHT, draw_centered, two_lines};
+use crate::preview::{on_chequers, size_of};
+use crate::unpack::cut_out_with_room;
 
 const GROUND: Color = Color::rgb(34, 36, 42);
 const NAME: Color = Color::rgb(235, 235, 235);
@@ -16,7 +16,7 @@ const GAP: u32 = 12;
 const LEAST_WIDTH: u32 = 128;
 const MOST_ZOOM: u32 = 4;
 
-/// An opaque picture of frames in a grid, each with its name and size. [`Assets::atlas_frames`](crate::Assets::atlas_frames)
+/// An opaque picture of frames in a grid, each with its name and size. [`Assets::atlas_frames`](marionet_scene::Assets::atlas_frames)
 /// gives those of an atlas.
 ///
 /// Large frames are reduced and small ones magnified. Names are in a Latin font, with boxes for other letters.

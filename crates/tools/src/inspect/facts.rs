@@ -24,7 +24,7 @@ pub(super) type Record = Vec<(&'static str, Fact)>;
 /// A [`Record`] from `"key" => value` pairs.
 macro_rules! record {
     ($($key:literal => $value:expr),* $(,)?) => {
-        vec![$(($key, $crate::tools::inspect::facts::Fact::from($value))),*]
+        vec![$(($key, $crate::inspect::facts::Fact::from($value))),*]
     };
 }
 pub(super) use record;

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use glam::Vec2;
 use marionet_atlas::{AtlasFile, AtlasFormat, AtlasFrame, FileKind, cut_out, identify};
 use marionet_codec::{AlphaPolicy, check_memory};
+use marionet_core::{Color, Error, Image, Limits, Region, Result};
+use marionet_scene::Assets;
 
-use super::job::map_all;
-use crate::{Assets, Color, Error, Image, Limits, Region, Result};
+use crate::job::map_all;
 
 /// How to unpack.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,7 +22,7 @@ pub struct UnpackOptions {
 
 /// Each frame of a plist, JSON or Spine atlas by name, in file order: upright, untrimmed, with straight alpha.
 ///
-/// All of them together must fit in [`Limits::unpacked_bytes`](crate::Limits::unpacked_bytes).
+/// All of them together must fit in [`Limits::unpacked_bytes`](marionet_core::Limits::unpacked_bytes).
 pub fn unpack(assets: &Assets, atlas: &str, options: &UnpackOptions) -> Result<Vec<(String, Image)>> {
     let mut opened = Opened::new(assets, atlas, options)?;
     assets.limits().check_bytes(opened.unpacked_bytes()).map_err(assets.blame(atlas))?;
@@ -44,17 +45,17 @@ pub fn unpack_picture(assets: &Assets, key: &str) -> Result<Image> {
 }
 
 /// An atlas whose pages have been found.
-pub(super) struct Opened<'a> {
+pub(crate) struct Opened<'a> {
     assets: &'a Assets,
-    pub(super) path: String,
-    pub(super) file: AtlasFile,
+    pub(crate) path: String,
+    pub(crate) file: AtlasFile,
     /// The path of each page that a frame lies on. Frames on missing pages have been dropped.
-    pub(super) pages: Vec<Option<String>>,
+    pub(crate) pages: Vec<Option<String>>,
     premultiplied: Option<bool>,
 }
 
 impl<'a> Opened<'a> {
-    pub(super) fn new(assets: &'a Assets, path: &str, options: &UnpackOptions) -> Result<Self> {
+    pub(crate) fn new(assets: &'a Assets, path: &str, options: &UnpackOptions) -> Result<Self> {
         let (path, bytes) = (assets.locate(path)?, assets.read(path)?);
         let file = AtlasFile::read(&bytes, assets.limits()).map_err(assets.blame(&path))?;
         // The reader takes any other plist for an atlas with no frames, as the engine does.
@@ -103,13 +104,13 @@ impl<'a> Opened<'a> {
     }
 
     /// The bytes of all its pictures, once their margins are back.
-    pub(super) fn unpacked_bytes(&self) -> u64 {
+    pub(crate) fn unpacked_bytes(&self) -> u64 {
         let pixels = |frame: &AtlasFrame| frame.whole_pixel_region().source_size.as_dvec2().element_product();
         (4.0 * self.file.frames.iter().map(pixels).sum::<f64>()) as u64
     }
 
     /// The name of each frame's file. Spine's packer splits `run_3.png` into a name and an index.
-    pub(super) fn file_names(&self) -> Vec<String> {
+    pub(crate) fn file_names(&self) -> Vec<String> {
         let mut uses = HashMap::new();
         self.file.frames.iter().for_each(|frame| *uses.entry(&frame.name).or_insert(0) += 1);
         let name = |frame: &AtlasFrame| match frame.index.filter(|_| uses[&frame.name] > 1) {
@@ -121,7 +122,7 @@ impl<'a> Opened<'a> {
 
     /// Cuts out every frame, one page at a time, and gives `take` its number and picture on any thread.
     /// The results are in the order of the frames.
-    pub(super) fn each_picture<T: Send>(
+    pub(crate) fn each_picture<T: Send>(
         &mut self,
         take: impl Fn(usize, Image) -> Result<T> + Sync,
     ) -> Result<Vec<(usize, T)>> {
@@ -164,7 +165,7 @@ impl<'a> Opened<'a> {
 }
 
 /// As [`cut_out`], but fails unless there is memory for the picture and for a copy to work on.
-pub(super) fn cut_out_with_room(page: &Image, region: &Region, limits: &Limits) -> Result<Image> {
+pub(crate) fn cut_out_with_room(page: &Image, region: &Region, limits: &Limits) -> Result<Image> {
     let size = region.source_size.round().as_uvec2();
     limits.check_texture(size.x, size.y)?;
     check_memory(size, 8)?;
@@ -173,7 +174,7 @@ pub(super) fn cut_out_with_room(page: &Image, region: &Region, limits: &Limits) 
 
 /// How a page's colour relates to its alpha. A plist's claim, which engines ignore and so nobody keeps true,
 /// counts only if the pixels bear it out.
-pub(super) fn page_alpha(
+pub(crate) fn page_alpha(
     assets: &Assets,
     path: &str,
     file: &AtlasFile,
@@ -187,7 +188,7 @@ pub(super) fn page_alpha(
 }
 
 /// A warning that names the frames which reach outside their page's real image, if any do.
-pub(super) fn outside_page(file: &AtlasFile, page: usize, image: &Image) -> Option<String> {
+pub(crate) fn outside_page(file: &AtlasFile, page: usize, image: &Image) -> Option<String> {
     let real = Vec2::new(image.width() as f32, image.height() as f32);
     let leaves = |frame: &&AtlasFrame| {
         let area = frame.region.page_rect();
@@ -201,7 +202,7 @@ pub(super) fn outside_page(file: &AtlasFile, page: usize, image: &Image) -> Opti
 }
 
 /// The first few names and how many more there are, or `None` if there are none.
-pub(super) fn some_names<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
+pub(crate) fn some_names<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
     const SHOWN: usize = 8;
     let shown: Vec<String> = names.by_ref().take(SHOWN).map(|name| format!("{name:?}")).collect();
     let more = Some(names.count()).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
