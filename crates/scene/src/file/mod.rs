@@ -10,7 +10,7 @@ pub mod values;
 use marionet_core::json::{Tape, Value};
 use marionet_core::{Color, Error, Result, View, text};
 
-use crate::source::path;
+use crate::path;
 use crate::{Assets, NodeId, Scene};
 
 /// The newest version of the format. Every older one must still open.

@@ -6,16 +6,15 @@ use marionet_skeleton::{Outfit, Skeleton, Swap};
 
 use super::{Reader, keys};
 use crate::RigOptions;
-use crate::source::path;
+use crate::path;
 
 impl Reader<'_> {
     pub(super) fn skeleton(&self, node: Value<'_>, file: Value<'_>) -> Result<Skeleton> {
-        let options = RigOptions {
-            atlas: node.get("atlas").map(|atlas| self.path_of(atlas)).transpose()?,
-            premultiplied_alpha: node.get("premultiplied_alpha").map(Value::flag).transpose()?,
-            allow_missing: node.flag_or("allow_missing", false)?,
-            without_pixels: self.without_pixels,
-        };
+        let mut options = RigOptions::default();
+        options.atlas = node.get("atlas").map(|atlas| self.path_of(atlas)).transpose()?;
+        options.premultiplied_alpha = node.get("premultiplied_alpha").map(Value::flag).transpose()?;
+        options.allow_missing = node.flag_or("allow_missing", false)?;
+        options.without_pixels = self.without_pixels;
         let mut skeleton =
             Skeleton::new(self.named_by(file, self.assets.rig_with(&self.path_of(file)?, &options))?);
         if let Some(skins) = node.get("skins") {

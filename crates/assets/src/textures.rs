@@ -5,8 +5,8 @@ use std::sync::Arc;
 use marionet_codec::{AlphaPolicy, DecodeOptions, PixelFormat, TextureFile};
 use marionet_core::{Image, Result, Texture, TextureData};
 
-use super::Assets;
-use super::held::{Asset, CachedTexture, Recipe, Supplied};
+use crate::Assets;
+use crate::held::{Asset, CachedTexture, Recipe, Supplied};
 use crate::source::path;
 
 impl Assets {
@@ -85,7 +85,7 @@ impl Assets {
         options
     }
 
-    pub(super) fn sprite_recipe(&self) -> Recipe {
+    pub(crate) fn sprite_recipe(&self) -> Recipe {
         let alpha = if self.options().premultiplied_pvr {
             AlphaPolicy::CocosPremultipliedPvr
         } else {
@@ -95,7 +95,7 @@ impl Assets {
     }
 
     /// `path` has been located.
-    pub(super) fn load_texture(
+    pub(crate) fn load_texture(
         &self,
         path: &str,
         recipe: Recipe,

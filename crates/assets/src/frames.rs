@@ -5,11 +5,11 @@ use std::sync::{Arc, OnceLock};
 
 use marionet_core::{Error, Frame, Region, Result, Texture};
 
-use super::Assets;
-use super::atlases::Page;
+use crate::Assets;
+use crate::atlases::Page;
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct FrameNames {
+pub(crate) struct FrameNames {
     entries: BTreeMap<String, Entry>,
     /// An alias stores a name, so it follows whatever frame has that name now.
     aliases: BTreeMap<String, String>,
@@ -18,7 +18,7 @@ pub(super) struct FrameNames {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Entry {
+pub(crate) enum Entry {
     Ready(Frame),
     /// Its page is loaded when it is first asked for.
     Lazy {
@@ -38,25 +38,25 @@ impl Entry {
 }
 
 impl FrameNames {
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.entries.len()
     }
 
-    pub(super) fn atlases(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn atlases(&self) -> impl Iterator<Item = &str> {
         self.atlases.keys().map(String::as_str).filter(|atlas| self.is_complete(atlas))
     }
 
     /// An atlas counts as loaded while none of its frames has been removed.
-    pub(super) fn is_complete(&self, atlas: &str) -> bool {
+    pub(crate) fn is_complete(&self, atlas: &str) -> bool {
         self.atlases.get(atlas).is_some_and(|names| names.iter().all(|name| self.entries.contains_key(name)))
     }
 
-    pub(super) fn listed_by(&self, atlas: &str) -> Option<Arc<[String]>> {
+    pub(crate) fn listed_by(&self, atlas: &str) -> Option<Arc<[String]>> {
         self.atlases.get(atlas).cloned()
     }
 
     /// The first frame of a name wins, and the last alias.
-    pub(super) fn add_atlas(
+    pub(crate) fn add_atlas(
         &mut self,
         atlas: String,
         frames: &[marionet_atlas::AtlasFrame],
@@ -71,7 +71,7 @@ impl FrameNames {
         self.atlases.insert(atlas, frames.iter().map(|frame| frame.name.clone()).collect());
     }
 
-    pub(super) fn remove_listed(&mut self, atlas: &str, names: &[String]) -> usize {
+    pub(crate) fn remove_listed(&mut self, atlas: &str, names: &[String]) -> usize {
         self.atlases.remove(atlas);
         names.iter().filter(|name| self.entries.remove(*name).is_some()).count()
     }

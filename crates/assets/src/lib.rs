@@ -1,13 +1,17 @@
-//! Loading files, and the caches of what was loaded.
+//! Sources of files, the caches of what was loaded from them, and asset keys, for Marionet.
+//!
+//! [`Assets`] turns the files of a [`Source`] into textures, frames, frame animations and rigs.
 
 mod animations;
 mod atlases;
+mod frame_animation;
 mod frames;
 mod held;
 mod pictures;
 mod preload;
 mod report;
 mod rigs;
+mod source;
 mod textures;
 
 use std::collections::BTreeMap;
@@ -18,13 +22,13 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use marionet_codec::CczKey;
 use marionet_core::{Error, Limits, Result};
 
-use crate::FrameAnimation;
-use crate::source::{self, Folder, Source};
+pub use frame_animation::{AnimationFrame, FrameAnimation, frames_started};
 use frames::FrameNames;
 use held::Held;
 pub use preload::Loading;
 pub use report::{AssetReport, HeldTexture};
 pub use rigs::RigOptions;
+pub use source::{Folder, MemorySource, Source, path};
 
 /// How [`Assets`] reads files.
 #[derive(Clone, Debug, Default)]
@@ -91,7 +95,7 @@ impl AssetKind {
 ///
 /// ```
 /// # use marionet_core::{Color, Image};
-/// # use marionet_scene::{Assets, MemorySource};
+/// # use marionet_assets::{Assets, MemorySource};
 /// let files = MemorySource::new();
 /// files.insert("ui.atlas", b"ui.png\nbutton\nbounds: 0, 0, 48, 16\n".as_slice());
 /// let mut assets = Assets::new(files);
@@ -183,13 +187,13 @@ impl Assets {
 
     /// As [`locate`](Self::locate), with `None` for a file that is not there.
     fn find(&self, path: &str) -> Result<Option<String>> {
-        let tidy = source::path::tidy(path);
+        let tidy = path::tidy(path);
         if self.held().knows(&tidy) { Ok(Some(tidy)) } else { source::find(self.source(), &tidy) }
     }
 
     /// As [`find`](Self::find), but only in the letter case given, which needs no folder to be listed.
     fn find_as_written(&self, path: &str) -> Result<Option<String>> {
-        let tidy = source::path::tidy(path);
+        let tidy = path::tidy(path);
         let is_held = self.held().knows(&tidy);
         Ok((is_held || self.source().contains(&tidy)?).then_some(tidy))
     }

@@ -5,7 +5,7 @@ use std::sync::mpsc::{self, Receiver};
 
 use marionet_core::{Error, ErrorKind, Result};
 
-use super::{AssetKind, Assets};
+use crate::{AssetKind, Assets};
 
 /// Keeps what was loaded in use, so that a byte cap cannot drop it before the caller has taken it.
 type Kept = Box<dyn Any + Send>;

@@ -9,27 +9,27 @@ use marionet_codec::{AlphaPolicy, PixelFormat};
 use marionet_core::{Image, Texture};
 use marionet_skeleton::Rig;
 
-use super::RigOptions;
+use crate::RigOptions;
 
 /// How a file becomes a texture. The same file read in another way is another texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Recipe {
-    pub(super) alpha: AlphaPolicy,
+pub(crate) struct Recipe {
+    pub(crate) alpha: AlphaPolicy,
     /// Whether EXIF orientation is obeyed.
-    pub(super) upright: bool,
+    pub(crate) upright: bool,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct CachedTexture {
-    pub(super) texture: Texture,
-    pub(super) recipe: Recipe,
+pub(crate) struct CachedTexture {
+    pub(crate) texture: Texture,
+    pub(crate) recipe: Recipe,
     /// Not part of the key: as in Cocos2d-x, the first load decides. Kept for reloading.
-    pub(super) pixel_format: Option<PixelFormat>,
+    pub(crate) pixel_format: Option<PixelFormat>,
 }
 
 /// One thing that was made of a file.
 #[derive(Debug)]
-pub(super) enum Asset {
+pub(crate) enum Asset {
     Texture(CachedTexture),
     Rig {
         rig: Arc<Rig>,
@@ -44,24 +44,24 @@ pub(super) enum Asset {
 }
 
 impl Asset {
-    pub(super) fn texture(&self) -> Option<&CachedTexture> {
+    pub(crate) fn texture(&self) -> Option<&CachedTexture> {
         if let Self::Texture(cached) = self { Some(cached) } else { None }
     }
 
-    pub(super) fn is_texture(&self) -> bool {
+    pub(crate) fn is_texture(&self) -> bool {
         self.texture().is_some()
     }
 
-    pub(super) fn is_rig(&self) -> bool {
+    pub(crate) fn is_rig(&self) -> bool {
         matches!(self, Self::Rig { .. })
     }
 
-    pub(super) fn is_atlas(&self) -> bool {
+    pub(crate) fn is_atlas(&self) -> bool {
         matches!(self, Self::Atlas { .. })
     }
 
     /// Whether only the cache holds it.
-    pub(super) fn is_unused(&self) -> bool {
+    pub(crate) fn is_unused(&self) -> bool {
         match self {
             Self::Texture(cached) => cached.texture.holders() == 1,
             Self::Rig { rig, .. } => Arc::strong_count(rig) == 1,
@@ -87,39 +87,39 @@ struct Cached {
 
 /// What the host gave in place of a file.
 #[derive(Clone, Debug)]
-pub(super) enum Supplied {
+pub(crate) enum Supplied {
     Image(Arc<Image>),
     Texture(Texture),
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Held {
+pub(crate) struct Held {
     by_path: BTreeMap<String, Vec<Cached>>,
-    pub(super) supplied: BTreeMap<String, Supplied>,
+    pub(crate) supplied: BTreeMap<String, Supplied>,
     cap: Option<usize>,
     clock: u64,
 }
 
 impl Held {
-    pub(super) fn new(cap: Option<usize>) -> Self {
+    pub(crate) fn new(cap: Option<usize>) -> Self {
         Self { cap, ..Self::default() }
     }
 
     /// Whether something is held under this path, so that the source need not have the file any more.
-    pub(super) fn knows(&self, path: &str) -> bool {
+    pub(crate) fn knows(&self, path: &str) -> bool {
         self.at(path).any(|asset| !asset.is_atlas()) || self.supplied.contains_key(path)
     }
 
     /// All that was made of one file.
-    pub(super) fn at(&self, path: &str) -> impl Iterator<Item = &Asset> {
+    pub(crate) fn at(&self, path: &str) -> impl Iterator<Item = &Asset> {
         self.by_path.get(path).into_iter().flatten().map(|cached| &cached.asset)
     }
 
-    pub(super) fn all(&self) -> impl Iterator<Item = (&String, &Asset)> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = (&String, &Asset)> {
         self.by_path.iter().flat_map(|(path, made)| made.iter().map(move |cached| (path, &cached.asset)))
     }
 
-    pub(super) fn texture(&mut self, path: &str, recipe: Recipe) -> Option<Texture> {
+    pub(crate) fn texture(&mut self, path: &str, recipe: Recipe) -> Option<Texture> {
         if let Some(Supplied::Texture(texture)) = self.supplied.get(path) {
             return Some(texture.clone());
         }
@@ -128,14 +128,14 @@ impl Held {
         })
     }
 
-    pub(super) fn rig(&mut self, path: &str, wanted: &RigOptions) -> Option<Arc<Rig>> {
+    pub(crate) fn rig(&mut self, path: &str, wanted: &RigOptions) -> Option<Arc<Rig>> {
         self.take_up(path, |asset| match asset {
             Asset::Rig { rig, options, .. } if options == wanted => Some(Arc::clone(rig)),
             _ => None,
         })
     }
 
-    pub(super) fn atlas(&mut self, path: &str, bytes: &[u8]) -> Option<Arc<AtlasFile>> {
+    pub(crate) fn atlas(&mut self, path: &str, bytes: &[u8]) -> Option<Arc<AtlasFile>> {
         self.take_up(path, |asset| match asset {
             Asset::Atlas { atlas, file } if file == bytes => Some(Arc::clone(atlas)),
             _ => None,
@@ -153,7 +153,7 @@ impl Held {
     }
 
     /// Caches the asset, and drops unused ones until all fit under the cap.
-    pub(super) fn keep(&mut self, path: &str, asset: Asset) {
+    pub(crate) fn keep(&mut self, path: &str, asset: Asset) {
         self.clock += 1;
         self.by_path.entry(path.to_owned()).or_default().push(Cached { asset, last_used: self.clock });
         // One at a time, since a rig that goes leaves its pages unused.
@@ -172,7 +172,7 @@ impl Held {
     }
 
     /// `unwanted` is given each path and asset. Returns how many were dropped.
-    pub(super) fn remove(&mut self, unwanted: &dyn Fn(&str, &Asset) -> bool) -> usize {
+    pub(crate) fn remove(&mut self, unwanted: &dyn Fn(&str, &Asset) -> bool) -> usize {
         self.drop_where(&|path, cached| unwanted(path, &cached.asset))
     }
 

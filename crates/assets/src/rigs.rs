@@ -7,9 +7,9 @@ use marionet_atlas::AtlasFile;
 use marionet_core::{AlphaMode, Error, ErrorKind, Frame, Result, Texture, sort};
 use marionet_skeleton::Rig;
 
-use super::Assets;
-use super::atlases::frames_on;
-use super::held::Asset;
+use crate::Assets;
+use crate::atlases::frames_on;
+use crate::held::Asset;
 use crate::source::path;
 
 /// How [`Assets::rig_with`] finds a skeleton's pictures.

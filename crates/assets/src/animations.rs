@@ -3,7 +3,7 @@
 use marionet_atlas::{AnimationEntry, AnimationFile};
 use marionet_core::{Error, Result, sort};
 
-use super::Assets;
+use crate::Assets;
 use crate::source::path;
 use crate::{AnimationFrame, FrameAnimation};
 

@@ -4,9 +4,9 @@ use marionet_codec::FileFormat;
 use marionet_core::{Error, ErrorKind, Frame, Result, Texture};
 use marionet_skeleton::{Outfit, Pictures, Skeleton};
 
-use super::held::Recipe;
-use super::{AssetKind, Assets};
+use crate::held::Recipe;
 use crate::source::path;
+use crate::{AssetKind, Assets};
 
 impl Assets {
     /// The picture that an asset key names. The key is tried as
@@ -73,7 +73,8 @@ impl Assets {
     }
 
     /// An image file, or `ATLAS#FRAME`, from the first of `folders` that has it.
-    pub(crate) fn file_picture(&self, folders: &[&str], key: &str) -> Result<Frame> {
+    #[doc(hidden)]
+    pub fn file_picture(&self, folders: &[&str], key: &str) -> Result<Frame> {
         // Another letter case comes last, since finding it lists folders that may hold thousands of outfits.
         for find in [Self::find_as_written, Self::find] {
             for folder in folders {

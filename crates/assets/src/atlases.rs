@@ -6,14 +6,14 @@ use marionet_atlas::{AtlasFile, AtlasFormat};
 use marionet_codec::{AlphaPolicy, PixelFormat};
 use marionet_core::{Error, ErrorKind, Frame, Result, Sampling, Texture};
 
-use super::Assets;
-use super::frames::Entry;
-use super::held::{Asset, Recipe};
+use crate::Assets;
+use crate::frames::Entry;
+use crate::held::{Asset, Recipe};
 use crate::source::path;
 
 /// All that is needed to load one page of an atlas.
 #[derive(Debug)]
-pub(super) struct Page {
+pub(crate) struct Page {
     path: String,
     recipe: Recipe,
     pixel_format: Option<PixelFormat>,
@@ -29,7 +29,8 @@ impl Assets {
         self.load_atlas_with_warnings(path).map(drop)
     }
 
-    pub(crate) fn load_atlas_with_warnings(&mut self, path: &str) -> Result<Vec<String>> {
+    #[doc(hidden)]
+    pub fn load_atlas_with_warnings(&mut self, path: &str) -> Result<Vec<String>> {
         self.load_atlas_by(path, Self::ready_entries)
     }
 
@@ -117,7 +118,7 @@ impl Assets {
     }
 
     /// One frame of an atlas, for which only its own page is loaded. `path` has been located.
-    pub(super) fn frame_of(&self, path: &str, name: &str) -> Result<Frame> {
+    pub(crate) fn frame_of(&self, path: &str, name: &str) -> Result<Frame> {
         let atlas = self.remembered_atlas(path)?;
         let Some(frame) = atlas.frame(name) else {
             let names = atlas.frames.iter().map(|frame| frame.name.as_str());
@@ -195,7 +196,7 @@ impl Assets {
         }
     }
 
-    pub(super) fn page(
+    pub(crate) fn page(
         &self,
         atlas_path: &str,
         atlas: &AtlasFile,
@@ -214,7 +215,7 @@ impl Assets {
         })
     }
 
-    pub(super) fn load_page(&self, page: &Page) -> Result<Texture> {
+    pub(crate) fn load_page(&self, page: &Page) -> Result<Texture> {
         let is_new =
             self.held().texture(&page.path, page.recipe).is_none_or(|held| held.data().host_id().is_some());
         let texture = self.load_texture(&page.path, page.recipe, page.pixel_format)?;
@@ -239,7 +240,7 @@ impl Assets {
         found.into_iter().collect()
     }
 
-    pub(super) fn frames_of(
+    pub(crate) fn frames_of(
         &self,
         atlas_path: &str,
         atlas: &mut AtlasFile,
@@ -291,7 +292,7 @@ impl Assets {
 }
 
 /// The atlas's frames on its loaded pages.
-pub(super) fn frames_on(atlas: &mut AtlasFile, textures: &[Texture]) -> Vec<Frame> {
+pub(crate) fn frames_on(atlas: &mut AtlasFile, textures: &[Texture]) -> Vec<Frame> {
     textures.iter().enumerate().for_each(|(index, texture)| fit_page(atlas, index, texture));
     atlas.to_frames(textures)
 }

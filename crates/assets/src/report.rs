@@ -5,8 +5,8 @@ use std::fmt;
 use glam::UVec2;
 use marionet_core::Texture;
 
-use super::Assets;
-use super::held::Supplied;
+use crate::Assets;
+use crate::held::Supplied;
 
 /// What an [`Assets`] holds. It prints as a table.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
