@@ -27,7 +27,7 @@ pub(crate) struct GlobalArgs {
     #[arg(long, global = true)]
     trust_page_paths: bool,
     /// Change a limit: texture_side, texture_pixels, canvas_side, canvas_pixels, unpacked_bytes, count,
-    /// nesting or animation_seconds
+    /// nesting, animation_seconds or memory_bytes
     #[arg(long, global = true, value_name = "NAME=VALUE", value_parser = parse_limit)]
     limit: Vec<(SetLimit, u64)>,
     /// Show no progress bar
@@ -46,6 +46,7 @@ const LIMITS: &[(&str, SetLimit)] = &[
     ("count", |limits, value| limits.count = value.try_into().unwrap_or(usize::MAX)),
     ("nesting", |limits, value| limits.nesting = value.try_into().unwrap_or(usize::MAX)),
     ("animation_seconds", |limits, value| limits.animation_seconds = value as f64),
+    ("memory_bytes", |limits, value| limits.memory_bytes = value),
 ];
 
 fn parse_limit(text: &str) -> Result<(SetLimit, u64), String> {

@@ -6,6 +6,7 @@
 
 mod blend;
 mod blocks;
+mod budget;
 mod cancel;
 mod canvas;
 mod color;
@@ -33,6 +34,7 @@ mod view;
 
 pub use blend::{AlphaRule, Blend, BlendFactor};
 pub use blocks::{BlockFormat, Blocks};
+pub use budget::{Budget, Reserved};
 pub use cancel::CancelToken;
 pub use canvas::Canvas;
 pub use color::Color;

@@ -30,6 +30,10 @@ pub struct Limits {
     pub nesting: usize,
     /// Seconds that are exported, or stepped through to reach a time. Default 3,600.
     pub animation_seconds: f64,
+    /// Bytes of all that one load, scene or export holds. Default 4 GiB.
+    ///
+    /// It bounds their work too, to one step of a few nanoseconds for each byte.
+    pub memory_bytes: u64,
 }
 
 impl Default for Limits {
@@ -43,6 +47,7 @@ impl Default for Limits {
             count: 4_000_000,
             nesting: 256,
             animation_seconds: 3600.0,
+            memory_bytes: 4 << 30,
         }
     }
 }
