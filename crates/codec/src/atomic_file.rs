@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use marionet_core::{Error, Result};
+use tempfile::TempPath;
 
 /// Writes a file whole or not at all, making its folder if need be.
 pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> Result<()> {
@@ -36,7 +37,6 @@ impl AtomicFile {
     }
 
     /// Finishes writing, and leaves the naming for later.
-    #[doc(hidden)]
     pub fn close(mut self) -> Result<PendingFile> {
         self.writer.flush().map_err(|cause| failure(&self.pending.target, &cause))?;
         Ok(self.pending)
@@ -59,42 +59,46 @@ impl Seek for AtomicFile {
     }
 }
 
-/// A whole, closed file that waits for its name. Several can be written first and named together.
-#[doc(hidden)]
+/// A file that is written whole and waits for its name, so that several can be named together.
+///
+/// The bytes lie in a hidden file beside the target, which is removed if this is dropped. So a full disk or
+/// cancelled work leaves whatever was there before. A device or a pipe is written at once.
+///
+/// ```
+/// # use marionet_codec::PendingFile;
+/// # let folder = tempfile::tempdir().unwrap();
+/// let path = folder.path().join("out/hero.json");
+/// let pending = PendingFile::write(&path, b"{}")?;
+/// assert!(!path.exists());
+/// pending.commit()?;
+/// assert!(path.exists());
+/// # Ok::<(), marionet_core::Error>(())
+/// ```
 #[derive(Debug)]
+#[must_use = "the file is removed unless it is committed"]
 pub struct PendingFile {
     target: PathBuf,
-    /// `None` once it is renamed, and for a device or pipe, which is written directly.
-    temporary: Option<PathBuf>,
+    /// `None` for a device or pipe.
+    temporary: Option<TempPath>,
 }
 
 impl PendingFile {
-    pub fn write(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let mut file = AtomicFile::create(path)?;
-        file.write_all(bytes).map_err(|cause| failure(path, &cause))?;
+    /// Writes the bytes that are to become `path`, making its folder if need be.
+    pub fn write(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
+        let mut file = AtomicFile::create(&path)?;
+        file.write_all(bytes).map_err(|cause| failure(path.as_ref(), &cause))?;
         file.close()
     }
 
-    /// The file that it will become or replace.
+    /// The file that it will become or replace. If the path was a symbolic link, this is where that leads.
     pub fn target(&self) -> &Path {
         &self.target
     }
 
-    pub fn commit(mut self) -> Result<()> {
-        if let Some(temporary) = &self.temporary {
-            fs::rename(temporary, &self.target).map_err(|cause| failure(&self.target, &cause))?;
-        }
-        self.temporary = None;
-        Ok(())
-    }
-}
-
-impl Drop for PendingFile {
-    fn drop(&mut self) {
-        if let Some(temporary) = &self.temporary {
-            // Nothing more can be done about a file that cannot be removed.
-            let _ = fs::remove_file(temporary);
-        }
+    /// Gives the file its name. A file of that name is replaced, and its permissions are kept.
+    pub fn commit(self) -> Result<()> {
+        let Some(temporary) = self.temporary else { return Ok(()) };
+        temporary.persist(&self.target).map_err(|cause| failure(&self.target, &cause.error))
     }
 }
 
@@ -109,20 +113,16 @@ fn open(path: &Path) -> io::Result<(File, PendingFile)> {
     let target = through_link.unwrap_or_else(|| path.to_owned());
     let folder = target.parent().unwrap_or(Path::new(""));
     fs::create_dir_all(folder)?;
-    let (file, temporary) = create_temporary(folder)?;
+    // Opened as any new file is, since `tempfile` would let only its owner read it.
+    let mut names = tempfile::Builder::new();
+    let named = names.prefix(".marionet-").suffix(".tmp").make_in(folder, |path| File::create_new(path))?;
+    let (file, temporary) = named.into_parts();
     let pending = PendingFile { target, temporary: Some(temporary) };
     if let Some(existing) = existing {
         // Some file systems have no permissions to keep.
         let _ = file.set_permissions(existing.permissions());
     }
     Ok((file, pending))
-}
-
-fn create_temporary(folder: &Path) -> io::Result<(File, PathBuf)> {
-    use std::hash::{BuildHasher, RandomState};
-    // The name is not built on the target's, which may already be as long as a name can be.
-    let path = folder.join(format!(".marionet-{:016x}.tmp", RandomState::new().hash_one(())));
-    Ok((File::create_new(&path)?, path))
 }
 
 fn failure(path: &Path, cause: &io::Error) -> Error {
