@@ -16,7 +16,6 @@ pub(crate) fn blank_image(size: UVec2) -> Result<Image> {
 }
 
 /// Fails unless this much memory can be had now. For use before code whose own allocations cannot fail.
-#[doc(hidden)]
 pub fn check_memory(size: UVec2, bytes_per_pixel: u64) -> Result<()> {
     // Large blocks are mapped without being touched, so trying costs nothing. Small ones are not worth trying.
     const SMALL: u64 = 64 << 20;

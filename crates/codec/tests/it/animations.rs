@@ -175,6 +175,19 @@ fn delays_add_up_and_plays_are_counted() {
 }
 
 #[test]
+fn delays_are_whole_milliseconds_that_no_browser_slows() {
+    for format in FORMATS {
+        for fps in [30.0, 49.0, format.fastest_fps()] {
+            let played = play(format, &encode_in_batches(format, &vec![Image::new(2, 2); 90], fps, 0, 7));
+            for milliseconds in played.seconds.iter().map(|seconds| seconds * 1000.0) {
+                assert!((milliseconds - milliseconds.round()).abs() < 1e-9, "{format:?} at {fps}");
+                assert!(milliseconds > 10.5, "{format:?} at {fps}");
+            }
+        }
+    }
+}
+
+#[test]
 fn only_changes_are_stored_and_batches_do_not_matter() {
     let frames = crossing(&speckled(6), Color::WHITE);
     for format in FORMATS {

@@ -19,12 +19,13 @@ pub(super) fn header(size: UVec2, timing: Timing) -> Vec<u8> {
 
 pub(super) fn frame(index: usize, patch: &Patch, timing: Timing) -> Result<Vec<u8>> {
     const KEEP_AFTERWARDS: u8 = 0;
+    // The format holds any fraction, but players cut each delay to whole milliseconds, and would drift.
+    const MILLISECONDS: u16 = 1000;
     // Control and data chunks share one count, which the first frame's data is left out of.
     let sequence = (2 * index as u32).saturating_sub(1);
     let PixelRect { x, y, width, height } = patch.area;
-    let ticks_per_second = if timing.fps().fract() == 0.0 { timing.fps() as u16 } else { 1000 };
     let place = [sequence, width, height, x, y].map(u32::to_be_bytes);
-    let delay = [timing.ticks(index, ticks_per_second), ticks_per_second].map(u16::to_be_bytes);
+    let delay = [timing.ticks(index, MILLISECONDS), MILLISECONDS].map(u16::to_be_bytes);
     let mut bytes = Vec::new();
     push_chunk(
         &mut bytes,

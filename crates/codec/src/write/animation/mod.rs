@@ -43,18 +43,17 @@ impl AnimationFormat {
         }
     }
 
-    /// The most frames a second that the format can time. Viewers show a GIF frame that is shorter than
-    /// a fiftieth of a second for a tenth.
+    /// The most frames a second that the format can time. Browsers show a frame for a tenth of a second
+    /// if it lasts 10 milliseconds or less, and GIF counts in hundredths.
     pub fn fastest_fps(self) -> f64 {
         match self {
             Self::Gif => 50.0,
-            Self::WebP | Self::Apng => 1000.0,
+            Self::WebP | Self::Apng => 90.0,
         }
     }
 }
 
 /// Writes one animation. Frames have straight alpha.
-#[doc(hidden)]
 #[derive(Debug)]
 pub struct AnimationEncoder<W> {
     output: W,
@@ -78,6 +77,7 @@ enum State {
 }
 
 impl<W: Write + Seek> AnimationEncoder<W> {
+    /// Starts a file whose frames are all of `size`.
     pub fn new(mut output: W, format: AnimationFormat, size: UVec2, timing: Timing) -> Result<Self> {
         let state = match format {
             AnimationFormat::Gif => {
@@ -104,6 +104,7 @@ impl<W: Write + Seek> AnimationEncoder<W> {
         matches!(self.state, State::Gif(_))
     }
 
+    /// Counts the colours of the next frames.
     pub fn survey(&mut self, frames: &[Image]) {
         if let State::Gif(gif) = &mut self.state {
             frames.iter().for_each(|frame| gif.survey(frame));

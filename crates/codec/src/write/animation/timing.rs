@@ -3,7 +3,6 @@
 use marionet_core::{Error, Result};
 
 /// How many frames there are, how fast they go and how often they play.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Timing {
     frames: usize,
@@ -27,10 +26,12 @@ impl Timing {
         Ok(Self { frames: ((seconds * fps).round() as usize).max(1), fps, plays })
     }
 
+    /// How many frames there are, at least one.
     pub fn frames(self) -> usize {
         self.frames
     }
 
+    /// Frames a second.
     pub fn fps(self) -> f64 {
         self.fps
     }
