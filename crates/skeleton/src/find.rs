@@ -2,7 +2,7 @@
 
 use marionet_core::{Error, Result};
 
-use crate::rig::{AnimationId, BoneId, ConstraintId, Rig, SkinId, SlotId};
+use crate::rig::{AnimationId, BoneId, ConstraintId, FromIndex, Rig, SkinId, SlotId};
 
 /// A name, or an id that saves looking the name up again: `&str`, `&String`, or `Id` itself.
 ///

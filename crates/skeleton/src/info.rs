@@ -5,7 +5,9 @@ use std::fmt;
 use glam::Vec2;
 use marionet_core::{Rect, Result};
 
-use crate::rig::{Attachment, AttachmentKind, ConstraintKind, Local, Placeholder, SkinId, Vertices};
+use crate::rig::{
+    Attachment, AttachmentKind, ConstraintKind, FromIndex, Local, Placeholder, SkinId, Vertices,
+};
 use crate::{AnimationId, BlendMode, BoneId, Cue, Find, Rig, SlotId};
 
 /// A bone's values relative to its parent.
@@ -348,47 +350,5 @@ impl ConstraintInfo<'_> {
             ConstraintKind::Physics(_) => ConstraintType::Physics,
             ConstraintKind::Slider(_) => ConstraintType::Slider,
         }
-    }
-}
-
-impl Cue {
-    /// The event's name in the editor.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// Seconds into its animation.
-    pub fn time(&self) -> f64 {
-        self.time.into()
-    }
-
-    /// The animator's whole number.
-    pub fn int(&self) -> i32 {
-        self.int
-    }
-
-    /// The animator's real number.
-    pub fn float(&self) -> f32 {
-        self.float
-    }
-
-    /// The animator's text; empty if there is none.
-    pub fn string(&self) -> &str {
-        &self.string
-    }
-
-    /// The path of its sound file.
-    pub fn audio(&self) -> Option<&str> {
-        self.audio.as_deref()
-    }
-
-    /// Of the sound, 0 to 1.
-    pub fn volume(&self) -> f32 {
-        self.volume
-    }
-
-    /// Of the sound, from -1 (left) to 1 (right).
-    pub fn balance(&self) -> f32 {
-        self.balance
     }
 }

@@ -1,4 +1,4 @@
-//! Spine 3.6 to 4.3 skeletons for Marionet: reading, posing, playback and dress-up.
+//! Spine 3.6 to 4.3 skeletons for Marionet: posing, playback and dress-up.
 
 mod apply;
 mod dispatch;
@@ -9,7 +9,6 @@ mod info;
 mod math;
 mod play;
 mod pose;
-mod read;
 mod rig;
 #[cfg(feature = "script")]
 #[doc(hidden)]

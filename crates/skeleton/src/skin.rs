@@ -38,8 +38,14 @@ impl PairTransform {
     }
 }
 
-impl Four {
+trait FourMaths: Sized {
     /// Moved by `transform`, of whose translation each point gets its share in `weights`.
+    fn moved(self, transform: &Affine2, weights: Vec4) -> Self;
+    fn plus(self, offsets: [Vec4; 2]) -> Self;
+    fn pairs(self) -> [Vec4; 2];
+}
+
+impl FourMaths for Four {
     #[inline(always)]
     fn moved(self, transform: &Affine2, weights: Vec4) -> Self {
         let (Self { x, y }, [a, b, c, d]) = (self, transform.matrix2.to_cols_array());

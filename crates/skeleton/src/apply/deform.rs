@@ -17,7 +17,7 @@ impl<'a> Stage<'a> {
 
     pub(super) fn apply_deform(&mut self, owner: &Owner, keys: &[DeformKey], at: Playhead<'_>, mix: Mix) {
         for &slot in &owner.slots {
-            if let Some(vertices) = self.owned(owner, slot).and_then(Attachment::vertices) {
+            if let Some(vertices) = self.owned(owner, slot).and_then(|attachment| attachment.vertices()) {
                 self.deform_slot(slot, vertices, keys, at, mix);
             }
         }

@@ -6,8 +6,8 @@ use super::{Base, Mix, Stage};
 use crate::math::{lerp, sign, wrap_low};
 use crate::pose::Settings;
 use crate::rig::{
-    BoneChannels, BoneId, ColorChannels, ConstraintId, ConstraintKind, IkFlags, Local, PhysicsSetting,
-    Playhead, SettingChannels, SlotId, Switches,
+    BoneChannels, BoneId, ColorChannels, ConstraintId, ConstraintKind, FromIndex, IkFlags, Local,
+    PhysicsSetting, Playhead, SettingChannels, SlotId, Switches,
 };
 
 impl Mix {
@@ -200,7 +200,7 @@ impl Stage<'_> {
         if !self.plan.has_constraint(id) {
             return;
         }
-        let can_add = self.rig.switches.constraint_settings_can_add && channels.can_add();
+        let can_add = self.rig.switches.constraint_settings_can_add && can_add(channels);
         let mix = if can_add { mix } else { mix.replacing() };
         let place = match channels {
             SettingChannels::TransformMixes => return self.blend_settings::<6>(id, 0, at, mix),
@@ -236,12 +236,12 @@ impl Stage<'_> {
     }
 }
 
-impl SettingChannels {
-    fn can_add(self) -> bool {
-        match self {
-            Self::PathSpacing => false,
-            Self::Physics(setting) => matches!(setting, PhysicsSetting::Wind | PhysicsSetting::Gravity),
-            _ => true,
+fn can_add(channels: SettingChannels) -> bool {
+    match channels {
+        SettingChannels::PathSpacing => false,
+        SettingChannels::Physics(setting) => {
+            matches!(setting, PhysicsSetting::Wind | PhysicsSetting::Gravity)
         }
+        _ => true,
     }
 }

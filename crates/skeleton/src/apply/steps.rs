@@ -100,7 +100,7 @@ impl Stage<'_> {
             self.pose.slots[slot.index()].frame = match (self.outcome(at, mix), at.key) {
                 (Outcome::Keyed(index), Some(key)) => {
                     let frames = counted.art().map_or(1, |art| art.frame_count());
-                    Some(keys[index].frame(at.moment.seconds - f64::from(key.time), frames))
+                    Some(sequence_frame(&keys[index], at.moment.seconds - f64::from(key.time), frames))
                 }
                 (Outcome::Restored, _) => None,
                 _ => continue,
@@ -109,26 +109,23 @@ impl Stage<'_> {
     }
 }
 
-impl SequenceKey {
-    /// Which of `frames` frames shows `seconds` after the key.
-    fn frame(&self, seconds: f64, frames: u32) -> u32 {
-        let advance = seconds / f64::from(self.delay) + 1e-5;
-        let position =
-            u64::from(self.index) + if advance.is_finite() { u64::from(advance as u32) } else { 0 };
-        let (count, last) = (u64::from(frames.max(1)), u64::from(frames.saturating_sub(1)));
-        let bounce = |position: u64| {
-            let phase = position % (2 * last).max(1);
-            if phase >= count { 2 * last - phase } else { phase }
-        };
-        let frame = match self.mode {
-            SequenceMode::Hold => self.index.into(),
-            SequenceMode::Once => position.min(last),
-            SequenceMode::Loop => position % count,
-            SequenceMode::PingPong => bounce(position),
-            SequenceMode::OnceReverse => last.saturating_sub(position),
-            SequenceMode::LoopReverse => last - position % count,
-            SequenceMode::PingPongReverse => bounce(position + last),
-        };
-        frame as u32
-    }
+/// Which of `frames` frames shows `seconds` after the key.
+fn sequence_frame(key: &SequenceKey, seconds: f64, frames: u32) -> u32 {
+    let advance = seconds / f64::from(key.delay) + 1e-5;
+    let position = u64::from(key.index) + if advance.is_finite() { u64::from(advance as u32) } else { 0 };
+    let (count, last) = (u64::from(frames.max(1)), u64::from(frames.saturating_sub(1)));
+    let bounce = |position: u64| {
+        let phase = position % (2 * last).max(1);
+        if phase >= count { 2 * last - phase } else { phase }
+    };
+    let frame = match key.mode {
+        SequenceMode::Hold => key.index.into(),
+        SequenceMode::Once => position.min(last),
+        SequenceMode::Loop => position % count,
+        SequenceMode::PingPong => bounce(position),
+        SequenceMode::OnceReverse => last.saturating_sub(position),
+        SequenceMode::LoopReverse => last - position % count,
+        SequenceMode::PingPongReverse => bounce(position + last),
+    };
+    frame as u32
 }

@@ -15,7 +15,7 @@ pub(crate) use tint::{Paint, Tint, from_bytes, to_bytes};
 use crate::Skeleton;
 use crate::dispatch::vectorized;
 use crate::pose::SlotPose;
-use crate::rig::{Art, Attachment, AttachmentKind, Clipping, Fit, Mesh, Picture, Quad, SlotData, SlotId};
+use crate::rig::{Attachment, AttachmentKind, Clipping, Fit, Mesh, Picture, Quad, SlotData, SlotId};
 use crate::skin::{PairTransform, Skinning};
 
 /// A slot on an active bone, as it is to be drawn.
@@ -79,13 +79,9 @@ impl Skeleton {
                 order.next().copied()
             };
             let Some(id) = next else { break };
-            match slots.shown(id) {
-                Some(
-                    shown @ Shown {
-                        attachment: Some(Attachment { kind: AttachmentKind::Clipping(clip), .. }),
-                        ..
-                    },
-                ) => {
+            let shown = slots.shown(id);
+            match shown.and_then(|shown| Some((shown, &shown.attachment?.kind))) {
+                Some((shown, AttachmentKind::Clipping(clip))) => {
                     if clip_end == Some(id) && self.rig.switches.clip_can_close_clip {
                         sink.close_clip();
                         clip_end = None;
@@ -94,7 +90,7 @@ impl Skeleton {
                         clip_end = clip.end;
                     }
                 }
-                shown => {
+                _ => {
                     if let Some(shown) = shown {
                         self.draw_lone_slot(shown, sink);
                     }
@@ -123,7 +119,7 @@ impl Skeleton {
                 continue;
             }
             let Some(shown) = slots.shown(id) else { continue };
-            if let Some(Attachment { kind: AttachmentKind::Clipping(_), .. }) = shown.attachment {
+            if shown.attachment.is_some_and(|shown| matches!(shown.kind, AttachmentKind::Clipping(_))) {
                 return Some(id);
             }
             self.draw_slot(shown, sink);
@@ -167,7 +163,11 @@ impl Skeleton {
             (None, None) => return,
             (None, Some(attachment)) => {
                 let Some(art) = attachment.art() else { return };
-                let Some(picture) = shown.picture(art) else { return shown.draw_unbound(attachment, sink) };
+                let Some(picture) =
+                    attachment.pictures.get(art.frame(shown.pose.frame)).and_then(Option::as_ref)
+                else {
+                    return shown.draw_unbound(attachment, sink);
+                };
                 Drawable { picture, color: &art.color, mesh: attachment.mesh() }
             }
             (Some(dressed), _) => match dressed.lone_picture(&shown) {
@@ -208,12 +208,6 @@ impl<'a> Shown<'a> {
         Skinning { deform: &self.pose.deform, slot_world: self.world, worlds: self.worlds }
     }
 
-    /// The picture of the present sequence frame.
-    #[inline(always)]
-    pub(crate) fn picture<'t>(&self, art: &'t Art) -> Option<&'t Picture> {
-        art.pictures.get(art.frame(self.pose.frame))?.as_ref()
-    }
-
     #[inline(always)]
     pub(crate) fn draw(&self, Drawable { picture, color, mesh }: Drawable<'_>, sink: &mut Sink<'_>) {
         let Some(paint) = sink.paint(self, Some(&picture.texture), *color) else { return };
@@ -234,7 +228,11 @@ impl<'a> Shown<'a> {
         match &attachment.kind {
             AttachmentKind::Region { rectangle, .. } => {
                 let whole = Rect { min: Vec2::ZERO, max: Vec2::ONE };
-                self.draw_quad(&Quad::new(whole, &rectangle.placement(), &Affine2::IDENTITY), paint, sink);
+                self.draw_quad(
+                    &Quad::new(whole, &crate::rig::picture_to_bone(rectangle), &Affine2::IDENTITY),
+                    paint,
+                    sink,
+                );
             }
             AttachmentKind::Mesh { mesh, .. } => {
                 self.draw_mesh(mesh, &PairTransform::new(&Affine2::IDENTITY), paint, sink)

@@ -187,7 +187,8 @@ impl<'a> Sink<'a> {
     }
 
     fn state<'t>(&self, Paint(texture): Paint<'t>) -> DrawState<'t> {
-        DrawState::new(texture, self.style.blend.factors(self.style.premultiplied)).placed(self.placement)
+        DrawState::new(texture, super::tint::blend_factors(self.style.blend, self.style.premultiplied))
+            .placed(self.placement)
     }
 
     /// Whether triangles go straight into the list. If so, its last run is ready for them.

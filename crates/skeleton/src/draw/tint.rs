@@ -29,17 +29,15 @@ impl Tint {
     }
 }
 
-impl BlendMode {
-    #[inline]
-    pub(super) fn factors(self, premultiplied: bool) -> Blend {
-        use BlendFactor::{DstColor, One, OneMinusSrcAlpha, OneMinusSrcColor, SrcAlpha};
-        let source = if premultiplied { One } else { SrcAlpha };
-        match self {
-            Self::Normal => Blend::new(source, OneMinusSrcAlpha),
-            Self::Additive => Blend::new(source, One),
-            Self::Multiply => Blend::new(DstColor, OneMinusSrcAlpha),
-            Self::Screen => Blend::new(One, OneMinusSrcColor),
-        }
+#[inline]
+pub(super) fn blend_factors(mode: BlendMode, premultiplied: bool) -> Blend {
+    use BlendFactor::{DstColor, One, OneMinusSrcAlpha, OneMinusSrcColor, SrcAlpha};
+    let source = if premultiplied { One } else { SrcAlpha };
+    match mode {
+        BlendMode::Additive => Blend::new(source, One),
+        BlendMode::Multiply => Blend::new(DstColor, OneMinusSrcAlpha),
+        BlendMode::Screen => Blend::new(One, OneMinusSrcColor),
+        _ => Blend::new(source, OneMinusSrcAlpha),
     }
 }
 

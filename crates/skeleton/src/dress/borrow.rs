@@ -7,7 +7,7 @@ use marionet_core::{Error, ErrorKind, Result};
 
 use super::slot::Substitute;
 use crate::rig::{
-    Attachment, AttachmentId, AttachmentKind, BoneId, ConstraintId, PlaceholderId, Skin, SkinId,
+    Attachment, AttachmentId, AttachmentKind, BoneId, ConstraintId, FromIndex, PlaceholderId, Skin, SkinId,
 };
 use crate::{Find, Rig, Skeleton, SlotId};
 
@@ -142,7 +142,7 @@ impl Rig {
             let (id, mut copy) = (AttachmentId::new(rig.attachments.len()), matcher.attachment(attachment));
             copy.timeline_owner = matcher.twin(attachment.timeline_owner, &copy).unwrap_or(id);
             rig.attachments.push(copy);
-            entries.push((rig.placeholder(slot, &key.name), id));
+            entries.push((rig.placeholders.intern(slot, &key.name), id));
         }
         let bones = original.bones.iter().map(|&bone| matcher.bone(bone)).collect();
         let constraints = original.constraints.iter().filter_map(|&id| matcher.constraint(id)).collect();
@@ -180,7 +180,7 @@ impl<'a> Matcher<'a> {
         if found.is_none() {
             self.lacks(format!("bone {name:?}"));
         }
-        BoneId(found.unwrap_or(0))
+        BoneId::new(found.unwrap_or(0) as usize)
     }
 
     fn slot(&mut self, slot: SlotId) -> Option<SlotId> {

@@ -8,7 +8,7 @@ use marionet_core::{Frame, Rect, Texture};
 use super::layout::{Extent, Layout};
 use super::part::Part;
 use super::slot::{Changes, Look};
-use crate::rig::{Attachment, AttachmentKind, ColorChannels, PlaceholderId, Target};
+use crate::rig::{Attachment, AttachmentKind, ColorChannels, FromIndex, PlaceholderId, Target};
 use crate::{Skeleton, SlotId};
 
 /// Texels that a character can show.
@@ -117,8 +117,9 @@ impl Skeleton {
             for (key, id) in offered.chain([(now.placeholder, now.attachment), (None, None)]) {
                 let attachment = id.map(|id| &self.rig.attachments[id.index()]);
                 let without_picture = u32::from(!self.starts_with_picture(slot));
-                let frames =
-                    attachment.and_then(Attachment::art).map_or(without_picture, |art| art.frame_count());
+                let frames = attachment
+                    .and_then(|attachment| attachment.art())
+                    .map_or(without_picture, |art| art.frame_count());
                 for look in
                     (0..frames as usize).filter_map(|frame| self.changes(slot).look(key, attachment, frame))
                 {
@@ -186,7 +187,7 @@ impl Skeleton {
         let mesh = if let AttachmentKind::Mesh { mesh, .. } = &attachment.kind { Some(mesh) } else { None };
         let ignores_trim = mesh.is_some() && self.rig.switches.meshes_ignore_trim;
         for (frame, region) in attachment.region_names().enumerate() {
-            let original = attachment.art().and_then(|art| art.pictures.get(frame)?.as_ref());
+            let original = attachment.pictures.get(frame).and_then(Option::as_ref);
             let look = self.changes(slot).look(Some(key), Some(attachment), frame);
             let obstacle = look.as_ref().and_then(|look| self.obstacle(slot, look)).filter(|_| is_worn);
             costume.omissions.extend(obstacle.map(|obstacle| format!("slot {name:?} {obstacle}")));
@@ -207,7 +208,8 @@ impl Skeleton {
     fn obstacle(&self, slot: SlotId, look: &Look<'_>) -> Option<&'static str> {
         let keys_dark = |target: &Target| matches!(*target, Target::Color(keyed, ColorChannels::Rgba2 | ColorChannels::Rgb2) if keyed == slot);
         let mut timelines = self.rig.animations.iter().flat_map(|animation| &animation.timelines);
-        let is_tinted = look.base.and_then(Attachment::art).is_some_and(|art| art.color != Vec4::ONE);
+        let is_tinted =
+            look.base.and_then(|attachment| attachment.art()).is_some_and(|art| art.color != Vec4::ONE);
         if look.borrowed.is_some() {
             Some("shows a borrowed attachment, which the skeleton file lacks")
         } else if is_tinted && !look.overlays.is_empty() {

@@ -9,7 +9,6 @@ use marionet_core::{Color, Error, Limits, Result, text};
 
 use super::swap::Placing;
 use super::{Fit, Item, Outfit, Swap};
-use crate::read::fault::fault;
 
 const VERSION: u32 = 1;
 
@@ -53,7 +52,9 @@ impl Outfit {
         for entry in object.require("items")?.items()? {
             let (item, name) = (Item::from_json(entry)?, entry.require("name")?);
             if !names.insert(name.text()?) {
-                return Err(name.blame(fault!("there is already an item called {:?}", item.name)));
+                return Err(
+                    name.blame(Error::malformed(format!("there is already an item called {:?}", item.name)))
+                );
             }
             items.push(Arc::new(item));
         }
@@ -148,7 +149,9 @@ fn read_swap(entry: Value<'_>) -> Result<(String, Swap<String>)> {
     let mut keys = ["picture", "image", "frame"].into_iter().filter_map(|key| entry.get(key));
     let key = keys.next().map_or_else(|| entry.require("picture"), Ok)?;
     if let Some(second) = keys.next() {
-        return Err(second.blame(fault!("the picture is given already, as {:?}", key.key())));
+        return Err(
+            second.blame(Error::malformed(format!("the picture is given already, as {:?}", key.key())))
+        );
     }
     Ok((entry.require("slot")?.text()?.into(), Swap::named(key.text()?).with_json(entry)?))
 }

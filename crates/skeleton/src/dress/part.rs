@@ -64,8 +64,8 @@ impl Part {
         }
         let (frame, level) = layout.filtered_frame();
         let sheet = Sheet::new(frame);
-        let shape = match base.and_then(Attachment::mesh) {
-            Some(mesh) => on_mesh(layout, &sheet, mesh),
+        let shape = match base.filter(|base| base.mesh().is_some()) {
+            Some(base) => on_mesh(layout, &sheet, base),
             None => on_quad(layout, &sheet),
         };
         Some(Self { color, level, shape: shape? })
@@ -84,7 +84,7 @@ impl Part {
     #[inline(always)]
     pub(super) fn drawable<'a>(&'a self, shown: &Shown<'a>) -> Option<Drawable<'a>> {
         let (picture, mesh) = match &self.shape {
-            Shape::Plain(picture) => (picture, shown.attachment.and_then(Attachment::mesh)),
+            Shape::Plain(picture) => (picture, shown.attachment.and_then(|base| base.mesh())),
             Shape::Cut(pieces) => {
                 (&pieces.picture, Some(pieces.undeformed.as_ref().filter(|_| shown.pose.deform.is_empty())?))
             }
@@ -139,11 +139,12 @@ fn picture(frame: &Frame, fit: Fit) -> Picture {
     Picture { frame: frame.clone(), texture: frame.texture().clone(), fit }
 }
 
-fn on_mesh(layout: &Layout, sheet: &Sheet, mesh: &Mesh) -> Option<Shape> {
+fn on_mesh(layout: &Layout, sheet: &Sheet, base: &Attachment) -> Option<Shape> {
+    let mesh = base.mesh()?;
     let to_picture = layout.box_to_picture();
     let beyond = if layout.extent == Extent::Attachment { Beyond::Edge } else { Beyond::Nothing };
     let key = CutKey::new(sheet.frame(), to_picture, beyond);
-    if let Some(pieces) = mesh.recent_cuts.get(&key) {
+    if let Some(pieces) = base.recent_cuts.get(&key) {
         return Some(Shape::Cut(pieces));
     }
     let points = mesh.uvs().iter().map(|&uv| to_picture.transform_point2(uv)).collect();
@@ -162,7 +163,7 @@ fn on_mesh(layout: &Layout, sheet: &Sheet, mesh: &Mesh) -> Option<Shape> {
         pieces.undeformed = reweighed(&mesh.vertices, made, used, &pieces.uvs, &pieces.triangles);
     }
     let pieces = Arc::new(pieces);
-    mesh.recent_cuts.keep(key, &pieces);
+    base.recent_cuts.keep(key, &pieces);
     Some(Shape::Cut(pieces))
 }
 
@@ -212,7 +213,7 @@ impl Pieces {
 
     #[inline(never)]
     fn draw(&self, shown: &Shown<'_>, color: Vec4, sink: &mut Sink<'_>) {
-        match (&self.positions, shown.attachment.and_then(Attachment::mesh)) {
+        match (&self.positions, shown.attachment.and_then(|base| base.mesh())) {
             (Positions::Rigid(points), _) => {
                 let transform = sink.placement.transform * *shown.world;
                 self.emit(shown, color, sink, points.iter().map(|&point| transform.transform_point2(point)));

@@ -69,7 +69,7 @@ impl Changes {
         frame: usize,
     ) -> Option<Look<'a>> {
         let applies = |only: &Option<PlaceholderId>| only.is_none() || (*only == key && attachment.is_some());
-        let has_picture = attachment.and_then(Attachment::art).is_some();
+        let has_picture = attachment.and_then(|attachment| attachment.art()).is_some();
         let (mut substitute, mut dye, mut is_hidden) = (None, Vec4::ONE, false);
         for change in self.all() {
             match change {
@@ -109,7 +109,7 @@ impl Changes {
 impl Look<'_> {
     /// The base's own picture, if an atlas gave it one.
     pub(super) fn own_picture(&self) -> Option<&Picture> {
-        self.base?.art()?.pictures.get(self.frame)?.as_ref()
+        self.base?.pictures.get(self.frame)?.as_ref()
     }
 
     fn lay(&self, picture: &Frame, placing: Placing, replaces: bool) -> Layout {
@@ -119,7 +119,8 @@ impl Look<'_> {
 
     /// What is drawn, back to front.
     pub(super) fn parts(&self) -> Vec<Part> {
-        let color = self.base.and_then(Attachment::art).map_or(Vec4::ONE, |art| art.color) * self.dye;
+        let color =
+            self.base.and_then(|attachment| attachment.art()).map_or(Vec4::ONE, |art| art.color) * self.dye;
         let main = match &self.swap {
             Some(layout) => Part::fitted(layout, self.base, color),
             None => self.own_picture().map(|picture| Part::plain(picture.clone(), color)),
@@ -175,7 +176,7 @@ impl SlotDress {
     #[inline(never)]
     pub(crate) fn draw(&self, skeleton: &Skeleton, shown: Shown<'_>, sink: &mut Sink<'_>) {
         let shown = &shown;
-        let frame = match shown.attachment.and_then(Attachment::art) {
+        let frame = match shown.attachment.and_then(|attachment| attachment.art()) {
             Some(art) => art.frame(shown.pose.frame),
             None if skeleton.starts_with_picture(shown.id) => return,
             None => 0,

@@ -7,7 +7,6 @@ use marionet_core::{Error, ErrorKind, Result};
 use super::slot::{Change, Substitute};
 use super::{Item, Outfit, Pictures, Swap};
 use crate::draw::from_bytes;
-use crate::read::fault::within;
 use crate::rig::SkinId;
 use crate::{Rig, Skeleton, SlotId};
 
@@ -28,7 +27,7 @@ impl Worn {
             let skins = item.skins.iter().map(|name| rig.find(name)).collect::<Result<_>>()?;
             Ok(Arc::new(Self { item: Arc::clone(item), skins, changes: changes_of(item, rig, pictures)? }))
         };
-        resolve().map_err(within("item", &item.name))
+        resolve().map_err(|error: Error| error.at(format!("item {:?}", item.name)))
     }
 }
 

@@ -6,7 +6,7 @@ use super::roles::Role;
 use super::{EntryState, Player};
 use crate::apply::{Base, Mix, Stage};
 use crate::dispatch::vectorized;
-use crate::rig::{BoneChannels, Mixer, Moment, PlaceholderId, Playhead, SlotId, Target};
+use crate::rig::{BoneChannels, FromIndex, Mixer, Moment, PlaceholderId, Playhead, SlotId, Target};
 use crate::solve::Physics;
 
 /// What a lone animation is asked to do, for an instance that shares its poses.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::EntryState;
-use crate::rig::{AnimationId, Cue, Rig};
+use crate::rig::{AnimationId, Cue, FromIndex, Rig};
 
 /// What an [`Event`] tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -102,14 +102,14 @@ impl Notes {
     }
 
     fn push_cue(&mut self, kind: EventKind, entry: &EntryState, cue: usize) {
-        let animation = entry.animation.map_or(u32::MAX, |id| id.0);
+        let animation = entry.animation.map_or(u32::MAX, |id| id.index() as u32);
         self.0.push_back(Note { kind, track: entry.track, animation, cue: cue as u32 });
     }
 
     /// Takes the oldest event.
     pub(crate) fn pop(&mut self, rig: &Rig) -> Option<Event> {
         let Note { kind, track, animation, cue } = self.0.pop_front()?;
-        let animation = rig.animation_or_empty(Some(AnimationId(animation)));
+        let animation = rig.animation_or_empty(Some(AnimationId::new(animation as usize)));
         let cue = animation.cues().get(cue as usize).filter(|_| kind == EventKind::Cue).cloned();
         Some(Event { kind, track, animation: Arc::clone(&animation.name), cue })
     }
@@ -120,7 +120,7 @@ impl Notes {
         let cues = entry.animation_in(rig).cues();
         let [early, late] =
             if fires && !cues.is_empty() { entry.passed_cues(rig, time) } else { [0..0, 0..0] };
-        let mut passed = early.chain(late).map(|index| (index, f64::from(cues[index].time))).peekable();
+        let mut passed = early.chain(late).map(|index| (index, cues[index].time())).peekable();
         let is_strict = rig.switches.events_stay_inside_window;
         let is_in_new_loop = |time: f64| {
             let phase = entry.bookmark.clock % entry.window();
@@ -146,10 +146,10 @@ impl EntryState {
         let animation = self.animation_in(rig);
         let cues = animation.cues();
         if !self.reverse {
-            return crossed(cues, |cue| cue.time, self.bookmark.time, time);
+            return crossed(cues, |cue| cue.time() as f32, self.bookmark.time, time);
         }
         let (from, to) = (self.mirrored(self.bookmark.time, animation), self.mirrored(time, animation));
-        let before = |time: f64| cues.partition_point(|cue| f64::from(cue.time) < time);
+        let before = |time: f64| cues.partition_point(|cue| cue.time() < time);
         match () {
             () if !rig.switches.reversed_entries_fire_events => [0..0, 0..0],
             () if from < to => [0..before(from), before(to)..cues.len()],

@@ -8,7 +8,7 @@ use glam::{Vec3, Vec4};
 pub(crate) use plan::Plan;
 pub(crate) use schedule::{Link, Step};
 
-use crate::rig::{AttachmentId, ConstraintKind, IkFlags, Local, PlaceholderId, Rig, SlotId};
+use crate::rig::{AttachmentId, ConstraintKind, FromIndex, IkFlags, Local, PlaceholderId, Rig, SlotId};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pose {
@@ -105,7 +105,7 @@ impl Pose {
 
     pub(crate) fn reset_order(&mut self) {
         self.order.clear();
-        self.order.extend((0..self.slots.len() as u32).map(SlotId));
+        self.order.extend((0..self.slots.len()).map(SlotId::new));
     }
 
     pub(crate) fn copy_bones(&mut self, source: &Self) {

@@ -5,7 +5,8 @@ use marionet_core::sort;
 use super::SlotPose;
 use super::schedule::Schedule;
 use crate::rig::{
-    AttachmentId, AttachmentKind, BoneId, ConstraintId, ConstraintKind, PlaceholderId, Rig, SkinId, SlotId,
+    AttachmentId, AttachmentKind, BoneId, ConstraintId, ConstraintKind, FromIndex, PlaceholderId, Rig,
+    SkinId, SlotId,
 };
 
 /// The attachments on offer, the active bones and constraints, and the order in which they are

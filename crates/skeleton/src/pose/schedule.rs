@@ -6,7 +6,9 @@
 use std::ops::Range;
 
 use super::plan::Active;
-use crate::rig::{AttachmentId, BoneId, ConstraintId, ConstraintKind, Layout, Regime, Rig, SlotId};
+use crate::rig::{
+    AttachmentId, BoneId, ConstraintId, ConstraintKind, FromIndex, Layout, Propagation, Rig, SlotId,
+};
 
 /// A bone, with its parent beside it so that computing it touches no setup data.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,17 +64,17 @@ impl Schedule {
 
 impl Builder<'_> {
     fn add(&mut self, kind: &ConstraintKind) {
-        let regime = self.rig.switches.regime;
+        let propagation = self.rig.switches.propagation;
         match kind {
             ConstraintKind::Ik(ik) => {
                 self.require_all(&[ik.target, ik.bone]);
-                if regime == Regime::Eager {
+                if propagation == Propagation::Eager {
                     self.require_all(ik.child.as_slice());
                 }
                 self.use_locals(&[ik.bone]);
                 self.use_locals(ik.child.as_slice());
-                self.edit(&[ik.bone], regime != Regime::Lazy);
-                if let Some(child) = ik.child.filter(|_| regime != Regime::Lazy) {
+                self.edit(&[ik.bone], propagation != Propagation::Lazy);
+                if let Some(child) = ik.child.filter(|_| propagation != Propagation::Lazy) {
                     self.settled[child.index()] = true;
                 }
             }
@@ -83,7 +85,7 @@ impl Builder<'_> {
                         self.require_all(self.rig.bones[bone.index()].parent.as_slice());
                         self.use_locals(&[bone, transform.target]);
                     }
-                    if !transform.local || regime != Regime::Forgetful {
+                    if !transform.local || propagation != Propagation::Forgetful {
                         self.require(bone);
                     }
                 }

@@ -1,38 +1,32 @@
-//! Animations: timelines whose keys lie in flat arrays.
+//! Animations, ready to be sampled.
 
-use std::sync::{Arc, OnceLock};
+use std::ops::Deref;
+use std::sync::OnceLock;
 
-use super::curve::{Curve, Polyline, Span};
-use super::{BoneChannels, BoneId, Cue, Fault, Keys, Moment, Switches, Target};
+use super::curve::{Polyline, Span};
+use super::{AnimationData, BoneChannels, Moment, Switches, Target, Timeline};
 use crate::math::wrap_low;
 use crate::play::Claims;
 
-#[derive(Clone, Debug)]
-pub(crate) struct Timeline {
-    pub(crate) target: Target,
-    first_key: u32,
-    key_count: u32,
-    first_value: u32,
-}
-
+/// A file's animation, with what playing it needs.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Animation {
-    pub(crate) name: Arc<str>,
-    /// The latest key time, in seconds.
-    pub(crate) duration: f32,
-    /// Sorted by [`Target::rank`].
-    pub(crate) timelines: Vec<Timeline>,
-    /// How many of them, at the front, drive the numbers of bones.
-    pub(crate) bone_timelines: usize,
+    data: AnimationData,
     /// Worked out when it is first played.
     pub(crate) claims: OnceLock<Claims>,
-    times: Vec<f32>,
-    /// As read: key by key, then channel by channel.
-    values: Vec<(f32, Curve)>,
     rotation_goes_short_way: bool,
     /// Also worked out when it is first played. They are several times the size of the keys, and most
     /// rigs have animations that a program never plays.
     curves: OnceLock<Curves>,
+}
+
+impl Deref for Animation {
+    type Target = AnimationData;
+
+    #[inline(always)]
+    fn deref(&self) -> &AnimationData {
+        &self.data
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -154,91 +148,13 @@ impl Curves {
 }
 
 impl Animation {
-    /// An animation without timelines.
-    pub(crate) fn empty(name: &str) -> Self {
-        Self { name: name.into(), ..Self::default() }
-    }
-
-    #[inline]
-    pub(crate) fn times(&self, timeline: &Timeline) -> &[f32] {
-        let first = timeline.first_key as usize;
-        &self.times[first..first + timeline.key_count as usize]
+    pub(super) fn new(data: AnimationData, switches: &Switches) -> Self {
+        let rotation_goes_short_way = switches.rotation_goes_short_way;
+        Self { data, rotation_goes_short_way, ..Self::default() }
     }
 
     #[inline(always)]
     pub(crate) fn sampler(&self) -> Sampler<'_> {
         Sampler { animation: self, curves: self.curves.get_or_init(|| Curves::new(self)) }
-    }
-
-    /// The bones that it keys, with repeats.
-    pub(crate) fn keyed_bones(&self) -> impl Iterator<Item = BoneId> {
-        self.timelines.iter().filter_map(|timeline| match timeline.target {
-            Target::Bone(bone, _) | Target::Inherit(bone, _) => Some(bone),
-            _ => None,
-        })
-    }
-
-    /// Its event keys, in order of time.
-    pub(crate) fn cues(&self) -> &[Cue] {
-        match self.timelines.last() {
-            Some(Timeline { target: Target::Events(cues), .. }) => cues,
-            _ => &[],
-        }
-    }
-}
-
-/// Collects one animation's timelines. Reuse one for a whole file.
-#[derive(Debug)]
-pub(crate) struct AnimationBuilder {
-    draft: Animation,
-    /// The timelines so far, by rank.
-    ranks: [Vec<Timeline>; Target::RANKS],
-}
-
-impl AnimationBuilder {
-    pub(crate) fn new(switches: &Switches) -> Self {
-        Self {
-            draft: Animation {
-                rotation_goes_short_way: switches.rotation_goes_short_way,
-                ..Animation::empty("")
-            },
-            ranks: Default::default(),
-        }
-    }
-
-    /// Adds a timeline; one without keys is skipped. `keys` has `target.channels()` channels, so
-    /// none for attachments, events and the like, and holds finite numbers.
-    pub(crate) fn add(&mut self, target: Target, keys: &Keys) -> Result<(), Fault> {
-        debug_assert_eq!(keys.channels, target.channels());
-        let Some(&last_time) = keys.times.last() else { return Ok(()) };
-        if !keys.times.is_sorted() {
-            return Err("key times are out of order");
-        }
-        let first_key = self.draft.times.len() as u32;
-        let first_value = self.draft.values.len() as u32;
-        self.draft.values.extend_from_slice(&keys.values);
-        self.draft.duration = self.draft.duration.max(last_time);
-        self.draft.times.extend_from_slice(&keys.times);
-        let rank = &mut self.ranks[usize::from(target.rank())];
-        rank.push(Timeline { target, first_key, key_count: keys.len() as u32, first_value });
-        Ok(())
-    }
-
-    /// The animation so far, in arrays of just the right size. The builder starts afresh.
-    pub(crate) fn finish(&mut self, name: &str) -> Animation {
-        let draft = &mut self.draft;
-        let mut timelines = Vec::with_capacity(self.ranks.iter().map(Vec::len).sum());
-        self.ranks.iter_mut().for_each(|rank| timelines.append(rank));
-        Animation {
-            name: name.into(),
-            duration: std::mem::take(&mut draft.duration),
-            bone_timelines: timelines.partition_point(|timeline| matches!(timeline.target, Target::Bone(..))),
-            claims: OnceLock::new(),
-            timelines,
-            times: draft.times.split_off(0),
-            values: draft.values.split_off(0),
-            rotation_goes_short_way: draft.rotation_goes_short_way,
-            curves: OnceLock::new(),
-        }
     }
 }

@@ -5,58 +5,7 @@
 
 use glam::Vec4;
 
-/// The way from one key to the next in one channel, as files give it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Curve {
-    Linear,
-    Stepped,
-    /// 4.x: `[time1, value1, time2, value2]`, in seconds and the channel's units.
-    Bezier([f32; 4]),
-    /// 3.x: the same as fractions of the time to the next key and of the change in value.
-    UnitBezier([f32; 4]),
-}
-
-/// The keys of one timeline while it is being read. Reuse one for a whole file.
-#[derive(Debug, Default)]
-pub(crate) struct Keys {
-    pub(super) channels: usize,
-    pub(super) times: Vec<f32>,
-    /// Key by key, then channel by channel.
-    pub(super) values: Vec<(f32, Curve)>,
-}
-
-impl Keys {
-    /// Starts a timeline whose keys have `channels` values each.
-    pub(crate) fn reset(&mut self, channels: usize) {
-        self.channels = channels;
-        self.times.clear();
-        self.values.clear();
-    }
-
-    /// Adds a key, linear until [`Self::set_curve`] says otherwise. Deform keys have one channel,
-    /// whose value is ignored.
-    #[inline]
-    pub(crate) fn push(&mut self, time: f32, values: &[f32]) {
-        debug_assert_eq!(values.len(), self.channels);
-        self.times.push(time);
-        self.values.extend(values.iter().map(|&value| (value, Curve::Linear)));
-    }
-
-    /// Sets the way from key number `key` to the next. On the last key it has no effect.
-    #[inline]
-    pub(crate) fn set_curve(&mut self, key: usize, channel: usize, curve: Curve) {
-        self.values[key * self.channels + channel].1 = curve;
-    }
-
-    /// The same for every channel.
-    pub(crate) fn set_curves(&mut self, key: usize, curve: Curve) {
-        (0..self.channels).for_each(|channel| self.set_curve(key, channel, curve));
-    }
-
-    pub(crate) fn len(&self) -> usize {
-        self.times.len()
-    }
-}
+use super::Curve;
 
 /// A playback time. Clocks have 64 bits and keys 32, so it is split into the latest 32-bit time
 /// that it has reached, which compares exactly with keys, and what is left.

@@ -2,11 +2,11 @@
 
 use std::sync::{Arc, OnceLock};
 
-use marionet_core::{Limits, Result, sort};
+use marionet_core::{Limits, Result};
 
 use super::{
-    Animation, AnimationId, AttachmentId, AttachmentKind, BoneId, ConstraintKind, Local, Rest, Rig, SkinId,
-    SlotId, Vertices,
+    Animation, AnimationData, AnimationId, AttachmentId, AttachmentKind, BoneId, ConstraintKind, FromIndex,
+    Local, Rest, Rig, SkinId, SlotId, Vertices,
 };
 use crate::pose::{Plan, Settings};
 
@@ -54,7 +54,7 @@ impl Derived {
             tree: Tree::new(rig),
             physics_index: physics_index.collect(),
             physics_count,
-            empty_animation: Animation::empty("<empty>"),
+            empty_animation: Animation::new(AnimationData::empty("<empty>"), &rig.switches),
             plain_plan: OnceLock::new(),
             slots_by_name: OnceLock::new(),
         }
@@ -67,7 +67,7 @@ impl Tree {
         let mut bones = vec![alone; rig.bones.len()];
         for (index, data) in rig.bones.iter().enumerate().rev() {
             if let Some(parent) = data.parent {
-                bones[index].parent = parent.0;
+                bones[index].parent = parent.index() as u32;
                 bones[index].next_sibling =
                     std::mem::replace(&mut bones[parent.index()].first_child, index as u32);
             }
@@ -86,11 +86,11 @@ impl Tree {
     pub(crate) fn walk_below(&self, top: BoneId, mut visit: impl FnMut(BoneId) -> bool) {
         let mut at = self.0[top.index()].first_child;
         while let Some(mut relatives) = self.0.get(at as usize) {
-            if visit(BoneId(at)) && relatives.first_child != NOBODY {
+            if visit(BoneId::new(at as usize)) && relatives.first_child != NOBODY {
                 at = relatives.first_child;
                 continue;
             }
-            while relatives.next_sibling == NOBODY && relatives.parent != top.0 {
+            while relatives.next_sibling == NOBODY && relatives.parent != top.index() as u32 {
                 relatives = &self.0[relatives.parent as usize];
             }
             at = relatives.next_sibling;
@@ -104,7 +104,7 @@ impl Rig {
         let name_of = |slot: &SlotId| &*self.slots[slot.index()].name;
         let sorted = self.derived.slots_by_name.get_or_init(|| {
             let mut slots: Box<[SlotId]> = (0..self.slots.len()).map(SlotId::new).collect();
-            sort::by_key(&mut slots, |slot| (name_of(slot), *slot));
+            slots.sort_unstable_by_key(|slot| (name_of(slot), *slot));
             slots
         });
         sorted

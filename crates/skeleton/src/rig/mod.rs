@@ -1,49 +1,25 @@
-//! A rig: everything that a Spine export says, in one form for every version.
-//!
-//! Readers make a [`Rig::empty`], fill its lists and call [`Rig::finish`]. The evaluator indexes
-//! without checking again, so readers guarantee that every id is in range and of the right kind,
-//! that every number is finite, and whatever a field's comment states.
+//! A rig: the plain data that `marionet_spine` reads, with what is derived from it or bound to it.
 
 mod animation;
 mod attachment;
-mod bone;
-mod constraint;
 mod curve;
 mod derived;
-mod ids;
 mod picture;
-mod timeline;
-mod version;
-mod vertices;
+mod rest;
 
 use std::sync::Arc;
 
 use glam::Vec2;
+use marionet_core::{Limits, Result};
+pub(crate) use marionet_spine::data::*;
+pub use marionet_spine::data::{AnimationId, BlendMode, BoneId, Cue, SlotId};
 
 pub(crate) use animation::*;
-pub(crate) use attachment::*;
-pub use bone::BlendMode;
-pub(crate) use bone::*;
-pub(crate) use constraint::*;
-pub(crate) use curve::{BERNSTEIN, Curve, Keys, Moment};
+pub(crate) use attachment::Attachment;
+pub(crate) use curve::{BERNSTEIN, Moment};
 use derived::Derived;
-pub(crate) use ids::*;
-pub use ids::{AnimationId, BoneId, SlotId};
 pub(crate) use picture::*;
-pub use timeline::Cue;
-pub(crate) use timeline::*;
-pub(crate) use version::*;
-pub(crate) use vertices::*;
-
-/// Kept in place when it is short, which spares a load half of its allocations.
-#[cfg(not(target_family = "wasm"))]
-pub(crate) type Name = compact_str::CompactString;
-/// WebAssembly is downloaded, so it takes the type with less code.
-#[cfg(target_family = "wasm")]
-pub(crate) type Name = Box<str>;
-
-/// What is wrong with some data. The reader adds the file and the place.
-pub(crate) type Fault = &'static str;
+pub(crate) use rest::{Rest, local_matrix};
 
 /// A Spine skeleton's shared data: bones, slots, skins and animations.
 ///
@@ -53,94 +29,92 @@ pub(crate) type Fault = &'static str;
 pub struct Rig {
     /// The file's name, for messages.
     pub(crate) name: Box<str>,
-    /// The version as the file spells it, such as `4.1.23-beta`.
+    // From here on as in `RigData`.
     pub(crate) version: Box<str>,
     pub(crate) switches: Switches,
-    /// Bottom left and size of the setup pose as the editor measured it; zeros if not stated.
     pub(crate) stated_bounds: [Vec2; 2],
-    /// The length that physics wind and gravity are measured against.
     pub(crate) reference_scale: f32,
-    /// The editor's frame rate, if exported.
     pub(crate) fps: Option<f32>,
-    /// Parents before children. May be empty only if there are no slots.
     pub(crate) bones: Vec<BoneData>,
-    /// In setup draw order.
     pub(crate) slots: Vec<SlotData>,
-    /// All kinds, in the order in which they run.
     pub(crate) constraints: Vec<ConstraintData>,
-    /// Made by [`Self::placeholder`].
-    pub(crate) placeholders: Vec<Placeholder>,
-    /// Of all skins.
+    pub(crate) placeholders: Placeholders,
     pub(crate) attachments: Vec<Attachment>,
     pub(crate) skins: Vec<Skin>,
     pub(crate) default_skin: Option<SkinId>,
     pub(crate) events: Vec<Cue>,
     /// Shared between copies of the rig.
     pub(crate) animations: Arc<[Animation]>,
-    /// What was odd about the file but did not stop it from loading.
     pub(crate) warnings: Vec<String>,
     /// Set by [`Self::finish`].
     pub(crate) derived: Derived,
-    /// For each slot, its placeholders sorted by name.
-    slot_placeholders: Vec<Vec<PlaceholderId>>,
 }
 
 impl Rig {
-    /// A rig with nothing in it, for a reader to fill.
-    pub(crate) fn empty(name: &str, version_text: &str, version: Version) -> Self {
-        Self {
-            name: name.into(),
-            version: version_text.into(),
-            switches: Switches::of(version),
-            stated_bounds: [Vec2::ZERO; 2],
-            reference_scale: 100.0,
-            fps: None,
-            bones: Vec::new(),
-            slots: Vec::new(),
-            constraints: Vec::new(),
-            placeholders: Vec::new(),
-            attachments: Vec::new(),
-            skins: Vec::new(),
-            default_skin: None,
-            events: Vec::new(),
-            animations: Arc::default(),
-            warnings: Vec::new(),
-            derived: Derived::default(),
-            slot_placeholders: Vec::new(),
-        }
+    /// Reads a Spine export. Its format (JSON or binary) and version (3.6 to 4.3) are told from the
+    /// bytes; `name` is only for messages.
+    ///
+    /// The rig can be inspected and posed as it is. To draw it, [`bind`](Self::bind) it to an atlas.
+    ///
+    /// ```
+    /// # use marionet_core::Limits;
+    /// # use marionet_skeleton::Rig;
+    /// let file = br#"{ "skeleton": { "spine": "4.2.40" }, "bones": [{ "name": "root" }] }"#;
+    /// let rig = Rig::from_bytes("tiny.json", file, &Limits::default())?;
+    /// assert_eq!(rig.version(), "4.2.40");
+    /// # Ok::<(), marionet_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// If the file is damaged, is of another version, or asks for more than `limits` allow. The error
+    /// gives the line or the byte.
+    pub fn from_bytes(name: &str, bytes: &[u8], limits: &Limits) -> Result<Self> {
+        let rig = marionet_spine::read(bytes, limits).map(|data| Self::new(name, data));
+        rig.and_then(|rig| rig.check_work(limits).map(|()| rig)).map_err(|error| error.in_file(name))
     }
 
-    /// The id for `name` in `slot`, made on first use. The slot need not have been pushed yet.
-    pub(crate) fn placeholder(&mut self, slot: SlotId, name: &str) -> PlaceholderId {
-        if self.slot_placeholders.len() <= slot.index() {
-            self.slot_placeholders.resize_with(slot.index() + 1, Vec::new);
-        }
-        match self.search_placeholders(slot, name) {
-            Ok(place) => self.placeholders_of(slot)[place],
-            Err(place) => {
-                let id = PlaceholderId::new(self.placeholders.len());
-                self.placeholders.push(Placeholder { slot, name: name.into() });
-                self.slot_placeholders[slot.index()].insert(place, id);
-                id
-            }
-        }
+    /// Whether `bytes` look like a Spine export of any version, supported or not. It is quick, and
+    /// does not say that the file is sound.
+    pub fn recognizes(bytes: &[u8]) -> bool {
+        marionet_spine::recognizes(bytes)
+    }
+
+    fn new(name: &str, data: RigData) -> Self {
+        let switches = data.switches;
+        let rig = Self {
+            name: name.into(),
+            version: data.version,
+            switches,
+            stated_bounds: data.stated_bounds,
+            reference_scale: data.reference_scale,
+            fps: data.fps,
+            bones: data.bones,
+            slots: data.slots,
+            constraints: data.constraints,
+            placeholders: data.placeholders,
+            attachments: data.attachments.into_iter().map(Attachment::unbound).collect(),
+            skins: data.skins,
+            default_skin: data.default_skin,
+            events: data.events,
+            animations: data.animations.into_iter().map(|data| Animation::new(data, &switches)).collect(),
+            warnings: data.warnings,
+            derived: Derived::default(),
+        };
+        rig.finish()
     }
 
     /// The id for `name` in `slot`, if a skin, a key or the setup pose uses it.
     pub(crate) fn find_placeholder(&self, slot: SlotId, name: &str) -> Option<PlaceholderId> {
-        self.search_placeholders(slot, name).ok().map(|place| self.placeholders_of(slot)[place])
+        self.placeholders.find(slot, name)
     }
 
     /// A slot's placeholders, sorted by name.
     pub(crate) fn placeholders_of(&self, slot: SlotId) -> &[PlaceholderId] {
-        self.slot_placeholders.get(slot.index()).map_or(&[], Vec::as_slice)
+        self.placeholders.of_slot(slot)
     }
 
-    fn search_placeholders(&self, slot: SlotId, name: &str) -> Result<usize, usize> {
-        self.placeholders_of(slot).binary_search_by(|id| (*self.placeholders[id.index()].name).cmp(name))
-    }
-
-    /// Works out what the evaluator derives from the lists. Readers call it last.
+    /// Works out what the evaluator derives from the lists.
     pub(crate) fn finish(self) -> Self {
         Self { derived: Derived::new(&self), ..self }
     }

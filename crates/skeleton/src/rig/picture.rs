@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use glam::{Affine2, Mat2, Vec2, Vec4};
-use marionet_core::{Error, ErrorKind, Frame, Rect, Result, Texture, sort};
+use marionet_core::{Error, ErrorKind, Frame, Rect, Result, Texture};
 
 use super::{Attachment, AttachmentKind, Rectangle, Rig, Switches};
 use crate::math::{ratio, rotation};
@@ -37,13 +37,11 @@ pub(crate) struct Quad {
 /// More missing regions than this are counted instead of named. [`Rig::missing_regions`] has all.
 const MOST_NAMED: usize = 200;
 
-impl Rectangle {
-    /// From 0 to 1 across the untrimmed picture, top left first, to the space of the slot's bone.
-    pub(crate) fn placement(&self) -> Affine2 {
-        let matrix =
-            rotation(self.rotation) * Mat2::from_diagonal(self.size * self.scale * Vec2::new(1.0, -1.0));
-        Affine2::from_mat2_translation(matrix, self.center - matrix * Vec2::splat(0.5))
-    }
+/// From 0 to 1 across a region's untrimmed picture, top left first, to the space of the slot's bone.
+pub(crate) fn picture_to_bone(rectangle: &Rectangle) -> Affine2 {
+    let extent = rectangle.size * rectangle.scale * Vec2::new(1.0, -1.0);
+    let matrix = rotation(rectangle.rotation) * Mat2::from_diagonal(extent);
+    Affine2::from_mat2_translation(matrix, rectangle.center - matrix * Vec2::splat(0.5))
 }
 
 impl Quad {
@@ -59,7 +57,8 @@ impl Quad {
 impl Picture {
     /// The kept part of `frame`, whose untrimmed picture fills `rectangle`.
     pub(crate) fn on_rectangle(frame: Frame, rectangle: &Rectangle) -> Self {
-        let to_bone = rectangle.placement() * Affine2::from_scale(frame.size().map(|side| ratio(1.0, side)));
+        let to_bone =
+            picture_to_bone(rectangle) * Affine2::from_scale(frame.size().map(|side| ratio(1.0, side)));
         let fit = Fit::Quad(Quad::new(frame.region().kept_rect(), &to_bone, &frame.picture_to_uv()));
         Self { texture: frame.texture().clone(), frame, fit }
     }
@@ -85,10 +84,7 @@ impl Attachment {
                 _ => Picture::on_mesh(frame, switches),
             })
         });
-        let pictures = pictures.collect();
-        if let AttachmentKind::Region { art, .. } | AttachmentKind::Mesh { art, .. } = &mut self.kind {
-            art.pictures = pictures;
-        }
+        self.pictures = pictures.collect();
     }
 }
 
@@ -108,13 +104,13 @@ impl Rig {
 
     /// The names of all atlas regions that the rig can show, sorted.
     pub fn region_names(&self) -> Vec<String> {
-        sorted(self.attachments.iter().flat_map(Attachment::region_names))
+        sorted(self.attachments.iter().flat_map(|attachment| attachment.region_names()))
     }
 
     /// Those of them that no frame is bound to.
     pub fn missing_regions(&self) -> Vec<String> {
         sorted(self.attachments.iter().flat_map(|attachment| {
-            let pictures = attachment.art().map_or(&[][..], |art| &art.pictures);
+            let pictures = &attachment.pictures;
             let names = attachment.region_names().enumerate();
             names.filter(|(frame, _)| pictures.get(*frame).is_none_or(Option::is_none)).map(|(_, name)| name)
         }))
@@ -123,8 +119,7 @@ impl Rig {
     /// The textures of the bound frames, each once.
     pub fn textures(&self) -> Vec<Texture> {
         let mut seen = BTreeSet::new();
-        let pictures =
-            self.attachments.iter().filter_map(Attachment::art).flat_map(|art| art.pictures.iter().flatten());
+        let pictures = self.attachments.iter().flat_map(|attachment| attachment.pictures.iter().flatten());
         pictures
             .map(|picture| &picture.texture)
             .filter(|texture| seen.insert(texture.id()))
@@ -135,7 +130,7 @@ impl Rig {
 
 fn sorted<'a>(names: impl Iterator<Item = Cow<'a, str>>) -> Vec<String> {
     let mut names: Vec<String> = names.map(Cow::into_owned).collect();
-    sort::all(&mut names);
+    names.sort_unstable();
     names.dedup();
     names
 }

@@ -48,7 +48,7 @@ fn event(event: &Event) -> String {
         let (name, string, sound) = (quote(cue.name()), quote(cue.string()), sound.unwrap_or_default());
         format!(
             r#","name":{name},"time":{},"int":{},"float":{},"string":{string}{sound}"#,
-            cue.time,
+            cue.time() as f32,
             cue.int(),
             cue.float()
         )

@@ -4,7 +4,7 @@ use glam::Vec2;
 use marionet_core::{DrawList, Placement, Rect, Result};
 
 use crate::math::{angle, direction};
-use crate::rig::AttachmentKind;
+use crate::rig::{AttachmentKind, FromIndex};
 use crate::{Find, Skeleton, SlotId};
 
 impl Skeleton {

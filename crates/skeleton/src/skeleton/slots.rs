@@ -7,7 +7,7 @@ use marionet_core::{Color, Result};
 use crate::apply::Stage;
 use crate::draw::{from_bytes, to_bytes};
 use crate::pose::{Plan, SlotPose};
-use crate::rig::{AttachmentId, AttachmentKind, BoneId, ConstraintId, SkinId};
+use crate::rig::{AttachmentId, AttachmentKind, BoneId, ConstraintId, FromIndex, SkinId};
 use crate::{Find, Rig, Skeleton, SlotId};
 
 impl Skeleton {

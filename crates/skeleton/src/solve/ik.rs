@@ -7,7 +7,7 @@ use glam::{DVec2, Mat2, Vec2};
 use super::Solver;
 use crate::math::{angles, fold, invert, lerp, sign};
 use crate::pose::Settings;
-use crate::rig::{BoneId, Ik, Inherit, Local, Regime, ScaleY};
+use crate::rig::{BoneId, Ik, Inherit, Local, Propagation, ScaleY};
 
 /// How one bone may change its length to reach a target.
 #[derive(Clone, Copy)]
@@ -36,7 +36,7 @@ struct Flex {
 impl Solver<'_> {
     pub(super) fn solve_ik(&mut self, ik: &Ik, settings: &Settings) {
         let mix = settings.numbers[Settings::IK_MIX];
-        if mix == 0.0 && self.switches.regime != Regime::Forgetful {
+        if mix == 0.0 && self.switches.propagation != Propagation::Forgetful {
             return;
         }
         let target = self.worlds[ik.target.index()].translation;
@@ -46,7 +46,7 @@ impl Solver<'_> {
                 self.aim(ik.bone, target, Elasticity { compress, stretch, scale_y: ik.scale_y }, mix);
             }
             Some(child) if mix == 0.0 => {
-                self.prepare(child, Regime::Forgetful);
+                self.prepare(child, Propagation::Forgetful);
                 self.after_local_edit(child);
             }
             Some(child) => {

@@ -5,7 +5,7 @@ use glam::{Affine2, Mat2, Vec2, Vec4Swizzles};
 use super::Solver;
 use crate::math::{angle, direction, from_lanes, lanes, ratio, scale_rows, twice};
 use crate::pose::Link;
-use crate::rig::{Inherit, Local, Rest};
+use crate::rig::{Inherit, Local, Rest, local_matrix};
 
 /// Computes a bone that inherits all from a parent, and returns false for any other.
 #[inline(always)]
@@ -52,7 +52,7 @@ impl Solver<'_> {
         };
         let origin = parent.transform_point2(local.position);
         self.worlds[link.bone.index()] =
-            Affine2::from_mat2_translation(frame * local.matrix(rotation), origin);
+            Affine2::from_mat2_translation(frame * local_matrix(local, rotation), origin);
     }
 
     /// The parent's x axis and area without its shear and mirror, and how far that is turned.

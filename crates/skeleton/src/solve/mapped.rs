@@ -40,7 +40,7 @@ impl Solver<'_> {
                 _ => self.read(data.source, mapping.from, data.local_source, &data.offsets),
             };
             last_reading = Some((mapping.from, reading));
-            let wanted = mapping.map(reading, data.clamp);
+            let wanted = mapped_value(mapping, reading, data.clamp);
             if data.local_target {
                 drive_local(&mut self.working.locals[bone.index()], mapping.to, wanted, mix, data.additive);
                 continue;
@@ -82,15 +82,13 @@ impl Solver<'_> {
     }
 }
 
-impl Mapping {
-    #[inline]
-    fn map(&self, reading: f32, clamp: bool) -> f32 {
-        let value = self.to_offset + self.scale * (reading - self.from_offset);
-        if clamp {
-            value.max(self.to_offset.min(self.to_max)).min(self.to_offset.max(self.to_max))
-        } else {
-            value
-        }
+#[inline]
+fn mapped_value(mapping: &Mapping, reading: f32, clamp: bool) -> f32 {
+    let value = mapping.to_offset + mapping.scale * (reading - mapping.from_offset);
+    if clamp {
+        value.max(mapping.to_offset.min(mapping.to_max)).min(mapping.to_offset.max(mapping.to_max))
+    } else {
+        value
     }
 }
 

@@ -1,7 +1,7 @@
 //! From local values to world transforms, through the constraints.
 //!
 //! Versions differ most in how local values and world transforms are kept in step. So each
-//! constraint announces its reads and edits, the regime lives in those few hooks, and the solvers
+//! constraint announces its reads and edits, the propagation lives in those few hooks, and the solvers
 //! are shared by all versions.
 
 mod bezier;
@@ -22,7 +22,7 @@ pub use physics::PhysicsMode;
 use crate::dispatch::vectorized;
 use crate::math::{invert, lanes, ratio, twice};
 use crate::pose::{Link, Plan, Pose, SlotPose, Step};
-use crate::rig::{BoneId, ConstraintId, ConstraintKind, Local, Regime, Rig, Switches};
+use crate::rig::{BoneId, ConstraintId, ConstraintKind, Local, Propagation, Rig, Switches};
 
 /// The skeleton's own place, and the bones that the game holds in theirs.
 #[derive(Clone, Debug)]
@@ -132,19 +132,22 @@ impl Solution {
     }
 }
 
-impl Regime {
-    /// Readies a bone for a scheduled computation, and says whether that is needed.
-    #[inline(always)]
-    fn prepare(self, freshness: &mut Freshness, local: &mut Local, animated: &Local) -> bool {
-        match self {
-            Self::Eager => return true,
-            Self::Lazy if *freshness != Freshness::Local => return false,
-            Self::Lazy => {}
-            Self::Forgetful => *local = *animated,
-        }
-        *freshness = Freshness::Both;
-        true
+/// Readies a bone for a scheduled computation, and says whether that is needed.
+#[inline(always)]
+fn prepare_bone(
+    propagation: Propagation,
+    freshness: &mut Freshness,
+    local: &mut Local,
+    animated: &Local,
+) -> bool {
+    match propagation {
+        Propagation::Eager => return true,
+        Propagation::Lazy if *freshness != Freshness::Local => return false,
+        Propagation::Lazy => {}
+        Propagation::Forgetful => *local = *animated,
     }
+    *freshness = Freshness::Both;
+    true
 }
 
 /// Zeroes any bone that has blown up, so that all that is worked out from it is finite.
@@ -172,16 +175,16 @@ impl Solver<'_> {
 
     #[inline(always)]
     fn compute_all(&mut self, links: &[Link]) {
-        match self.switches.regime {
+        match self.switches.propagation {
             _ if !self.root.pins.is_empty() => links.iter().for_each(|&link| self.compute_pinned(link)),
-            Regime::Eager => self.compute_each(links, Regime::Eager),
-            Regime::Forgetful => self.compute_each(links, Regime::Forgetful),
-            Regime::Lazy => self.compute_each(links, Regime::Lazy),
+            Propagation::Eager => self.compute_each(links, Propagation::Eager),
+            Propagation::Forgetful => self.compute_each(links, Propagation::Forgetful),
+            Propagation::Lazy => self.compute_each(links, Propagation::Lazy),
         }
     }
 
     #[inline(always)]
-    fn compute_each(&mut self, links: &[Link], regime: Regime) {
+    fn compute_each(&mut self, links: &[Link], propagation: Propagation) {
         let mut links = links.iter().copied();
         loop {
             // The inner loop calls nothing, so that its slices stay in registers.
@@ -191,7 +194,7 @@ impl Solver<'_> {
             let rests = &self.rig.derived.rests[..count];
             let mut is_done = |link: Link| {
                 let at = link.bone.index();
-                !regime.prepare(&mut freshness[at], &mut locals[at], &animated[at])
+                !prepare_bone(propagation, &mut freshness[at], &mut locals[at], &animated[at])
                     || inherit::compute_usual(link, &locals[at], &rests[at], worlds)
             };
             let Some(unusual) = links.find(|&link| !is_done(link)) else { return };
@@ -199,14 +202,19 @@ impl Solver<'_> {
         }
     }
 
-    fn prepare(&mut self, bone: BoneId, regime: Regime) -> bool {
+    fn prepare(&mut self, bone: BoneId, propagation: Propagation) -> bool {
         let at = bone.index();
-        regime.prepare(&mut self.freshness[at], &mut self.working.locals[at], &self.animated.locals[at])
+        prepare_bone(
+            propagation,
+            &mut self.freshness[at],
+            &mut self.working.locals[at],
+            &self.animated.locals[at],
+        )
     }
 
     #[inline(never)]
     fn compute_pinned(&mut self, link: Link) {
-        if !self.prepare(link.bone, self.switches.regime) {
+        if !self.prepare(link.bone, self.switches.propagation) {
             return;
         }
         if let Some(&(_, point)) = self.root.pins.iter().find(|pin| pin.0 == link.bone) {
@@ -239,28 +247,28 @@ impl Solver<'_> {
     #[inline]
     fn before_local_edit(&mut self, bone: BoneId) {
         self.before_local_read(bone);
-        if self.switches.regime == Regime::Lazy {
+        if self.switches.propagation == Propagation::Lazy {
             self.detach_children(bone);
             self.freshness[bone.index()] = Freshness::Local;
         }
     }
 
     fn after_local_edit(&mut self, bone: BoneId) {
-        if self.switches.regime != Regime::Lazy {
+        if self.switches.propagation != Propagation::Lazy {
             self.compute(Link::new(self.rig, bone));
         }
     }
 
     #[inline]
     fn before_world_edit(&mut self, bone: BoneId) {
-        if self.switches.regime == Regime::Lazy {
+        if self.switches.propagation == Propagation::Lazy {
             self.detach_children(bone);
         }
     }
 
     #[inline]
     fn after_world_edit(&mut self, bone: BoneId) {
-        if self.switches.regime != Regime::Eager {
+        if self.switches.propagation != Propagation::Eager {
             self.freshness[bone.index()] = Freshness::World;
         } else if self.plan.schedule.last_local_use[bone.index()] > self.step {
             self.recover(bone);

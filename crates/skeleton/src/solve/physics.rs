@@ -8,7 +8,7 @@ use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
 use super::Solver;
 use crate::math::{angles, direction, rotation, rotation_to, unit_axes, wrap_high};
 use crate::pose::{Plan, Settings};
-use crate::rig::{self, ConstraintId, ConstraintKind, Rig, ScaleY};
+use crate::rig::{self, ConstraintId, ConstraintKind, FromIndex, Rig, ScaleY};
 
 /// What physics constraints do when a skeleton is posed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

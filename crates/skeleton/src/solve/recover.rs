@@ -7,7 +7,7 @@ use glam::{Mat2, Vec2, Vec4};
 
 use super::Solver;
 use crate::math::{angle, angles, from_lanes, invert, lanes, scale_rows, wrap_high};
-use crate::rig::{BoneId, Inherit, Local, Recovery, Regime};
+use crate::rig::{BoneId, Inherit, Local, Propagation, Recovery};
 
 /// A column no longer than this has no direction.
 const ABSENT: f32 = 1e-5;
@@ -27,7 +27,7 @@ impl Solver<'_> {
                 self.recover_exactly(&mut local, inherit, parent.matrix2, world.matrix2, relative);
             }
             _ if is_root => {
-                let ignores_position = self.switches.regime == Regime::Forgetful;
+                let ignores_position = self.switches.propagation == Propagation::Forgetful;
                 local.position =
                     world.translation - if ignores_position { Vec2::ZERO } else { self.root.position };
                 split_roughly(&mut local, world.matrix2, 1.0);

@@ -5,7 +5,7 @@ use glam::{Affine2, Vec2};
 use super::{Solver, handedness};
 use crate::math::{angles, direction, fold, lerp, ratio, rotation, rotation_to, whole_turn, wrap_low};
 use crate::pose::Settings;
-use crate::rig::{Local, Regime, Transform};
+use crate::rig::{Local, Propagation, Transform};
 
 /// One number for each part of a transform: a constraint's offsets, or its mixes.
 #[derive(Clone, Copy)]
@@ -33,7 +33,7 @@ impl Solver<'_> {
         let moves = mix.rotate != 0.0 || mix.translate != Vec2::ZERO;
         let scales =
             mix.scale.x != 0.0 || mix.scale.y != 0.0 && !self.switches.transform_idle_test_skips_scale_y;
-        let is_forgetful = self.switches.regime == Regime::Forgetful;
+        let is_forgetful = self.switches.propagation == Propagation::Forgetful;
         if !(moves || scales || mix.shear != 0.0 || is_forgetful) {
             return;
         }

@@ -120,7 +120,7 @@ mod tests {
 
     use super::*;
     use crate::draw::Tint;
-    use crate::rig::{BoneId, Influence, Mesh, Vertices};
+    use crate::rig::{BoneId, FromIndex, Influence, Mesh, Vertices};
     use crate::skin::{PairTransform, Skinning};
 
     #[test]

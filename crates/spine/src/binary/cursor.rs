@@ -1,0 +1,240 @@
+//! The primitives of the binary format.
+
+use std::borrow::Cow;
+
+use glam::Vec2;
+use marionet_core::{Error, Result};
+
+use crate::fault::{ensure, fault};
+
+/// A position in a file that only moves forwards.
+#[derive(Debug, Clone)]
+pub(crate) struct Cursor<'a> {
+    rest: &'a [u8],
+}
+
+impl<'a> Cursor<'a> {
+    pub(crate) fn new(bytes: &'a [u8]) -> Self {
+        Self { rest: bytes }
+    }
+
+    pub(crate) fn remaining(&self) -> usize {
+        self.rest.len()
+    }
+
+    #[inline]
+    pub(crate) fn take(&mut self, len: usize) -> Result<&'a [u8]> {
+        let (taken, rest) = self.rest.split_at_checked(len).ok_or_else(cut_short)?;
+        self.rest = rest;
+        Ok(taken)
+    }
+
+    #[inline]
+    pub(crate) fn bytes<const N: usize>(&mut self) -> Result<[u8; N]> {
+        let (taken, rest) = self.rest.split_first_chunk().ok_or_else(cut_short)?;
+        self.rest = rest;
+        Ok(*taken)
+    }
+
+    #[inline]
+    pub(crate) fn byte(&mut self) -> Result<u8> {
+        self.bytes().map(|[byte]| byte)
+    }
+
+    #[inline]
+    pub(crate) fn flag(&mut self) -> Result<bool> {
+        Ok(self.byte()? != 0)
+    }
+
+    #[inline]
+    pub(crate) fn float(&mut self) -> Result<f32> {
+        self.floats().map(|[number]| number)
+    }
+
+    #[inline]
+    pub(crate) fn floats<const N: usize>(&mut self) -> Result<[f32; N]> {
+        let (words, _) = self.take(4 * N)?.as_chunks();
+        let bits: [u32; N] = std::array::from_fn(|index| u32::from_be_bytes(words[index]));
+        all_finite(bits.iter().copied()).map(|()| bits.map(f32::from_bits))
+    }
+
+    /// Two floats, or zeros if either is not finite.
+    pub(crate) fn lenient_pair(&mut self) -> Result<Vec2> {
+        let pair = Vec2::new(f32::from_be_bytes(self.bytes()?), f32::from_be_bytes(self.bytes()?));
+        Ok(if pair.is_finite() { pair } else { Vec2::ZERO })
+    }
+
+    /// A float that is stored only when `present`.
+    #[inline]
+    pub(crate) fn float_if(&mut self, present: bool, default: f32) -> Result<f32> {
+        if present { self.float() } else { Ok(default) }
+    }
+
+    /// Replaces `numbers` by the next `count` floats.
+    #[inline]
+    pub(crate) fn floats_into(&mut self, count: usize, numbers: &mut Vec<f32>) -> Result<()> {
+        let (words, _) = self.take(count.saturating_mul(4))?.as_chunks();
+        numbers.clear();
+        numbers.extend(words.iter().map(|&word| f32::from_be_bytes(word)));
+        all_finite(numbers.iter().map(|number| number.to_bits()))
+    }
+
+    #[inline]
+    pub(crate) fn varint(&mut self) -> Result<u32> {
+        let first = self.byte()?;
+        if first < 0x80 {
+            return Ok(u32::from(first));
+        }
+        let value;
+        (value, *self) = self.clone().long_varint(first).ok_or_else(cut_short)?;
+        Ok(value)
+    }
+
+    /// Takes the cursor by value, so that its callers can keep theirs in registers.
+    fn long_varint(mut self, first: u8) -> Option<(u32, Self)> {
+        let mut value = u32::from(first & 0x7f);
+        for shift in [7, 14, 21, 28] {
+            let byte = *self.rest.split_off_first()?;
+            value |= u32::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                break;
+            }
+        }
+        Some((value, self))
+    }
+
+    /// Fills `numbers` with the next varints.
+    pub(crate) fn varints_into(&mut self, numbers: &mut [u32]) -> Result<()> {
+        let Some(bytes) = self.short_varints(numbers.len()) else {
+            return numbers.iter_mut().try_for_each(|number| self.varint().map(|value| *number = value));
+        };
+        numbers.iter_mut().zip(bytes).for_each(|(number, &byte)| *number = byte.into());
+        Ok(())
+    }
+
+    pub(crate) fn skip_varints(&mut self, count: usize) -> Result<()> {
+        match self.short_varints(count) {
+            Some(_) => Ok(()),
+            None => (0..count).try_for_each(|_| self.varint().map(drop)),
+        }
+    }
+
+    /// Takes `count` varints at once, if each is a single byte.
+    fn short_varints(&mut self, count: usize) -> Option<&'a [u8]> {
+        let bytes;
+        (bytes, self.rest) = self.rest.split_at_checked(count).filter(|(bytes, _)| bytes.is_ascii())?;
+        Some(bytes)
+    }
+
+    pub(crate) fn zigzag(&mut self) -> Result<i32> {
+        let value = self.varint()?;
+        Ok((value >> 1).cast_signed() ^ -(value & 1).cast_signed())
+    }
+
+    /// The length of a list whose items take at least `item_bytes` each, so that it is safe to reserve.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(crate) fn count(&mut self, what: &str, item_bytes: usize) -> Result<usize> {
+        let count = self.varint()? as usize;
+        if count.saturating_mul(item_bytes) > self.rest.len() {
+            return Err(too_many(count, what, self.rest.len()));
+        }
+        Ok(count)
+    }
+
+    /// A position in a list of `len` things.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub(crate) fn index(&mut self, what: &str, len: usize) -> Result<usize> {
+        let index = self.varint()? as usize;
+        in_range(index, what, len)
+    }
+
+    /// A string, or `None` for null.
+    pub(crate) fn string(&mut self) -> Result<Option<Cow<'a, str>>> {
+        let Some(len) = self.varint()?.checked_sub(1) else { return Ok(None) };
+        let bytes = self.take(len as usize)?;
+        Ok(Some(str::from_utf8(bytes).map_or_else(|_| Cow::Owned(repair(bytes)), Cow::Borrowed)))
+    }
+}
+
+#[inline]
+pub(crate) fn in_range(index: usize, what: &str, len: usize) -> Result<usize> {
+    if index < len { Ok(index) } else { Err(out_of_range(index, what, len)) }
+}
+
+#[cold]
+fn out_of_range(index: usize, what: &str, len: usize) -> Error {
+    fault!("{what} {index} is out of range: there are {len}")
+}
+
+#[cold]
+fn too_many(count: usize, what: &str, remaining: usize) -> Error {
+    fault!("the file is cut short or damaged: it claims {count} {what}, but only {remaining} bytes remain")
+}
+
+#[cold]
+fn cut_short() -> Error {
+    fault!("the file is cut short")
+}
+
+#[inline]
+fn all_finite(floats: impl Iterator<Item = u32>) -> Result<()> {
+    // Only an exponent of all ones carries into the sign bit. With no early exit, this runs on whole vectors.
+    let carries = floats.fold(0, |carries, bits| carries | ((bits & 0x7f80_0000) + 0x0080_0000));
+    ensure!(carries >> 31 == 0, "a number is not finite");
+    Ok(())
+}
+
+/// Decodes text in which a character beyond U+FFFF may be stored as two three-byte surrogates.
+#[cold]
+fn repair(mut bytes: &[u8]) -> String {
+    let mut mended = Vec::with_capacity(bytes.len());
+    while let Some((&first, rest)) = bytes.split_first() {
+        bytes = if let [0xed, a @ 0xa0..=0xaf, b, 0xed, c @ 0xb0..=0xbf, d, ref rest @ ..] = *bytes {
+            let ten_bits = |high: u8, low: u8| u32::from(high & 0x0f) << 6 | u32::from(low & 0x3f);
+            let code = 0x10000 + (ten_bits(a, b) << 10 | ten_bits(c, d));
+            let character = char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
+            mended.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
+            rest
+        } else {
+            mended.push(first);
+            rest
+        };
+    }
+    String::from_utf8_lossy(&mended).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Cursor;
+
+    #[test]
+    fn varints_take_one_to_five_bytes() {
+        let mut cursor = Cursor::new(&[0x05, 0xac, 0x02, 0xff, 0xff, 0xff, 0xff, 0xff, 0x03]);
+        assert_eq!([(); 3].map(|()| cursor.varint().unwrap()), [5, 300, u32::MAX]);
+        assert_eq!(cursor.zigzag().unwrap(), -2);
+        assert!(cursor.varint().is_err());
+    }
+
+    #[test]
+    fn runs_of_varints_may_mix_lengths() {
+        let (mut cursor, mut numbers) = (Cursor::new(&[1, 2, 3, 0xac, 0x02, 0x81, 0x01, 4, 5]), [0; 4]);
+        numbers.chunks_mut(2).for_each(|pair| cursor.varints_into(pair).unwrap());
+        assert_eq!(numbers, [1, 2, 3, 300]);
+        cursor.skip_varints(2).unwrap();
+        assert_eq!(cursor.remaining(), 1);
+        assert!(cursor.skip_varints(2).is_err());
+    }
+
+    #[test]
+    fn surrogate_pairs_and_stray_bytes_do_not_fail_the_file() {
+        let mut cursor = Cursor::new(&[0, 9, b'a', 0xed, 0xa0, 0xbd, 0xed, 0xb8, 0x80, 0xff]);
+        assert_eq!(cursor.string().unwrap(), None);
+        assert_eq!(cursor.string().unwrap().unwrap(), "a😀\u{fffd}");
+    }
+
+    #[test]
+    fn a_count_cannot_exceed_the_file() {
+        let fault = Cursor::new(&[0xff, 0xff, 0x03, 0, 0]).count("bones", 1).unwrap_err();
+        assert!(fault.to_string().contains("claims 65535 bones"));
+    }
+}

@@ -1,0 +1,272 @@
+//! A rig while it is being read: the steps and checks that JSON and binary files share.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec4};
+use marionet_core::{Error, Limits, Result, Triangles};
+
+use crate::data::{
+    AnimationBuilder, AnimationId, Art, AttachmentData, AttachmentId, AttachmentKind, BoneId, ConstraintData,
+    ConstraintId, ConstraintKind, DeformKey, FromIndex, Keys, Mesh, OrderKey, Owner, PhysicsSetting,
+    PlaceholderId, RigData, Sequence, SettingChannels, SkinId, SlotId, Target, Version, Vertices, order_key,
+};
+use crate::fault::{ensure, fault};
+use crate::links::Link;
+use crate::words::Family;
+
+/// The editor stores steps per second in a byte. Far more would stall the simulation.
+const MAX_PHYSICS_FPS: f32 = 1000.0;
+const MAX_SEQUENCE_DIGITS: u32 = 64;
+/// A generous guess at the memory that each frame of a sequence takes once an atlas is bound.
+const BYTES_PER_FRAME: usize = 1024;
+const MAX_WARNINGS: usize = 20;
+
+#[derive(Debug)]
+pub(crate) struct Draft<'l> {
+    pub(crate) rig: RigData,
+    pub(crate) version: Version,
+    pub(crate) limits: &'l Limits,
+    /// The timeline being read.
+    pub(crate) keys: Keys,
+    pub(crate) animation: AnimationBuilder,
+    pub(crate) links: Vec<Link>,
+    /// Each mesh with each slot in which a linked mesh follows its timelines. Sorted.
+    pub(crate) followers: Vec<(AttachmentId, SlotId)>,
+    /// For each [`Family`], its constraints in file order.
+    families: [Vec<ConstraintId>; 5],
+    /// For each skin, its placeholder and attachment numbers, sorted.
+    entries: Vec<Vec<(u32, u32)>>,
+    /// Memory that does not follow from the file's size: a few bytes can name a long string again,
+    /// or stand for a whole draw order.
+    expanded_bytes: u64,
+}
+
+impl<'l> Draft<'l> {
+    pub(crate) fn new(version_text: &str, version: Version, limits: &'l Limits) -> Self {
+        let rig = RigData::empty(version_text, version);
+        Self {
+            animation: AnimationBuilder::default(),
+            rig,
+            version,
+            limits,
+            keys: Keys::default(),
+            links: Vec::new(),
+            followers: Vec::new(),
+            families: Default::default(),
+            entries: Vec::new(),
+            expanded_bytes: 0,
+        }
+    }
+
+    /// Accounts for `count` things of `size` bytes, before they are made.
+    #[inline]
+    pub(crate) fn expand(&mut self, count: usize, size: usize) -> Result<()> {
+        self.expanded_bytes = self.expanded_bytes.saturating_add((count as u64).saturating_mul(size as u64));
+        self.limits.check_bytes(self.expanded_bytes)
+    }
+
+    pub(crate) fn warn(&mut self, warning: String) {
+        if self.rig.warnings.len() < MAX_WARNINGS {
+            self.rig.warnings.push(warning);
+        }
+    }
+
+    pub(crate) fn placeholder(&mut self, slot: SlotId, name: &str) -> Result<PlaceholderId> {
+        let known = self.rig.placeholders.len();
+        let id = self.rig.placeholders.intern(slot, name);
+        // A new name shifts part of its slot's sorted list, which a flood of names makes quadratic.
+        let shifted = if id.index() < known { 0 } else { self.rig.placeholders.of_slot(slot).len() / 8 };
+        self.expand(1, name.len() + shifted).map(|()| id)
+    }
+
+    /// Takes all constraints, each with its `order` number, grouped by family if those are real.
+    pub(crate) fn set_constraints(&mut self, constraints: Vec<(u32, ConstraintData)>) {
+        let count = constraints.len();
+        let mut ranking: Vec<(u32, u32)> = (0..).zip(&constraints).map(|(at, entry)| (entry.0, at)).collect();
+        ranking.sort_unstable();
+        let mut ids = vec![ConstraintId(0); count];
+        for (rank, &(_, at)) in ranking.iter().enumerate() {
+            ids[at as usize] = ConstraintId::new(rank);
+        }
+        for ((_, constraint), id) in constraints.iter().zip(ids) {
+            self.families[family_of(constraint) as usize].push(id);
+        }
+        let mut waiting: Vec<_> = constraints.into_iter().map(|entry| Some(entry.1)).collect();
+        let mut previous_order = None;
+        for (order, at) in ranking {
+            let Some(mut constraint) = waiting[at as usize].take() else { continue };
+            constraint.runs = (order as usize) < count && previous_order.replace(order) != Some(order);
+            if !constraint.runs {
+                let name = &constraint.name;
+                self.warn(format!(
+                    "constraint {name:?} never runs: its order, {order}, is repeated or too high"
+                ));
+            }
+            self.rig.constraints.push(constraint);
+        }
+    }
+
+    pub(crate) fn family(&self, family: Family) -> &[ConstraintId] {
+        &self.families[family as usize]
+    }
+
+    pub(crate) fn set_slider_animation(&mut self, slider: ConstraintId, animation: AnimationId) {
+        if let ConstraintKind::Slider(slider) = &mut self.rig.constraints[slider.index()].kind {
+            slider.animation = animation;
+        }
+    }
+
+    /// Adds an attachment to the last skin.
+    pub(crate) fn add_attachment(
+        &mut self,
+        key: PlaceholderId,
+        name: &str,
+        kind: AttachmentKind,
+    ) -> Result<()> {
+        let id = AttachmentId::new(self.rig.attachments.len());
+        self.limits.check_count("attachments", id.index() + 1)?;
+        let attachment = AttachmentData { name: name.into(), timeline_owner: id, kind };
+        self.expand_pictures(&attachment)?;
+        self.rig.attachments.push(attachment);
+        if let Some(skin) = self.rig.skins.last_mut() {
+            skin.entries.push((key, id));
+        }
+        Ok(())
+    }
+
+    /// Call it once all skins are read, and before [`attachment`](Self::attachment).
+    pub(crate) fn finish_skins(&mut self) -> Result<()> {
+        for skin in &self.rig.skins {
+            let mut entries: Vec<_> =
+                skin.entries.iter().map(|(key, attachment)| (key.0, attachment.0)).collect();
+            entries.sort_unstable();
+            self.entries.push(entries);
+        }
+        self.resolve_links()
+    }
+
+    /// Binding an atlas makes a name and texture coordinates for each frame.
+    fn expand_pictures(&mut self, attachment: &AttachmentData) -> Result<()> {
+        let art = attachment.art();
+        let names = attachment.name.len() + art.and_then(|art| art.path.as_deref()).map_or(0, str::len);
+        let uvs = attachment.vertices().map_or(0, |vertices| vertices.count() * size_of::<Vec2>());
+        self.expand(art.map_or(1, Art::frame_count) as usize, BYTES_PER_FRAME + names + uvs)
+    }
+
+    /// What `skin` itself holds under `name` for `slot`.
+    pub(crate) fn attachment(&self, skin: SkinId, slot: SlotId, name: &str) -> Result<AttachmentId> {
+        let entries = &self.entries[skin.index()];
+        let found = self.rig.placeholders.find(slot, name).and_then(|key| {
+            let last = entries[..entries.partition_point(|entry| entry.0 <= key.0)].last()?;
+            (last.0 == key.0).then_some(AttachmentId(last.1))
+        });
+        found.ok_or_else(|| {
+            let (skin, slot) = (&self.rig.skins[skin.index()].name, &self.rig.slots[slot.index()].name);
+            fault!("skin {skin:?} has no attachment {name:?} for slot {slot:?}")
+        })
+    }
+
+    /// Where a deform or sequence timeline acts.
+    pub(crate) fn owner(&mut self, skin: SkinId, slot: SlotId, name: &str) -> Result<Owner> {
+        let attachment = self.attachment(skin, slot, name)?;
+        let first = self.followers.partition_point(|follower| follower.0 < attachment);
+        let followers = self.followers[first..].iter().take_while(|follower| follower.0 == attachment);
+        let others = followers.map(|follower| follower.1).filter(|&other| other != slot);
+        let slots: Box<[SlotId]> = [slot].into_iter().chain(others).collect();
+        self.expand(slots.len(), size_of::<SlotId>())?;
+        Ok(Owner { attachment, slots })
+    }
+
+    pub(crate) fn deform_key(&mut self, owner: &Owner, offset: usize, deltas: &[f32]) -> Result<DeformKey> {
+        let AttachmentData { name, .. } = &self.rig.attachments[owner.attachment.index()];
+        let vertices = self.rig.attachments[owner.attachment.index()].vertices();
+        let vertices = vertices.ok_or_else(|| fault!("attachment {name:?} has no vertices to deform"))?;
+        let key = vertices.deform_key(offset, deltas).map_err(Error::malformed)?;
+        self.expand(1, size_of_val(&*key.offsets)).map(|()| key)
+    }
+
+    pub(crate) fn check_has_frames(&self, owner: &Owner) -> Result<()> {
+        let attachment = &self.rig.attachments[owner.attachment.index()];
+        ensure!(attachment.art().is_some(), "attachment {:?} has no picture to sequence", attachment.name);
+        Ok(())
+    }
+
+    pub(crate) fn all_slots(&self) -> Vec<SlotId> {
+        (0..self.rig.slots.len()).map(SlotId::new).collect()
+    }
+
+    pub(crate) fn order_key(&mut self, slots: &[SlotId], moves: &[(usize, i32)]) -> Result<OrderKey> {
+        self.expand(usize::from(!moves.is_empty()), size_of_val(slots))?;
+        order_key(slots, moves).map_err(Error::malformed)
+    }
+
+    /// Adds a timeline with the present [`keys`](Self::keys) to the animation being read.
+    #[inline]
+    pub(crate) fn add_timeline(&mut self, target: Target) -> Result<()> {
+        self.animation.add(target, &self.keys).map_err(Error::malformed)
+    }
+}
+
+pub(crate) fn family_of(constraint: &ConstraintData) -> Family {
+    match constraint.kind {
+        ConstraintKind::Ik(_) => Family::Ik,
+        ConstraintKind::Transform(_) | ConstraintKind::Mapped(_) => Family::Transform,
+        ConstraintKind::Path(_) => Family::Path,
+        ConstraintKind::Physics(_) => Family::Physics,
+        ConstraintKind::Slider(_) => Family::Slider,
+    }
+}
+
+/// An IK constraint's first bone, and its second if it has one.
+pub(crate) fn ik_chain(bones: &[BoneId]) -> Result<(BoneId, Option<BoneId>)> {
+    match *bones {
+        [bone] => Ok((bone, None)),
+        [upper, lower] => Ok((upper, Some(lower))),
+        _ => Err(fault!("an IK constraint takes one or two bones, not {}", bones.len())),
+    }
+}
+
+/// Seconds per step.
+pub(crate) fn physics_step(fps: f32, mass: f32) -> Result<f64> {
+    ensure!((1.0..=MAX_PHYSICS_FPS).contains(&fps), "physics fps must be 1 to {MAX_PHYSICS_FPS}, not {fps}");
+    ensure!(mass.is_normal(), "a physics constraint cannot have a mass of {mass}");
+    Ok(1.0 / f64::from(fps))
+}
+
+/// No `constraint` stands for all of them, and no `setting` for a reset.
+pub(crate) fn physics_target(constraint: Option<ConstraintId>, setting: Option<PhysicsSetting>) -> Target {
+    match (constraint, setting) {
+        (_, None) => Target::PhysicsReset(constraint),
+        (None, Some(setting)) => Target::GlobalPhysics(setting),
+        (Some(constraint), Some(setting)) => Target::Setting(constraint, SettingChannels::Physics(setting)),
+    }
+}
+
+pub(crate) fn checked_sequence(sequence: Sequence, limits: &Limits) -> Result<Sequence> {
+    ensure!(sequence.count > 0, "a sequence needs at least one frame");
+    limits.check_count("frames in a sequence", sequence.count as usize)?;
+    ensure!(sequence.digits <= MAX_SEQUENCE_DIGITS, "a frame number cannot have {} digits", sequence.digits);
+    Ok(sequence)
+}
+
+/// `uvs` holds two numbers for each of the vertices.
+pub(crate) fn mesh(art: Art, vertices: Vertices, uvs: &[f32], triangles: &[u32]) -> Result<AttachmentKind> {
+    let count = vertices.count();
+    ensure!(triangles.len().is_multiple_of(3), "{} vertex numbers are not whole triangles", triangles.len());
+    let triangles = Triangles::new(triangles, count)
+        .ok_or_else(|| fault!("a triangle's vertex number is out of range: there are {count} vertices"))?;
+    let uvs = uvs.as_chunks().0.iter().copied().map(Vec2::from_array);
+    Ok(AttachmentKind::Mesh { art, mesh: Arc::new(Mesh::new(vertices, uvs, triangles)) })
+}
+
+pub(crate) fn check_folder(slots: &[SlotId]) -> Result<()> {
+    let mut sorted = slots.to_vec();
+    sorted.sort_unstable();
+    ensure!(sorted.is_sorted_by(|a, b| a < b), "a draw order folder lists a slot twice");
+    Ok(())
+}
+
+/// Bytes as fractions of 255.
+pub(crate) fn unit_color(bytes: [u8; 4]) -> Vec4 {
+    Vec4::from_array(bytes.map(f32::from)) / 255.0
+}
