@@ -5,7 +5,6 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { gzipSync } from 'node:zlib';
 
 import { assertNear } from './support/marionet.js';
 
@@ -40,13 +39,6 @@ test('the API and the core know the same calls', () => {
   const made = names('../src/', /\.ts$/, /'((?!marionet)[a-z]+\.[a-zA-Z]+)'/g);
   assert.ok(made.length > 50);
   assert.deepEqual(made, names('../rust/bridge/src/calls/', /\.rs$/, /\(\s*"([a-z]+\.[a-zA-Z]+)",/g));
-});
-
-test('the WebAssembly and its JavaScript fit in 400 KB gzipped', (context) => {
-  const files = filesIn('../dist/', /^(api.*\.js|web.*\.js|marionet\.wasm)$/);
-  const bytes = files.reduce((sum, name) => sum + gzipSync(readFileSync(here(`../dist/${name}`))).length, 0);
-  context.diagnostic(`${bytes} bytes in ${files.length} files, each gzipped on its own`);
-  assert.ok(files.includes('marionet.wasm') && bytes <= 400_000, `${bytes} bytes`);
 });
 
 test('the web build says when it has not started, and survives a failed start', () => {

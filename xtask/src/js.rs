@@ -7,7 +7,6 @@ use std::time::SystemTime;
 
 use crate::{Outcome, shell, wasm_toolchain};
 
-const SHRINKER: &str = "tools/shrink.js";
 const USAGE: &str = "[--web | --addon LIBRARY]";
 
 /// Where the Node-API addon comes from.
@@ -32,11 +31,7 @@ pub(crate) fn build(args: &[String]) -> Outcome {
     let mut cargo = wasm_toolchain::cargo()?;
     shell::run(cargo.args(["--package", "marionet-wasm", "--package", "marionet-web-example"]))?;
     let modules = wasm_toolchain::output();
-    let (built, shrunk) = (modules.join("marionet_wasm.wasm"), modules.join("shrunk.wasm"));
-    if modified(&shrunk) < modified(&built).max(modified(&folder().join(SHRINKER))) {
-        shell::run(Command::new("node").arg(folder().join(SHRINKER)).args([&built, &shrunk]))?;
-    }
-    copy(&shrunk, &dist.join("marionet.wasm"))?;
+    copy(&modules.join("marionet_wasm.wasm"), &dist.join("marionet.wasm"))?;
     copy(&modules.join("marionet_web_example.wasm"), &folder().join("examples/rust/example.wasm"))?;
 
     let library = match addon {

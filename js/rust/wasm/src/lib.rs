@@ -6,7 +6,7 @@
 #![expect(unsafe_code, reason = "exports need unmangled names, and state that outlives a trap")]
 
 use std::borrow::Cow;
-use std::cell::UnsafeCell;
+use std::cell::{Cell, UnsafeCell};
 
 use marionet_bridge::{Bridge, Call, Reply, call_names, describe, panicked};
 
@@ -54,6 +54,8 @@ impl Answer {
 thread_local! {
     // A panic traps without unwinding, which would leave a `RefCell` borrowed for good.
     static SHELL: UnsafeCell<Shell> = UnsafeCell::default();
+    /// What the panic behind the last trap said.
+    static PANIC: Cell<Option<String>> = Cell::default();
 }
 
 #[inline]
@@ -66,6 +68,7 @@ fn with_shell<T>(work: impl FnOnce(&mut Shell) -> T) -> T {
 /// Replies with the names of the calls.
 #[unsafe(no_mangle)]
 pub extern "C" fn start() -> ReplyKind {
+    std::panic::set_hook(Box::new(|panic| PANIC.set(Some(panic.to_string()))));
     with_shell(|shell| shell.answer.hold(ReplyKind::Json, call_names().into_bytes().into()))
 }
 
@@ -125,10 +128,10 @@ pub extern "C" fn call(
     })
 }
 
-/// Replies with the error for a call that trapped. The module holds no panic messages: see `tools/shrink.js`.
+/// Replies with the error for a call that trapped.
 #[unsafe(no_mangle)]
 pub extern "C" fn explain_trap() -> ReplyKind {
-    let error = describe(&panicked(None));
+    let error = describe(&panicked(PANIC.take().as_deref()));
     with_shell(|shell| shell.answer.hold(ReplyKind::Failure, error.into_bytes().into()))
 }
 
