@@ -1,76 +1,25 @@
 //! Posing and loading skeletons, beside `rusty_spine` (the official C runtime, transpiled) and `spine2d`.
 
+mod crowd;
 mod ours;
 mod rusty;
 mod subject;
 mod two_d;
 
 use std::process::ExitCode;
-use std::sync::Barrier;
+use std::sync::{Arc, Barrier};
 
-use bench_harness::{Bench, Outcome, peak_memory_bytes};
-use marionet_skeleton::{PhysicsMode, SharedPoses};
+use bench_harness::{Bench, Case, Outcome, peak_memory_bytes};
+use marionet_core::DrawList;
+use marionet_skeleton::{ConstraintType, Rig};
 
-use ours::Character;
+use crowd::{
+    Crowd, FADE, FRAME, INSTANCES, PeerCrowd, Puppet, TURN_FRAMES, Turns, same_points, same_vertices,
+};
+use ours::OurCrowd;
 use subject::Subject;
 
-const INSTANCES: usize = 100;
-/// One frame. It is not 1/60, the physics step, where rounding would give the two sides different
-/// numbers of steps.
-const FRAME: f32 = 17.0 / 1024.0;
-/// Skeleton units by which the two sides' vertices may differ.
-const TOLERANCE: f32 = 0.25;
-
-/// One instance in some runtime.
-trait Puppet {
-    /// Updates and applies the tracks, and computes world transforms.
-    fn advance(&mut self, seconds: f32);
-    /// Computes world transforms again, leaving physics out.
-    fn pose_without_physics(&mut self);
-}
-
-/// Where a runtime puts an instance's vertices.
-trait Output<P>: Default {
-    fn fill(&mut self, puppet: &P);
-    fn points(&self) -> Vec<[f32; 2]>;
-}
-
-/// Instances at different times.
-struct Crowd<P, O> {
-    puppets: Vec<P>,
-    output: O,
-}
-
-impl<P: Puppet, O: Output<P>> Crowd<P, O> {
-    fn new(count: usize, make: impl Fn() -> Outcome<P>) -> Outcome<Self> {
-        let staggered = (0..count).map(|index| {
-            let mut puppet = make()?;
-            puppet.advance(0.0);
-            puppet.advance(FRAME * (index * 37 % 251) as f32);
-            Ok(puppet)
-        });
-        Ok(Self { puppets: staggered.collect::<Outcome<_>>()?, output: O::default() })
-    }
-
-    fn frame(&mut self) {
-        for puppet in &mut self.puppets {
-            puppet.advance(FRAME);
-            self.output.fill(puppet);
-            std::hint::black_box(&self.output);
-        }
-    }
-
-    fn points_of(&mut self, index: usize) -> Vec<[f32; 2]> {
-        self.output.fill(&self.puppets[index]);
-        self.output.points()
-    }
-
-    fn agrees_with<Q: Puppet, R: Output<Q>>(&mut self, other: &mut Crowd<Q, R>) -> Result<(), String> {
-        (0..self.puppets.len()).try_for_each(|index| agree(&self.points_of(index), &other.points_of(index)))
-    }
-}
-
-type OurCrowd = Crowd<Character, ours::Triangles>;
+type RustyCrowd = PeerCrowd<rusty::Character, rusty::Positions>;
 
 fn main() -> ExitCode {
     rusty::answer_probe().unwrap_or_else(|| bench_harness::main(run))
@@ -81,14 +30,18 @@ fn run(bench: &Bench) -> Outcome {
     if bench.wants("pose-crowd") {
         crowds(bench, &subjects[0])?;
     }
-    if bench.wants("pose") {
+    let workloads: [(&str, fn(&Case<'_>, &Subject) -> Outcome); 4] =
+        [("pose", batched), ("pose-varied", varied), ("pose-single", single), ("pose-shared", shared)];
+    for (name, workload) in workloads.into_iter().filter(|(name, _)| bench.wants(name)) {
         for subject in &subjects {
-            let peer = rusty::Data::load(subject)?;
-            pose::<_, rusty::Positions>(bench, subject, "rusty_spine", || peer.instance(subject))?;
+            let case = bench.case(name, &subject.name);
+            workload(&case, subject).map_err(|why| format!("{name}, {}: {why}", subject.name))?;
         }
+    }
+    if bench.wants("pose") {
         for subject in &Subject::all(bench, "4.3")? {
-            let peer = two_d::Data::load(subject)?;
-            pose::<_, two_d::Triangles>(bench, subject, "spine2d", || peer.instance(subject))?;
+            let case = bench.case("pose", &subject.name);
+            beside_spine2d(&case, subject).map_err(|why| format!("{}: {why}", subject.name))?;
         }
     }
     if bench.wants("load-skeleton") || bench.wants("first-pose") {
@@ -99,28 +52,110 @@ fn run(bench: &Bench) -> Outcome {
     Ok(())
 }
 
-fn pose<P: Puppet, O: Output<P>>(
-    bench: &Bench,
-    subject: &Subject,
-    peer: &str,
-    make: impl Fn() -> Outcome<P>,
-) -> Outcome {
-    let rig = ours::Atlas::read(subject)?.load(subject)?.into();
-    let mut ours = OurCrowd::new(INSTANCES, || Character::new(&rig, subject))?;
-    let mut theirs = Crowd::<P, O>::new(INSTANCES, make)?;
+fn our_rig(subject: &Subject) -> Outcome<Arc<Rig>> {
+    Ok(ours::Atlas::read(subject)?.load(subject)?.into())
+}
+
+/// Our crowd and `rusty_spine`'s, seen to agree.
+fn both_crowds(case: &Case<'_>, subject: &Subject) -> Outcome<(OurCrowd, RustyCrowd)> {
+    let peer = rusty::Data::load(subject)?;
+    let mut ours = OurCrowd::new(INSTANCES, &our_rig(subject)?, subject)?;
+    let mut theirs = RustyCrowd::new(INSTANCES, || peer.instance(subject))?;
+    check(case, &mut ours, &mut theirs)?;
+    Ok((ours, theirs))
+}
+
+fn check(case: &Case<'_>, ours: &mut OurCrowd, theirs: &mut impl Crowd) -> Outcome {
     for _ in 0..3 {
         ours.frame();
         theirs.frame();
     }
-    let case = bench.case("pose", &subject.name);
-    if let Err(why) = ours.agrees_with(&mut theirs) {
+    if let Err(why) = same_vertices(ours, theirs, INSTANCES) {
         // One peer's springs swing otherwise than the official ones. They are as much work, and stay on when timed.
-        ours.puppets.iter_mut().for_each(Puppet::pose_without_physics);
-        theirs.puppets.iter_mut().for_each(Puppet::pose_without_physics);
-        ours.agrees_with(&mut theirs).map_err(|why| format!("{}, {peer}: {why}", subject.name))?;
-        case.note(&format!("{peer} agrees only without physics; with it, {why}"));
+        ours.pose_without_physics();
+        theirs.pose_without_physics();
+        same_vertices(ours, theirs, INSTANCES)?;
+        case.note(&format!("the peer agrees only without physics; with it, {why}"));
     }
-    case.compare(peer, || ours.frame(), || theirs.frame());
+    Ok(())
+}
+
+fn batched(case: &Case<'_>, subject: &Subject) -> Outcome {
+    let (mut ours, mut theirs) = both_crowds(case, subject)?;
+    case.compare("rusty_spine", || ours.frame(), || theirs.frame());
+    Ok(())
+}
+
+fn single(case: &Case<'_>, subject: &Subject) -> Outcome {
+    let (mut ours, mut theirs) = both_crowds(case, subject)?;
+    case.compare("rusty_spine", || ours.frame_one_by_one(), || theirs.frame());
+    Ok(())
+}
+
+fn beside_spine2d(case: &Case<'_>, subject: &Subject) -> Outcome {
+    let peer = two_d::Data::load(subject)?;
+    let mut ours = OurCrowd::new(INSTANCES, &our_rig(subject)?, subject)?;
+    let mut theirs = PeerCrowd::<_, two_d::Triangles>::new(INSTANCES, || peer.instance(subject))?;
+    check(case, &mut ours, &mut theirs)?;
+    case.compare("spine2d", || ours.frame(), || theirs.frame());
+    Ok(())
+}
+
+/// Every instance goes through all of the rig's animations, each from another start.
+fn varied(case: &Case<'_>, subject: &Subject) -> Outcome {
+    let (rig, peer) = (our_rig(subject)?, rusty::Data::load(subject)?.fading(FADE));
+    let names: Vec<&str> = rig.animations().map(|animation| animation.name()).collect();
+    let mut ours = OurCrowd::new(INSTANCES, &rig, subject)?;
+    let mut theirs = RustyCrowd::new(INSTANCES, || peer.instance(subject))?;
+    ours.dress()?;
+    ours.skeletons.iter_mut().for_each(|skeleton| skeleton.set_default_fade(FADE.into()));
+
+    let (mut our_turns, mut their_turns) = (Turns::new(names.len()), Turns::new(names.len()));
+    let mut our_frame = |crowd: &mut OurCrowd| -> Outcome {
+        for (index, animation) in our_turns.next() {
+            crowd.skeletons[index].play(names[animation])?.looping();
+        }
+        crowd.frame();
+        Ok(())
+    };
+    let mut their_frame = |crowd: &mut RustyCrowd| -> Outcome {
+        their_turns.next().try_for_each(|(index, animation)| crowd.puppets[index].play(names[animation]))?;
+        crowd.frame();
+        Ok(())
+    };
+    for _ in 0..2 * TURN_FRAMES {
+        our_frame(&mut ours)?;
+        their_frame(&mut theirs)?;
+    }
+    // Swaps and clips give our side other vertices, so bones are compared. Springs drift apart over time.
+    ours.pose_without_physics();
+    theirs.pose_without_physics();
+    (0..INSTANCES)
+        .try_for_each(|index| same_points(&ours.bones_of(index), &theirs.puppets[index].bones()))?;
+    case.compare("rusty_spine", || our_frame(&mut ours), || their_frame(&mut theirs));
+    Ok(())
+}
+
+fn shared(case: &Case<'_>, subject: &Subject) -> Outcome {
+    let rig = our_rig(subject)?;
+    if rig.constraints().any(|constraint| constraint.kind() == ConstraintType::Physics) {
+        return Ok(());
+    }
+    let peer = rusty::Data::load(subject)?;
+    let mut ours = OurCrowd::new(INSTANCES, &rig, subject)?;
+    let mut theirs = RustyCrowd::new(INSTANCES, || peer.instance(subject))?;
+    ours.share_poses();
+    // This fills the cache, which is part of loading.
+    (0..2 * TURN_FRAMES).for_each(|_| ours.frame());
+    // Shared times are rounded to whole frames, so the peer is asked for the times that were shown.
+    for (index, skeleton) in ours.skeletons.clone().iter().enumerate() {
+        let time = skeleton.playing(0).map_or(0.0, |playing| playing.time()) as f32;
+        let duration = rig.animation(subject.animation)?.duration() as f32;
+        let mut twin = RustyCrowd::new(1, || peer.instance(subject))?;
+        twin.puppets[0].advance(((time / FRAME).round() * FRAME + 1e-5).min(duration - 1e-6));
+        same_points(&ours.vertices_of(index), &twin.vertices_of(0))?;
+    }
+    case.compare("rusty_spine", || ours.frame(), || theirs.frame());
     Ok(())
 }
 
@@ -135,17 +170,19 @@ fn load(bench: &Bench, subject: &Subject) -> Outcome {
     }
     let rig = our_atlas.load(subject)?.into();
     let data = rusty::Data::load(subject)?;
-    let mut ours = OurCrowd::new(1, || Character::new(&rig, subject))?;
-    let mut theirs = Crowd::<_, rusty::Positions>::new(1, || data.instance(subject))?;
-    ours.agrees_with(&mut theirs).map_err(|why| format!("{}: {why}", subject.name))?;
+    let mut ours = OurCrowd::new(1, &rig, subject)?;
+    let mut theirs = RustyCrowd::new(1, || data.instance(subject))?;
+    same_vertices(&mut ours, &mut theirs, 1).map_err(|why| format!("{}: {why}", subject.name))?;
     if bench.wants("load-skeleton") {
         let theirs = || rusty::read(&their_atlas, subject).is_ok();
         case.compare("rusty_spine", || our_atlas.load(subject).is_ok(), theirs);
     }
     // We prepare an animation's curves when it is first played and the peer does so at load. This counts both.
     if bench.wants("first-pose") {
-        let ours =
-            || Character::new(&our_atlas.load(subject)?.into(), subject).map(|mut ours| ours.advance(FRAME));
+        let ours = || {
+            ours::character(&our_atlas.load(subject)?.into(), subject)
+                .map(|mut ours| ours.advance(FRAME.into()))
+        };
         let theirs = || {
             let data = rusty::Data::new(rusty::read(&their_atlas, subject)?);
             data.instance(subject).map(|mut theirs| theirs.advance(FRAME))
@@ -155,15 +192,20 @@ fn load(bench: &Bench, subject: &Subject) -> Outcome {
     Ok(())
 }
 
-/// Memory for each instance, and what a second core and shared poses gain.
+/// Memory for each instance once it has been drawn, and what a second core gains.
 fn crowds(bench: &Bench, subject: &Subject) -> Outcome {
     const MANY: usize = 5000;
     let rig = ours::Atlas::read(subject)?.load(subject)?.into();
-    let crowd = |count| OurCrowd::new(count, || Character::new(&rig, subject));
+    let crowd = |count| OurCrowd::new(count, &rig, subject);
     let case = |what: &str| bench.case("pose-crowd", &format!("{}, {what}", subject.name));
 
     let before = peak_memory_bytes();
-    let many = crowd(MANY)?;
+    let mut many = crowd(MANY)?.skeletons;
+    let mut list = DrawList::default();
+    for skeleton in &mut many {
+        list.restart();
+        skeleton.emit(&mut list, &Default::default());
+    }
     if let Some((before, after)) = before.zip(peak_memory_bytes()) {
         case("memory").figure((after - before) as f64 / 1024.0 / MANY as f64, "KiB an instance");
     }
@@ -190,27 +232,5 @@ fn crowds(bench: &Bench, subject: &Subject) -> Outcome {
         is_done.store(true, Relaxed);
         rendezvous.wait();
     });
-
-    let (poses, mut sharing) = (SharedPoses::new(60.0), crowd(1000)?);
-    for Character(skeleton) in &mut sharing.puppets {
-        skeleton.set_physics(PhysicsMode::Off);
-        skeleton.share_poses(Some(&poses));
-    }
-    whole.puppets.iter_mut().for_each(|Character(skeleton)| skeleton.set_physics(PhysicsMode::Off));
-    case("1,000 sharing poses").compare("own poses", || sharing.frame(), || whole.frame());
     Ok(())
-}
-
-/// Whether each vertex of either side has a twin on the other. Their order is free.
-fn agree(ours: &[[f32; 2]], theirs: &[[f32; 2]]) -> Result<(), String> {
-    let is_near = |a: &[f32; 2], b: &[f32; 2]| (a[0] - b[0]).abs().max((a[1] - b[1]).abs()) <= TOLERANCE;
-    let stray = |from: &[[f32; 2]], among: &[[f32; 2]]| {
-        from.iter().copied().find(|a| !among.iter().any(|b| is_near(a, b)))
-    };
-    match (stray(ours, theirs), stray(theirs, ours)) {
-        _ if ours.is_empty() => Err("nothing was drawn".into()),
-        (None, None) => Ok(()),
-        (Some(point), _) => Err(format!("the peer has no vertex at {point:?}")),
-        (_, Some(point)) => Err(format!("we have no vertex at {point:?}")),
-    }
 }

@@ -5,17 +5,23 @@ use std::sync::Arc;
 
 use bench_harness::Outcome;
 use marionet_atlas::AtlasFile;
-use marionet_core::{AlphaMode, DrawList, Frame, Limits, Placement, Texture};
-use marionet_skeleton::{PhysicsMode, Rig, Skeleton};
+use marionet_core::glam::Vec2;
+use marionet_core::{AlphaMode, Color, DrawList, Frame, Image, Limits, Placement, Region, Texture};
+use marionet_skeleton::{PhysicsMode, Rig, SharedPoses, Skeleton, SlotId};
 
-use crate::{Output, Puppet, Subject};
+use crate::Subject;
+use crate::crowd::{Crowd, FRAME, head_start};
 
 pub struct Atlas(HashMap<String, Frame>);
 
-pub struct Character(pub Skeleton);
+pub struct OurCrowd {
+    pub skeletons: Vec<Skeleton>,
+    buffers: Vec<Buffers>,
+}
 
+/// All that is needed to draw one instance.
 #[derive(Default)]
-pub struct Triangles(DrawList);
+struct Buffers(DrawList);
 
 impl Atlas {
     pub fn read(subject: &Subject) -> Outcome<Self> {
@@ -35,34 +41,98 @@ impl Atlas {
     }
 }
 
-impl Character {
-    pub fn new(rig: &Arc<Rig>, subject: &Subject) -> Outcome<Self> {
-        let mut skeleton = Skeleton::new(Arc::clone(rig));
-        skeleton.set_skins(subject.skin)?;
-        skeleton.play(subject.animation)?.looping();
-        Ok(Self(skeleton))
+pub fn character(rig: &Arc<Rig>, subject: &Subject) -> Outcome<Skeleton> {
+    let mut skeleton = Skeleton::new(Arc::clone(rig));
+    skeleton.set_skins(subject.skin)?;
+    skeleton.play(subject.animation)?.looping();
+    Ok(skeleton)
+}
+
+/// Poses all in one call.
+fn advance(skeletons: &mut [Skeleton], seconds: f64) {
+    skeletons.iter_mut().for_each(|skeleton| skeleton.advance(seconds));
+}
+
+impl OurCrowd {
+    pub fn new(count: usize, rig: &Arc<Rig>, subject: &Subject) -> Outcome<Self> {
+        let staggered = (0..count).map(|index| {
+            let mut skeleton = character(rig, subject)?;
+            skeleton.advance(0.0);
+            skeleton.advance(head_start(index).into());
+            Ok(skeleton)
+        });
+        let buffers = (0..count).map(|_| Buffers::default()).collect();
+        Ok(Self { skeletons: staggered.collect::<Outcome<_>>()?, buffers })
+    }
+
+    /// As [`Crowd::frame`], but each instance is posed by a call of its own.
+    pub fn frame_one_by_one(&mut self) {
+        for (skeleton, buffers) in self.skeletons.iter_mut().zip(&mut self.buffers) {
+            skeleton.advance(FRAME.into());
+            buffers.fill(skeleton);
+        }
+    }
+
+    pub fn share_poses(&mut self) {
+        let poses = SharedPoses::new(f64::from(FRAME).recip());
+        self.skeletons.iter_mut().for_each(|skeleton| skeleton.share_poses(Some(&poses)));
+    }
+
+    /// Gives each instance three trimmed atlas frames, on slots that differ from one to the next.
+    pub fn dress(&mut self) -> Outcome {
+        const SIDE: u32 = 32;
+        let is_in_disc = |x: u32, y: u32| (Vec2::new(x as f32, y as f32) - 15.5).length() < 12.0;
+        let disc = |x, y| if is_in_disc(x % SIDE, y) { Color::WHITE } else { Color::TRANSPARENT };
+        let page = Texture::from_image("wardrobe", Image::from_fn(SIDE * 8, SIDE, disc));
+        let region = |at| Region::new((at * SIDE + 4) as f32, 4.0, 24.0, 24.0);
+        let frames: Vec<_> = (0..8)
+            .map(|at| region(at).trimmed(Vec2::splat(4.0), Vec2::splat(SIDE as f32)))
+            .map(|region| Frame::new("disc", page.clone(), region))
+            .collect();
+        for (index, skeleton) in self.skeletons.iter_mut().enumerate() {
+            let is_drawn = |slot: &SlotId| skeleton.slot_bounds(*slot).is_ok_and(|bounds| bounds.is_some());
+            let drawn: Vec<SlotId> = skeleton.draw_order().iter().copied().filter(is_drawn).collect();
+            for swap in 0..3 {
+                let slot = drawn[(index + swap * drawn.len() / 3) % drawn.len()];
+                skeleton.swap(slot, &frames[(index + swap) % frames.len()])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn bones_of(&self, index: usize) -> Vec<[f32; 2]> {
+        let skeleton = &self.skeletons[index];
+        let active = skeleton.rig().bones().filter(|bone| skeleton.is_bone_active(bone.id()));
+        active.flat_map(|bone| skeleton.bone_world(bone.id())).map(|world| world.translation.into()).collect()
     }
 }
 
-impl Puppet for Character {
-    fn advance(&mut self, seconds: f32) {
-        self.0.advance(seconds.into());
+impl Crowd for OurCrowd {
+    fn frame(&mut self) {
+        advance(&mut self.skeletons, FRAME.into());
+        for (skeleton, buffers) in self.skeletons.iter_mut().zip(&mut self.buffers) {
+            buffers.fill(skeleton);
+        }
     }
 
     fn pose_without_physics(&mut self) {
-        self.0.set_physics(PhysicsMode::Off);
-        self.0.update_world();
-        self.0.set_physics(PhysicsMode::Simulate);
+        for skeleton in &mut self.skeletons {
+            skeleton.set_physics(PhysicsMode::Off);
+            skeleton.update_world();
+            skeleton.set_physics(PhysicsMode::Simulate);
+        }
+    }
+
+    fn vertices_of(&mut self, index: usize) -> Vec<[f32; 2]> {
+        self.buffers[index].fill(&mut self.skeletons[index]);
+        self.buffers[index].0.vertices().iter().map(|vertex| vertex.position).collect()
     }
 }
 
-impl Output<Character> for Triangles {
-    fn fill(&mut self, character: &Character) {
+impl Buffers {
+    fn fill(&mut self, skeleton: &mut Skeleton) {
         self.0.restart();
-        character.0.emit(&mut self.0, &Placement::default());
-    }
-
-    fn points(&self) -> Vec<[f32; 2]> {
-        self.0.vertices().iter().map(|vertex| vertex.position).collect()
+        skeleton.emit(&mut self.0, &Placement::default());
+        std::hint::black_box(self);
     }
 }

@@ -9,7 +9,8 @@ use rusty_spine::{
     AnimationState, AnimationStateData, Atlas, Physics, Skeleton, SkeletonBinary, SkeletonData, SkeletonJson,
 };
 
-use crate::{Output, Puppet, Subject};
+use crate::Subject;
+use crate::crowd::{Output, Puppet};
 
 const PROBE: &str = "--probe";
 
@@ -67,6 +68,13 @@ impl Data {
         Self { mixes: Arc::new(AnimationStateData::new(Arc::clone(&skeleton))), skeleton }
     }
 
+    /// The same, with a crossfade from each animation to each.
+    pub fn fading(self, seconds: f32) -> Self {
+        let mut mixes = AnimationStateData::new(Arc::clone(&self.skeleton));
+        mixes.set_default_mix(seconds);
+        Self { mixes: Arc::new(mixes), ..self }
+    }
+
     pub fn instance(&self, subject: &Subject) -> Outcome<Character> {
         let mut skeleton = Skeleton::new(Arc::clone(&self.skeleton));
         if let Some(skin) = subject.skin {
@@ -76,6 +84,17 @@ impl Data {
         let mut state = AnimationState::new(Arc::clone(&self.mixes));
         state.set_animation_by_name(0, subject.animation, true)?;
         Ok(Character { skeleton, state })
+    }
+}
+
+impl Character {
+    pub fn play(&mut self, animation: &str) -> Outcome {
+        Ok(self.state.set_animation_by_name(0, animation, true).map(drop)?)
+    }
+
+    pub fn bones(&self) -> Vec<[f32; 2]> {
+        let active = self.skeleton.bones().filter(|bone| bone.active());
+        active.map(|bone| [bone.world_x(), bone.world_y()]).collect()
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use bench_harness::Outcome;
 use spine2d::{AnimationState, AnimationStateData, Atlas, DrawList, Physics, Skeleton, SkeletonData};
 
-use crate::{Output, Puppet, Subject};
+use crate::Subject;
+use crate::crowd::{Output, Puppet};
 
 pub struct Data {
     skeleton: Arc<SkeletonData>,
