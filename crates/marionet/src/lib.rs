@@ -124,8 +124,8 @@ pub mod prelude {
 pub mod skeleton {
     pub use marionet_skeleton::{
         AnimationId, AnimationInfo, AttachmentInfo, AttachmentType, BlendMode, BoneId, BoneInfo, BoneMut,
-        BonePose, ConstraintInfo, ConstraintType, Cue, Easing, Entry, Event, EventKind, Find, PhysicsMode,
-        Playing, SharedPoses, SkinInfo, SlotId, SlotInfo, Track,
+        BonePose, ConstraintInfo, ConstraintType, Cue, Easing, Entry, EntryId, Event, EventKind, Find,
+        PhysicsMode, Playing, SharedPoses, SkinInfo, SlotId, SlotInfo, Track,
     };
 }
 

@@ -134,12 +134,12 @@ impl Scene {
 
     /// Moves all skeletons and frame animations on by one frame's time.
     pub fn advance(&mut self, seconds: f64) {
-        self.step(seconds, |skeleton| skeleton.advance(seconds));
+        self.step(seconds, |group| Skeleton::advance_all(group.iter_mut().map(|node| &mut node.1), seconds));
     }
 
     /// As [`advance`](Self::advance), for a long stretch of time: physics is stepped through it.
     pub fn fast_forward(&mut self, seconds: f64) {
-        self.step(seconds, |skeleton| skeleton.fast_forward(seconds));
+        self.step(seconds, |group| group.iter_mut().for_each(|node| node.1.fast_forward(seconds)));
     }
 
     /// What frame animations reported during the last [`advance`](Self::advance). A skeleton keeps its
@@ -202,8 +202,8 @@ impl Scene {
         }
     }
 
-    fn step(&mut self, seconds: f64, step_skeleton: impl Fn(&mut Skeleton) + Sync) {
-        for_each_skeleton(&mut self.tree.skeletons, step_skeleton);
+    fn step(&mut self, seconds: f64, step_skeletons: impl Fn(&mut [(Index, Skeleton)]) + Sync) {
+        in_groups(&mut self.tree.skeletons, step_skeletons);
         for place in 0..self.tree.skeletons.len() {
             self.tree.mark(self.tree.skeletons[place].0, MOVED);
         }
@@ -217,20 +217,20 @@ impl Scene {
     }
 }
 
-fn for_each_skeleton(skeletons: &mut [(Index, Skeleton)], work: impl Fn(&mut Skeleton) + Sync) {
+/// Shares the skeletons out among the threads, if there are enough of them.
+fn in_groups(skeletons: &mut [(Index, Skeleton)], work: impl Fn(&mut [(Index, Skeleton)]) + Sync) {
     #[cfg(feature = "threads")]
     {
         use rayon::prelude::*;
-        /// Waking threads costs about as much as posing this many.
-        const FEWEST_FOR_A_THREAD: usize = 8;
-        if skeletons.len() >= 4 * FEWEST_FOR_A_THREAD {
-            return skeletons
-                .par_iter_mut()
-                .with_min_len(FEWEST_FOR_A_THREAD)
-                .for_each(|(_, skeleton)| work(skeleton));
+        /// Waking a thread costs about as much as posing this many, and they fill whole vectors.
+        const FEWEST_FOR_A_THREAD: usize = 32;
+        if skeletons.len() >= 2 * FEWEST_FOR_A_THREAD {
+            // Large groups, so that characters of one rig meet even if many rigs are mixed.
+            let share = skeletons.len().div_ceil(4 * rayon::current_num_threads());
+            return skeletons.par_chunks_mut(share.next_multiple_of(FEWEST_FOR_A_THREAD)).for_each(&work);
         }
     }
-    skeletons.iter_mut().for_each(|(_, skeleton)| work(skeleton));
+    work(skeletons);
 }
 
 fn loop_seconds(skeleton: &Skeleton) -> f64 {

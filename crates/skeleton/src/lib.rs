@@ -25,7 +25,7 @@ pub use info::{
     AnimationInfo, AttachmentInfo, AttachmentType, BoneInfo, BonePose, ConstraintInfo, ConstraintType,
     SkinInfo, SlotInfo,
 };
-pub use play::{Easing, Event, EventKind};
+pub use play::{Easing, EntryId, Event, EventKind};
 pub use rig::{AnimationId, BlendMode, BoneId, Cue, Rig, SlotId};
 pub use skeleton::{BoneMut, Entry, Playing, SharedPoses, Skeleton, Track};
 pub use solve::PhysicsMode;

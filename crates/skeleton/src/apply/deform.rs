@@ -18,7 +18,10 @@ impl<'a> Stage<'a> {
     pub(super) fn apply_deform(&mut self, owner: &Owner, keys: &[DeformKey], at: Playhead<'_>, mix: Mix) {
         for &slot in &owner.slots {
             if let Some(vertices) = self.owned(owner, slot).and_then(|attachment| attachment.vertices()) {
+                let was_empty = self.pose.slots[slot.index()].deform.is_empty();
                 self.deform_slot(slot, vertices, keys, at, mix);
+                self.pose.revisions.layout +=
+                    u32::from(was_empty != self.pose.slots[slot.index()].deform.is_empty());
             }
         }
     }

@@ -171,6 +171,7 @@ impl Stage<'_> {
             let clamps = place < always_clamped || self.rig.switches.all_colors_are_clamped;
             present[place] = if clamps { value.clamp(0.0, 1.0) } else { value };
         }
+        self.pose.revisions.colors += u32::from(present != flat(slot.color, slot.dark));
         slot.color = Vec4::from_slice(&present);
         if data.dark.is_some() {
             slot.dark = Vec3::from_slice(&present[4..]);

@@ -54,7 +54,7 @@ impl Stage<'_> {
 
     #[inline]
     pub(crate) fn show(&mut self, slot: SlotId, placeholder: Option<PlaceholderId>) {
-        self.pose.slots[slot.index()].show(self.rig, self.plan, placeholder);
+        self.pose.show(self.rig, self.plan, slot, placeholder);
     }
 
     pub(crate) fn show_setup(&mut self, slot: SlotId) {
@@ -64,7 +64,11 @@ impl Stage<'_> {
     pub(super) fn apply_draw_order(&mut self, keys: &[OrderKey], at: Playhead<'_>, mix: Mix) {
         match self.outcome(at, mix) {
             Outcome::Keyed(index) => match &keys[index] {
-                Some(order) => self.pose.order.copy_from_slice(order),
+                Some(order) if *self.pose.order == **order => {}
+                Some(order) => {
+                    self.pose.order.copy_from_slice(order);
+                    self.pose.revisions.layout += 1;
+                }
                 None => self.pose.reset_order(),
             },
             Outcome::Restored => self.pose.reset_order(),
@@ -84,7 +88,9 @@ impl Stage<'_> {
         let is_member =
             |slot: &SlotId| if is_sorted { slots.binary_search(slot).is_ok() } else { slots.contains(slot) };
         let places = self.pose.order.iter_mut().filter(|slot| is_member(slot));
-        places.zip(order).for_each(|(place, &slot)| *place = slot);
+        for (place, &slot) in places.zip(order) {
+            self.pose.revisions.layout += u32::from(std::mem::replace(place, slot) != slot);
+        }
     }
 
     pub(super) fn apply_sequence(&mut self, owner: &Owner, keys: &[SequenceKey], at: Playhead<'_>, mix: Mix) {
@@ -97,7 +103,7 @@ impl Stage<'_> {
             } else {
                 &rig.attachments[owner.attachment.index()]
             };
-            self.pose.slots[slot.index()].frame = match (self.outcome(at, mix), at.key) {
+            let frame = match (self.outcome(at, mix), at.key) {
                 (Outcome::Keyed(index), Some(key)) => {
                     let frames = counted.art().map_or(1, |art| art.frame_count());
                     Some(sequence_frame(&keys[index], at.moment.seconds - f64::from(key.time), frames))
@@ -105,6 +111,8 @@ impl Stage<'_> {
                 (Outcome::Restored, _) => None,
                 _ => continue,
             };
+            let before = std::mem::replace(&mut self.pose.slots[slot.index()].frame, frame);
+            self.pose.revisions.layout += u32::from(before != frame);
         }
     }
 }

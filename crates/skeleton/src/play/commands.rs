@@ -1,6 +1,6 @@
 //! Playing, queueing and clearing.
 
-use super::{EntryState, EventKind, Player, TrackState};
+use super::{EntryId, EntryState, EventKind, Player, TrackState};
 use crate::rig::{AnimationId, Mixer, Rig, Switches};
 
 /// A fade that is interrupted before it ends keeps its entries. Beyond this many the oldest goes,
@@ -118,9 +118,14 @@ impl Player {
     }
 
     fn new_entry(&mut self, rig: &Rig, track: u8, animation: Option<AnimationId>) -> EntryState {
-        self.entries_made = self.entries_made.wrapping_add(1);
-        let mut entry =
-            EntryState::new(rig, track, animation, self.entries_made, self.spare.pop().unwrap_or_default());
+        self.entries_made = self.entries_made.wrapping_add(1).max(1);
+        let mut entry = EntryState::new(
+            rig,
+            track,
+            animation,
+            EntryId(self.entries_made),
+            self.spare.pop().unwrap_or_default(),
+        );
         if let Some(from) = self.track(track).last().map(|last| last.animation) {
             let place = from
                 .zip(animation)

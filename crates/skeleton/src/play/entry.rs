@@ -1,5 +1,6 @@
 //! One playing of one animation.
 
+use super::EntryId;
 use super::roles::Role;
 use crate::apply::Arc;
 use crate::rig::{Animation, AnimationId, Rig};
@@ -61,8 +62,7 @@ pub(crate) struct EntryState {
     /// Where it was last applied. That becomes the bookmark only at the next advance.
     pub(super) applied: Option<Bookmark>,
     pub(super) bookmark: Bookmark,
-    /// Tells it from the other entries of its instance.
-    pub(super) serial: u32,
+    pub(crate) id: EntryId,
     /// One for each timeline of the animation.
     pub(super) timelines: Vec<TimelineState>,
 }
@@ -104,15 +104,15 @@ impl EntryState {
     pub(super) fn new(
         rig: &Rig,
         track: u8,
-        id: Option<AnimationId>,
-        serial: u32,
+        animation_id: Option<AnimationId>,
+        id: EntryId,
         mut timelines: Vec<TimelineState>,
     ) -> Self {
-        let animation = rig.animation_or_empty(id);
+        let animation = rig.animation_or_empty(animation_id);
         timelines.clear();
         timelines.resize(animation.timelines.len(), TimelineState::default());
         Self {
-            animation: id,
+            animation: animation_id,
             track,
             looping: false,
             additive: false,
@@ -138,7 +138,7 @@ impl EntryState {
             holds_are_frozen: false,
             applied: None,
             bookmark: Bookmark::NEVER,
-            serial,
+            id,
             timelines,
         }
     }

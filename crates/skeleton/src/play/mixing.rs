@@ -288,7 +288,7 @@ impl<'a> Fade<'a> {
             Role { is_held: false, .. } => self.fading,
             Role { releaser: 0, .. } => self.held,
             Role { releaser, .. } => {
-                let releaser = self.later.iter().find(|entry| entry.serial == releaser);
+                let releaser = self.later.iter().find(|entry| entry.id.get() == releaser);
                 self.held * (1.0 - releaser.map_or(1.0, EntryState::progress))
             }
         }

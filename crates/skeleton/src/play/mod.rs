@@ -17,7 +17,7 @@ pub(crate) use claims::Claims;
 pub use entry::Easing;
 pub(crate) use entry::EntryState;
 pub(crate) use mixing::Cast;
-pub use notes::{Event, EventKind};
+pub use notes::{EntryId, Event, EventKind};
 
 use crate::rig::AnimationId;
 use entry::TimelineState;

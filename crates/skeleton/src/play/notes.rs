@@ -23,12 +23,27 @@ pub enum EventKind {
     Cue,
 }
 
+/// Tells one playing of an animation from all others of the same skeleton.
+///
+/// Keep the [`Entry::id`](crate::Entry::id) of what you play, to know its [`Event`]s from those of the
+/// same animation played earlier or later.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EntryId(pub(super) u32);
+
+impl EntryId {
+    /// As a number, for another language. A skeleton counts its entries from 1.
+    pub fn get(self) -> u32 {
+        self.0
+    }
+}
+
 /// Something that happened while a skeleton played. It borrows nothing, so the skeleton can be
 /// told what to do about it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     kind: EventKind,
     track: u8,
+    entry: EntryId,
     animation: Arc<str>,
     cue: Option<Cue>,
 }
@@ -38,6 +53,7 @@ pub struct Event {
 struct Note {
     kind: EventKind,
     track: u8,
+    entry: EntryId,
     /// Out of range for the empty animation.
     animation: u32,
     cue: u32,
@@ -75,6 +91,11 @@ impl Event {
         self.track
     }
 
+    /// To which playing of the animation.
+    pub fn entry(&self) -> EntryId {
+        self.entry
+    }
+
     /// The name of the animation; `<empty>` for a fade-out.
     pub fn animation(&self) -> &str {
         &self.animation
@@ -103,15 +124,15 @@ impl Notes {
 
     fn push_cue(&mut self, kind: EventKind, entry: &EntryState, cue: usize) {
         let animation = entry.animation.map_or(u32::MAX, |id| id.index() as u32);
-        self.0.push_back(Note { kind, track: entry.track, animation, cue: cue as u32 });
+        self.0.push_back(Note { kind, track: entry.track, entry: entry.id, animation, cue: cue as u32 });
     }
 
     /// Takes the oldest event.
     pub(crate) fn pop(&mut self, rig: &Rig) -> Option<Event> {
-        let Note { kind, track, animation, cue } = self.0.pop_front()?;
+        let Note { kind, track, entry, animation, cue } = self.0.pop_front()?;
         let animation = rig.animation_or_empty(Some(AnimationId::new(animation as usize)));
         let cue = animation.cues().get(cue as usize).filter(|_| kind == EventKind::Cue).cloned();
-        Some(Event { kind, track, animation: Arc::clone(&animation.name), cue })
+        Some(Event { kind, track, entry, animation: Arc::clone(&animation.name), cue })
     }
 
     /// Notes what an entry has passed since its bookmark, now that it is at `time`: the cues at

@@ -112,7 +112,7 @@ impl EntryState {
 
 /// An entry that cuts in has no fade along which to let go.
 fn releaser(entry: Option<&EntryState>) -> u32 {
-    entry.filter(|entry| entry.fade_length > 0.0).map_or(0, |entry| entry.serial)
+    entry.filter(|entry| entry.fade_length > 0.0).map_or(0, |entry| entry.id.get())
 }
 
 fn is_summable(target: &Target) -> bool {

@@ -3,6 +3,8 @@
 mod plan;
 mod schedule;
 
+use std::num::Wrapping;
+
 use glam::{Vec3, Vec4};
 
 pub(crate) use plan::Plan;
@@ -17,6 +19,18 @@ pub(crate) struct Pose {
     pub(crate) slots: Vec<SlotPose>,
     /// Back to front.
     pub(crate) order: Vec<SlotId>,
+    pub(crate) revisions: Revisions,
+}
+
+/// Counters that tell retained output what has changed. They may count a change that was undone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Revisions {
+    /// World transforms and deforms.
+    pub(crate) pose: Wrapping<u32>,
+    /// Skins, attachments, sequence frames, the draw order, and which slots are deformed.
+    pub(crate) layout: Wrapping<u32>,
+    /// Of slots, and the skeleton's own.
+    pub(crate) colors: Wrapping<u32>,
 }
 
 /// A constraint's animated settings. The constants say which number means what for each kind; a
@@ -93,6 +107,8 @@ impl Pose {
 
     pub(crate) fn reset_slots(&mut self, rig: &Rig, plan: &Plan) {
         self.reset_order();
+        self.revisions.layout += 1;
+        self.revisions.colors += 1;
         for (slot, data) in self.slots.iter_mut().zip(&rig.slots) {
             slot.color = data.color;
             slot.dark = data.dark.unwrap_or_default();
@@ -104,8 +120,20 @@ impl Pose {
     }
 
     pub(crate) fn reset_order(&mut self) {
-        self.order.clear();
-        self.order.extend((0..self.slots.len()).map(SlotId::new));
+        if self.order.len() != self.slots.len() || !self.order.is_sorted() {
+            self.order.clear();
+            self.order.extend((0..self.slots.len()).map(SlotId::new));
+            self.revisions.layout += 1;
+        }
+    }
+
+    /// Shows on `slot` what the worn skins offer under `placeholder`.
+    #[inline]
+    pub(crate) fn show(&mut self, rig: &Rig, plan: &Plan, slot: SlotId, placeholder: Option<PlaceholderId>) {
+        let slot = &mut self.slots[slot.index()];
+        let before = (slot.placeholder, slot.attachment);
+        slot.show(rig, plan, placeholder);
+        self.revisions.layout += u32::from(before != (slot.placeholder, slot.attachment));
     }
 
     pub(crate) fn copy_bones(&mut self, source: &Self) {

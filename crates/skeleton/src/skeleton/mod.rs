@@ -21,7 +21,7 @@ use crate::draw::{Spare, from_bytes, to_bytes};
 use crate::dress::Dress;
 use crate::math::{tame, tame_f32, tame_vector};
 use crate::play::{Cast, Player};
-use crate::pose::{Plan, Pose};
+use crate::pose::{Plan, Pose, Revisions};
 use crate::solve::{Physics, Root, Solution};
 use crate::{PhysicsMode, Rig};
 use shared::Sharing;
@@ -109,6 +109,8 @@ impl Skeleton {
 
     fn adopt_plan(&mut self, plan: Arc<Plan>) {
         self.plan = plan;
+        self.pose.revisions.layout += 1;
+        self.pose.revisions.colors += 1;
         self.sharing.iter_mut().for_each(Sharing::forget_reel);
     }
 
@@ -140,6 +142,24 @@ impl Skeleton {
     /// Works out world transforms from the bones' present values, through all constraints.
     pub fn update_world(&mut self) {
         self.solution.solve(&self.rig, &self.plan, &self.pose, &self.root, &mut self.physics);
+        self.pose.revisions.pose += 1;
+        self.pose.revisions.layout += u32::from(self.plan.has_sliders);
+        self.pose.revisions.colors += u32::from(self.plan.has_sliders);
+    }
+
+    /// [`advance`](Self::advance) for a crowd, with the same result for each character.
+    pub fn advance_all<'a>(skeletons: impl IntoIterator<Item = &'a mut Self>, seconds: f64) {
+        skeletons.into_iter().for_each(|skeleton| skeleton.advance(seconds));
+    }
+
+    /// [`update_world`](Self::update_world) for a crowd, with the same result for each character.
+    pub fn update_world_all<'a>(skeletons: impl IntoIterator<Item = &'a mut Self>) {
+        skeletons.into_iter().for_each(Self::update_world);
+    }
+
+    #[allow(dead_code, reason = "retained output is about to read it")]
+    pub(crate) fn revisions(&self) -> Revisions {
+        self.pose.revisions
     }
 
     /// Plays on by `seconds` in one go, to show a later moment. Physics is stepped through that
@@ -159,6 +179,7 @@ impl Skeleton {
     }
 
     fn apply_tracks(&mut self, cast: Option<Cast>) {
+        self.pose.revisions.pose += 1;
         let mut stage = Stage { rig: &self.rig, plan: &self.plan, pose: &mut self.pose };
         self.player.apply(&mut stage, &mut self.physics, cast);
     }
@@ -214,6 +235,7 @@ impl Skeleton {
     /// Multiplies every slot by a colour with straight alpha.
     pub fn set_color(&mut self, color: Color) {
         self.color = from_bytes(color);
+        self.pose.revisions.colors += 1;
     }
 
     /// Chooses what physics constraints do from now on.

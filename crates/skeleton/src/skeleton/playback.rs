@@ -7,7 +7,7 @@ use marionet_core::Result;
 use crate::math::{tame, tame_f32};
 use crate::play::EntryState;
 use crate::rig::{Attachment, Target};
-use crate::{AnimationId, Easing, Event, Find, Rig, Skeleton};
+use crate::{AnimationId, Easing, EntryId, Event, Find, Rig, Skeleton};
 
 /// A layer of animation. Higher tracks are applied over lower ones.
 #[derive(Debug)]
@@ -172,6 +172,11 @@ macro_rules! setters {
 }
 
 impl Entry<'_> {
+    /// What its [`Event`]s will name it by.
+    pub fn id(&self) -> EntryId {
+        self.0.id
+    }
+
     /// Repeats without end.
     pub fn looping(self) -> Self {
         self.set_looping(true)
@@ -222,6 +227,11 @@ impl Entry<'_> {
 }
 
 impl<'a> Playing<'a> {
+    /// What its [`Event`]s name it by.
+    pub fn id(self) -> EntryId {
+        self.entry.id
+    }
+
     /// `None` during a fade-out.
     pub fn animation(self) -> Option<AnimationId> {
         self.entry.animation

@@ -141,13 +141,12 @@ impl Skeleton {
             })
         };
         let key = key.map(find).transpose()?;
-        let pose = &mut self.pose.slots[slot.index()];
         let is_path = |id: Option<AttachmentId>| {
             id.is_some_and(|id| matches!(rig.attachments[id.index()].kind, AttachmentKind::Path(_)))
         };
-        let was_path = is_path(pose.attachment);
-        pose.show(rig, plan, key);
-        self.is_edited |= was_path || is_path(pose.attachment);
+        let was_path = is_path(self.pose.slots[slot.index()].attachment);
+        self.pose.show(rig, plan, slot, key);
+        self.is_edited |= was_path || is_path(self.pose.slots[slot.index()].attachment);
         self.after_slot_edit();
         Ok(())
     }
@@ -160,6 +159,7 @@ impl Skeleton {
     /// Tints a slot until an animation keys its colour.
     pub fn set_slot_color(&mut self, slot: impl Find<SlotId>, color: Color) -> Result<()> {
         self.pose.slots[self.rig.find::<SlotId>(slot)?.index()].color = from_bytes(color);
+        self.pose.revisions.colors += 1;
         self.after_slot_edit();
         Ok(())
     }
@@ -168,6 +168,7 @@ impl Skeleton {
     /// makes a flat silhouette, as for a hit flash, and black is no change.
     pub fn set_slot_dark_color(&mut self, slot: impl Find<SlotId>, color: Color) -> Result<()> {
         self.pose.slots[self.rig.find::<SlotId>(slot)?.index()].dark = from_bytes(color).truncate();
+        self.pose.revisions.colors += 1;
         self.after_slot_edit();
         Ok(())
     }
