@@ -63,7 +63,7 @@ impl Asset {
     /// Whether only the cache holds it.
     pub(crate) fn is_unused(&self) -> bool {
         match self {
-            Self::Texture(cached) => cached.texture.holders() == 1,
+            Self::Texture(cached) => marionet_core::texture_holders(&cached.texture) == 1,
             Self::Rig { rig, .. } => Arc::strong_count(rig) == 1,
             Self::Atlas { .. } => true,
         }

@@ -48,7 +48,7 @@ impl Assets {
             path: path.clone(),
             size: texture.size(),
             bytes: texture.bytes_with_copies(),
-            users: texture.holders() - 1,
+            users: marionet_core::texture_holders(texture) - 1,
         };
         let mut report = AssetReport {
             atlases: self.frames.atlases().map(str::to_owned).collect(),

@@ -14,7 +14,7 @@ pub enum AlphaPolicy {
     CocosPremultipliedPvr,
     /// The pixels are said to be premultiplied. That holds unless colour is left under alpha 0.
     Premultiplied,
-    /// The pixels are said to be straight, and are filtered so. A file's own premultiplied flag wins.
+    /// The pixels are said to be straight, and are premultiplied on loading. A file's own premultiplied flag wins.
     Straight,
     /// Nobody says: go by the file's premultiplied flag if it is set, and otherwise by the pixels.
     Guess,

@@ -118,9 +118,14 @@ impl TextureFile {
             .with_mipmaps(self.mipmaps)
             .expect("the readers work out each level's size by halving");
         // A pair of block textures is always multiplied after filtering.
-        match self.blocks.filter(|_| !self.has_companion || alpha == AlphaMode::MultiplyAfterFilter) {
-            Some(blocks) => data.with_blocks(blocks),
-            None => data,
+        let data =
+            match self.blocks.filter(|_| !self.has_companion || alpha == AlphaMode::MultiplyAfterFilter) {
+                Some(blocks) => data.with_blocks(blocks),
+                None => data,
+            };
+        match policy {
+            AlphaPolicy::Cocos | AlphaPolicy::CocosPremultipliedPvr => data,
+            _ => marionet_core::premultiplied_data(data),
         }
     }
 

@@ -46,7 +46,7 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    #[doc(hidden)]
+    /// The blocks of each level, largest first, with no alpha companion.
     pub fn new(format: BlockFormat, levels: Vec<Vec<u8>>) -> Self {
         Self { format, levels, alpha_levels: None }
     }

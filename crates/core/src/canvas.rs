@@ -10,8 +10,8 @@ pub struct Canvas {
 }
 
 impl Canvas {
-    /// `background` is what the canvas was cleared to.
-    #[doc(hidden)]
+    /// For a painter of your own: the premultiplied `pixels` that it painted, and the `background` that it had
+    /// cleared them to.
     pub fn from_painted(pixels: Image, background: Color) -> Self {
         Self { pixels, opaque: background.a == 255 }
     }

@@ -63,13 +63,17 @@ impl Image {
         (x < self.width && y < self.height).then(|| self.row(y)[x as usize])
     }
 
-    #[doc(hidden)]
+    /// The pixels of row `y`.
+    ///
+    /// # Panics
+    ///
+    /// If there is no such row.
     #[inline]
     pub fn row(&self, y: u32) -> &[Color] {
         &self.pixels()[y as usize * self.width as usize..][..self.width as usize]
     }
 
-    #[doc(hidden)]
+    /// As [`row`](Self::row), for changing.
     #[inline]
     pub fn row_mut(&mut self, y: u32) -> &mut [Color] {
         let width = self.width as usize;

@@ -46,6 +46,9 @@ pub use image::Image;
 pub use limits::Limits;
 pub use rect::{PixelRect, Rect};
 pub use region::{Region, RegionMesh, Turn};
-pub use texture::{AlphaMode, Filter, Sampling, Texture, TextureData, WeakTexture};
+pub use texture::{
+    AlphaMode, Filter, Sampling, Texture, TextureData, WeakTexture, premultiplied_data,
+    premultiplied_texture, texture_file_name, texture_holders, texture_replacements,
+};
 pub use triangles::Triangles;
 pub use view::View;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, Weak};
 
 use glam::UVec2;
 
@@ -63,8 +63,8 @@ pub struct Sampling {
 pub struct TextureData {
     size: UVec2,
     alpha: AlphaMode,
-    levels: Vec<Image>,
-    blocks: Option<Blocks>,
+    levels: Arc<Vec<Image>>,
+    blocks: Option<Arc<Blocks>>,
     host_id: Option<u64>,
 }
 
@@ -73,7 +73,7 @@ impl TextureData {
     pub fn new(image: Image, alpha: AlphaMode) -> Self {
         let image = if image.pixels().is_empty() { Image::filled(1, 1, Color::TRANSPARENT) } else { image };
         let size = UVec2::new(image.width(), image.height());
-        Self { size, alpha, levels: vec![image], blocks: None, host_id: None }
+        Self { size, alpha, levels: vec![image].into(), blocks: None, host_id: None }
     }
 
     /// Adds the levels below the full size. Each is half the one before, rounded down, and at least 1.
@@ -84,16 +84,16 @@ impl TextureData {
                 let cause = format!("{image:?} is not the mipmap that follows {}×{}", last.x, last.y);
                 return Err(Error::invalid_argument(cause));
             }
-            self.levels.push(image);
+            Arc::make_mut(&mut self.levels).push(image);
         }
         Ok(self)
     }
 
-    /// Keeps the blocks that the pixels were decoded from, for a GPU to take as they are.
-    #[doc(hidden)]
+    /// Keeps the blocks that the pixels were decoded from, for a GPU to take as they are. They must hold the
+    /// same texels and levels; a painter that finds them too short uses the pixels.
     #[must_use]
     pub fn with_blocks(mut self, blocks: Blocks) -> Self {
-        self.blocks = Some(blocks);
+        self.blocks = Some(blocks.into());
         self
     }
 
@@ -117,7 +117,7 @@ impl TextureData {
 
     /// The same texels, compressed, if the file held them so.
     pub fn blocks(&self) -> Option<&Blocks> {
-        self.blocks.as_ref()
+        self.blocks.as_deref()
     }
 
     /// The host's own number for a texture made by [`Texture::external`].
@@ -147,6 +147,8 @@ struct Shared {
     name: String,
     data: RwLock<Arc<TextureData>>,
     generation: AtomicU64,
+    /// See [`premultiplied_texture`].
+    premultiplied: OnceLock<Texture>,
     loose_copies: Mutex<Vec<LooseCopy>>,
     // Copies of what `data` says, so that a frame's work takes no lock.
     size: AtomicU64,
@@ -166,6 +168,7 @@ impl Texture {
             id: MADE.fetch_add(1, Ordering::Relaxed) + 1,
             name: name.into(),
             generation: AtomicU64::new(0),
+            premultiplied: OnceLock::new(),
             loose_copies: Mutex::default(),
             size: AtomicU64::new(bytemuck::cast(data.size.to_array())),
             alpha: AtomicU8::new(data.alpha as u8),
@@ -181,6 +184,9 @@ impl Texture {
 
     /// Stands for a texture that the host owns and knows as `host_id`. It has no pixels here, so the
     /// host's painter, or the GPU painter, must bind the real one.
+    ///
+    /// For a skeleton, premultiply it on upload. Failing that, say [`AlphaMode::MultiplyAfterFilter`]: as
+    /// [`AlphaMode::Straight`], screen and multiply slots show its clear pixels.
     pub fn external(
         name: impl Into<String>,
         host_id: u64,
@@ -189,7 +195,10 @@ impl Texture {
         alpha: AlphaMode,
     ) -> Self {
         let size = UVec2::new(width, height).max(UVec2::ONE);
-        Self::new(name, TextureData { size, alpha, levels: Vec::new(), blocks: None, host_id: Some(host_id) })
+        Self::new(
+            name,
+            TextureData { size, alpha, levels: Arc::default(), blocks: None, host_id: Some(host_id) },
+        )
     }
 
     /// A number, above 0, that no other texture of this process has had.
@@ -207,12 +216,6 @@ impl Texture {
     /// The name that it was given; for a file, its path.
     pub fn name(&self) -> &str {
         &self.0.name
-    }
-
-    /// The name without its folder.
-    #[doc(hidden)]
-    pub fn file_name(&self) -> &str {
-        self.name().rsplit(['/', '\\']).next().unwrap_or_default()
     }
 
     /// Width and height in texels, each at least 1.
@@ -240,6 +243,9 @@ impl Texture {
     pub fn replace(&self, data: TextureData) {
         let copies = self.loose_copies();
         copies.iter().for_each(|copy| copy.refresh(&data));
+        if let Some(twin) = self.0.premultiplied.get() {
+            twin.replace(premultiplied_data(data.clone()));
+        }
         let mut held = self.0.data.write().unwrap_or_else(PoisonError::into_inner);
         self.0.size.store(bytemuck::cast(data.size.to_array()), Ordering::Relaxed);
         self.0.alpha.store(data.alpha as u8, Ordering::Relaxed);
@@ -259,13 +265,6 @@ impl Texture {
         self.data().byte_size() + copies
     }
 
-    /// Changes whenever any texture is replaced, so that a holder of many need not ask each one.
-    #[doc(hidden)]
-    #[inline]
-    pub fn replacements() -> u64 {
-        REPLACED.load(Ordering::Acquire)
-    }
-
     /// How it is read.
     #[inline]
     pub fn sampling(&self) -> Sampling {
@@ -279,6 +278,9 @@ impl Texture {
         let nearest = u8::from(sampling.filter == Filter::Nearest);
         let bits = nearest | u8::from(sampling.repeat_x) << 1 | u8::from(sampling.repeat_y) << 2;
         self.0.sampling.store(bits, Ordering::Relaxed);
+        if let Some(twin) = self.0.premultiplied.get() {
+            twin.set_sampling(sampling);
+        }
     }
 
     /// Changes the filter, for all its users.
@@ -290,12 +292,59 @@ impl Texture {
     pub fn downgrade(&self) -> WeakTexture {
         WeakTexture(Arc::downgrade(&self.0))
     }
+}
 
-    /// How many handles there are, this one included.
-    #[doc(hidden)]
-    pub fn holders(&self) -> usize {
-        Arc::strong_count(&self.0)
+/// The same picture with premultiplied texels. Those that the host owns stay as they are.
+pub fn premultiplied_data(mut data: TextureData) -> TextureData {
+    if data.alpha == AlphaMode::Premultiplied || data.host_id.is_some() {
+        return data;
     }
+    if data.levels.iter().flat_map(Image::pixels).any(|texel| texel.a != 255) {
+        data.levels =
+            Arc::new(Arc::unwrap_or_clone(data.levels).into_iter().map(Image::premultiplied).collect());
+        data.blocks = None;
+    }
+    data.blocks.take_if(|blocks| blocks.alpha_levels.is_some());
+    TextureData { alpha: AlphaMode::Premultiplied, ..data }
+}
+
+/// What a skeleton paints with in place of `texture`.
+///
+/// Filtering straight texels lets the colour under clear ones into every edge, and no blend function screens
+/// or multiplies them by their alpha. Sprites must do just that, as Cocos2d-x does, and may share the texture. So
+/// it gets a premultiplied twin, which follows it and goes with it. Spine pages and most image files are
+/// premultiplied on loading, and need none.
+#[inline]
+pub fn premultiplied_texture(texture: &Texture) -> &Texture {
+    if texture.alpha_mode() == AlphaMode::Premultiplied { texture } else { twin_of(texture) }
+}
+
+#[cold]
+fn twin_of(texture: &Texture) -> &Texture {
+    if texture.data().host_id.is_some() {
+        return texture;
+    }
+    texture.0.premultiplied.get_or_init(|| {
+        let twin = Texture::new(texture.name(), premultiplied_data(TextureData::clone(&texture.data())));
+        twin.set_sampling(texture.sampling());
+        twin
+    })
+}
+
+/// Changes whenever any texture is replaced, so that a holder of many need not ask each one.
+#[inline]
+pub fn texture_replacements() -> u64 {
+    REPLACED.load(Ordering::Acquire)
+}
+
+/// How many handles to the texture there are, this one included.
+pub fn texture_holders(texture: &Texture) -> usize {
+    Arc::strong_count(&texture.0)
+}
+
+/// The texture's name without its folder.
+pub fn texture_file_name(texture: &Texture) -> &str {
+    texture.name().rsplit(['/', '\\']).next().unwrap_or_default()
 }
 
 impl PartialEq for Texture {

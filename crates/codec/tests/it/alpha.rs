@@ -51,11 +51,11 @@ fn a_pvr_is_marked_but_never_multiplied() {
 }
 
 #[test]
-fn a_page_keeps_its_pixels_and_is_guessed_by_its_edges() {
+fn a_page_is_guessed_by_its_edges_and_premultiplied_once() {
     let page = |edge| png(&row_of(&[edge, Color::WHITE, Color::TRANSPARENT]));
-    assert_eq!(load(&page(BRIGHT_EDGE), Guess), (AlphaMode::Straight, BRIGHT_EDGE));
+    assert_eq!(load(&page(BRIGHT_EDGE), Guess), (AlphaMode::Premultiplied, DIM_EDGE));
     assert_eq!(load(&page(DIM_EDGE), Guess), (AlphaMode::Premultiplied, DIM_EDGE));
-    assert_eq!(load(&page(DIM_EDGE), Straight), (AlphaMode::Straight, DIM_EDGE));
+    assert_eq!(load(&page(DIM_EDGE), Straight), (AlphaMode::Premultiplied, Color::rgba(50, 25, 0, 128)));
     // A glow is brighter than its alpha, and does not refute the claim.
     assert_eq!(load(&page(BRIGHT_EDGE), Premultiplied), (AlphaMode::Premultiplied, BRIGHT_EDGE));
     assert_eq!(open(&page(DIM_EDGE)).into_straight_image(Guess).pixels()[0], Color::rgba(199, 100, 0, 128));
@@ -65,10 +65,11 @@ fn a_page_keeps_its_pixels_and_is_guessed_by_its_edges() {
 fn colour_under_alpha_0_never_shows() {
     for policy in [Premultiplied, Guess] {
         let page = |edge, edges| png(&row_of(&[vec![SPECK], vec![edge; edges]].concat()));
-        assert_eq!(load(&page(BRIGHT_EDGE, 500), policy), (AlphaMode::Straight, SPECK));
-        assert_eq!(load(&page(Color::WHITE, 500), policy), (AlphaMode::Straight, SPECK));
-        // Every edge fits under its alpha: an optimiser has been at a premultiplied page.
-        assert_eq!(load(&page(DIM_EDGE, 500), policy), (AlphaMode::Premultiplied, Color::TRANSPARENT));
+        // Where every edge fits under its alpha, an optimiser has been at a premultiplied page.
+        for (edge, is_premultiplied) in [(BRIGHT_EDGE, false), (Color::WHITE, false), (DIM_EDGE, true)] {
+            assert_eq!(open(&page(edge, 500)).is_premultiplied(policy), is_premultiplied);
+            assert_eq!(load(&page(edge, 500), policy), (AlphaMode::Premultiplied, Color::TRANSPARENT));
+        }
     }
 }
 
@@ -77,11 +78,14 @@ fn a_companion_gives_its_red_as_alpha_which_is_multiplied_once() {
     let etc1 = |color| open(&pkm("10", 0, [4, 4], &flat_etc1(color)));
     let paired = |color| etc1(color).with_alpha_companion(etc1([4, 9, 9]));
     assert!(!paired([15; 3]).takes_alpha_companion());
-    for policy in [Cocos, Straight, Guess] {
-        let texture = paired([15; 3]).into_texture(policy, None);
-        assert_eq!(texture.alpha_mode(), AlphaMode::MultiplyAfterFilter);
-        assert_eq!(texture.levels()[0].pixels()[5], Color::rgba(255, 255, 255, 70));
-        assert_eq!(texture.blocks().unwrap().alpha_levels, Some(vec![flat_etc1([4, 9, 9]).to_vec()]));
+    let sprite = paired([15; 3]).into_texture(Cocos, None);
+    assert_eq!(sprite.alpha_mode(), AlphaMode::MultiplyAfterFilter);
+    assert_eq!(sprite.levels()[0].pixels()[5], Color::rgba(255, 255, 255, 70));
+    assert_eq!(sprite.blocks().unwrap().alpha_levels, Some(vec![flat_etc1([4, 9, 9]).to_vec()]));
+    for policy in [Straight, Guess] {
+        let page = paired([15; 3]).into_texture(policy, None);
+        assert_eq!((page.alpha_mode(), page.blocks()), (AlphaMode::Premultiplied, None));
+        assert_eq!(page.levels()[0].pixels()[5], Color::rgba(70, 70, 70, 70));
     }
     assert_eq!(paired([3; 3]).into_texture(Premultiplied, None).alpha_mode(), AlphaMode::Premultiplied);
 }

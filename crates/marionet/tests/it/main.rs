@@ -1,5 +1,7 @@
 //! Tests from the outside, as a user would call.
 
+#[cfg(all(feature = "bake", feature = "export", feature = "images"))]
+mod alpha;
 #[cfg(feature = "export")]
 mod export;
 #[cfg(all(feature = "export", feature = "images", feature = "threads"))]

@@ -70,7 +70,7 @@ fn triangles(list: &DrawList, run: &Run, indices: Range<usize>) -> String {
     let state = run.state();
     format!(
         "\"texture\": {}, \"blend\": [\"{}\", \"{}\"], \"vertices\": [{}], \"indices\": [{}]",
-        state.texture.map_or("null".to_owned(), |texture| quote(texture.file_name())),
+        state.texture.map_or("null".to_owned(), |texture| quote(marionet_core::texture_file_name(texture))),
         state.blend.src.name(),
         state.blend.dst.name(),
         vertices.join(", "),

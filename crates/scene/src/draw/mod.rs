@@ -152,7 +152,7 @@ impl Drawing {
     /// Brings order, transforms and looks up to date. The list may lag until the next `draw`.
     pub(crate) fn update(&mut self, tree: &mut Tree) {
         // New pixels can have another size or alpha mode.
-        let replacements = Texture::replacements();
+        let replacements = marionet_core::texture_replacements();
         if std::mem::replace(&mut self.texture_replacements, replacements) != replacements {
             self.mark_users_of_replaced_textures(tree);
         }

@@ -87,19 +87,20 @@ fn missing_regions_and_pages_are_named_and_the_rest_can_be_drawn() {
 
 #[test]
 fn an_old_atlas_is_premultiplied_by_its_name_its_pixels_or_the_callers_word() {
-    let alpha_of = |atlas: &str, pixel: Color, premultiplied: Option<bool>| {
+    let texel_of = |atlas: &str, pixel: Color, premultiplied: Option<bool>| {
         let source = files();
         rename(&source, "hero.atlas", atlas);
         source.insert("hero.png", png(&Image::filled(16, 8, pixel)));
         let mut options = RigOptions::default();
         options.premultiplied_alpha = premultiplied;
-        Assets::new(source).rig_with("hero.json", &options).unwrap().textures()[0].alpha_mode()
+        Assets::new(source).rig_with("hero.json", &options).unwrap().textures()[0].data().levels()[0].pixels()
+            [0]
     };
     let (bright, dim) = (Color::rgba(250, 250, 250, 100), Color::rgba(80, 80, 80, 100));
-    assert_eq!(alpha_of("hero.atlas", bright, None), AlphaMode::Straight);
-    assert_eq!(alpha_of("hero-pma.atlas", dim, None), AlphaMode::Premultiplied);
-    assert_eq!(alpha_of("hero-pma.atlas", dim, Some(false)), AlphaMode::Straight);
-    assert_eq!(alpha_of("hero.atlas", dim, Some(true)), AlphaMode::Premultiplied);
+    assert_eq!(texel_of("hero.atlas", bright, None), bright.premultiplied());
+    assert_eq!(texel_of("hero-pma.atlas", dim, None), dim);
+    assert_eq!(texel_of("hero-pma.atlas", dim, Some(false)), dim.premultiplied());
+    assert_eq!(texel_of("hero.atlas", dim, Some(true)), dim);
 }
 
 #[test]

@@ -147,6 +147,7 @@ impl<'a> Sink<'a> {
         texture: Option<&'t Texture>,
         color: Vec4,
     ) -> Option<Paint<'t>> {
+        let texture = texture.map(marionet_core::premultiplied_texture);
         let (light, paint) = (self.color * slot.pose.color * color, Paint(texture));
         let is_same_color =
             light == self.style.light && slot.pose.dark.to_array().map(f32::to_bits) == self.style.dark;

@@ -245,8 +245,14 @@ impl Pieces {
                 *vertex = Vertex { position: position.into(), uv: uv.into(), color, dark };
             }
             for &(index, opacity) in &self.faded {
-                let rgb =
-                    if self.picture.texture.alpha_mode().samples_premultiplied() { opacity } else { 1.0 };
+                let rgb = if marionet_core::premultiplied_texture(&self.picture.texture)
+                    .alpha_mode()
+                    .samples_premultiplied()
+                {
+                    opacity
+                } else {
+                    1.0
+                };
                 let vertex = &mut vertices[index as usize];
                 vertex.color = to_bytes(from_bytes(color) * Vec4::new(rgb, rgb, rgb, opacity));
                 vertex.dark = to_bytes(from_bytes(dark) * Vec4::new(rgb, rgb, rgb, 1.0));

@@ -32,7 +32,7 @@ fn draw(skeleton: &Skeleton, slot: SlotId, list: &DrawList) -> Option<String> {
         r#"{{"slot":{},"attachment":{},"texture":{},"blend":"{}","color":{},"dark":{},"vertices":[{}],"indices":[{}]}}"#,
         quote(&shown.data.name),
         quote(&attachment.name),
-        quote(texture.file_name()),
+        quote(marionet_core::texture_file_name(texture)),
         shown.data.blend.name(),
         numbers(&color.to_array()),
         shown.data.dark.map_or_else(|| "null".into(), |_| numbers(&shown.pose.dark.to_array())),

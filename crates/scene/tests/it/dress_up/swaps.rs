@@ -135,7 +135,7 @@ fn stretching_each_own_picture_over_itself_changes_nothing() {
 }
 
 #[test]
-fn the_slots_tint_clip_and_blend_apply_and_alpha_mode_goes_by_texture() {
+fn the_slots_tint_clip_and_blend_apply_to_a_straight_picture() {
     let mut hero = Skeleton::new(rig_of(
         &DOLL.replace(r#""attachment": "spark""#, r#""attachment": "spark", "blend": "additive""#),
     ));
@@ -144,7 +144,10 @@ fn the_slots_tint_clip_and_blend_apply_and_alpha_mode_goes_by_texture() {
     hero.swap("body", solid(YELLOW)).unwrap();
     let [blinking, unclipped, clipped] = &moments(&hero)[..] else { unreachable!() };
     assert_eq!(color_at(blinking, ON_BODY), Color::rgb(255, 128, 0));
-    assert_eq!(list_of(unclipped).runs().last().unwrap().state().blend, Blend::ADDITIVE);
+    assert_eq!(
+        list_of(unclipped).runs().last().unwrap().state().blend,
+        Blend::new(marionet_core::BlendFactor::One, marionet_core::BlendFactor::One)
+    );
     let glow =
         [unclipped, clipped].map(|moment| [ON_SPARK, [48.0, -32.0]].map(|point| color_at(moment, point).r));
     assert_eq!(glow, [[128, 128], [128, 0]]);
