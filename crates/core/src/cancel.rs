@@ -26,7 +26,7 @@ impl CancelToken {
         self.0.load(Ordering::Relaxed)
     }
 
-    #[doc(hidden)]
+    /// An error of the kind [`ErrorKind::Cancelled`] once it has been cancelled, for use with `?`.
     pub fn check(&self) -> Result<()> {
         if self.is_cancelled() { Err(Error::new(ErrorKind::Cancelled, "cancelled")) } else { Ok(()) }
     }

@@ -69,30 +69,28 @@ impl Error {
         Self(Box::new(Details { kind, file: None, place: None, cause: cause.into(), help: None }))
     }
 
-    #[doc(hidden)]
+    /// A new error of the kind [`ErrorKind::Malformed`].
     pub fn malformed(cause: impl Into<String>) -> Self {
         Self::new(ErrorKind::Malformed, cause)
     }
 
-    #[doc(hidden)]
+    /// A new error of the kind [`ErrorKind::Unsupported`].
     pub fn unsupported(cause: impl Into<String>) -> Self {
         Self::new(ErrorKind::Unsupported, cause)
     }
 
-    #[doc(hidden)]
+    /// A new error of the kind [`ErrorKind::InvalidArgument`].
     pub fn invalid_argument(cause: impl Into<String>) -> Self {
         Self::new(ErrorKind::InvalidArgument, cause)
     }
 
     /// There is no `what` (such as "slot") called `name`; the advice gives the nearest of `known`.
-    #[doc(hidden)]
     pub fn unknown_name<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let help = advice(what, name, known.into_iter().collect());
         Self::new(ErrorKind::UnknownName, format!("there is no {what} {name:?}")).with_help(help)
     }
 
     /// A failed read or write of `file`.
-    #[doc(hidden)]
     pub fn io(file: impl Into<String>, cause: &std::io::Error) -> Self {
         match cause.kind() {
             std::io::ErrorKind::NotFound => Self::new(ErrorKind::NotFound, "no such file or folder"),
@@ -158,7 +156,7 @@ impl Error {
 }
 
 fn advice(what: &str, name: &str, mut known: Vec<&str>) -> String {
-    crate::sort::all(&mut known);
+    known.sort_unstable();
     known.dedup();
     let (alike, nearest) = nearest(name, &known);
     match known.len() {

@@ -52,16 +52,19 @@ impl Default for Limits {
     }
 }
 
-#[doc(hidden)]
+/// For code of your own that reads or downloads. Each error is [`ErrorKind::LimitExceeded`] and names the limit.
 impl Limits {
+    /// Refuses an image of this size if it is too large.
     pub fn check_texture(&self, width: u32, height: u32) -> Result<()> {
         check_area("texture", [width, height], self.texture_side, self.texture_pixels)
     }
 
+    /// Refuses a canvas of this size if it is too large.
     pub fn check_canvas(&self, width: u32, height: u32) -> Result<()> {
         check_area("canvas", [width, height], self.canvas_side, self.canvas_pixels)
     }
 
+    /// Refuses a file of this many bytes if it is too large.
     #[inline]
     pub fn check_bytes(&self, bytes: u64) -> Result<()> {
         if bytes > self.unpacked_bytes {
@@ -70,7 +73,7 @@ impl Limits {
         Ok(())
     }
 
-    /// `what` is a plural, such as "bones".
+    /// Refuses a list that is too long. `what` is a plural, such as "bones".
     #[inline]
     pub fn check_count(&self, what: &str, count: usize) -> Result<()> {
         if count > self.count {
@@ -79,6 +82,7 @@ impl Limits {
         Ok(())
     }
 
+    /// Refuses values that are nested too deep.
     pub fn check_nesting(&self, depth: usize) -> Result<()> {
         if depth > self.nesting {
             return Err(exceeded(&format!("nesting {depth} deep"), "nesting", &self.nesting));
@@ -86,6 +90,7 @@ impl Limits {
         Ok(())
     }
 
+    /// Refuses a time that is too long to step through or export.
     pub fn check_seconds(&self, seconds: f64) -> Result<()> {
         if seconds.is_nan() || seconds > self.animation_seconds {
             return Err(exceeded(

@@ -4,30 +4,30 @@ use std::borrow::Cow;
 
 use crate::{Error, Result};
 
-/// The text of a UTF-8 or UTF-16 file, without its byte-order mark.
-///
-/// UTF-16 without a mark is told by the zero half of its first character, which in all our formats is ASCII.
+/// The text of a file: UTF-8, or UTF-16 where a byte-order mark says so.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
-    match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=0x7F, 0, _, _, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=0x7F, _, _, ..] => utf16(bytes, u16::from_be_bytes),
-        _ => match std::str::from_utf8(bytes) {
-            Ok(text) => Ok(text.trim_start_matches('\u{FEFF}').into()),
-            Err(fault) => Err(Error::malformed("the text is not UTF-8 or UTF-16")
-                .at(format!("line {}", line_at(bytes, fault.valid_up_to())))
-                .with_help("save the file as UTF-8")),
-        },
+    let (text, is_damaged) = decode_lossy(bytes);
+    if !is_damaged {
+        return Ok(text);
     }
+    let line = line_at(text.as_bytes(), text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0));
+    Err(Error::malformed("the text is not UTF-8 or UTF-16")
+        .at(format!("line {line}"))
+        .with_help("save the file as UTF-8"))
 }
 
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Cow<'static, str>> {
-    let (pairs, odd_byte) = bytes.as_chunks();
-    match char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>() {
-        Ok(text) if odd_byte.is_empty() => Ok(text.into()),
-        _ => Err(Error::malformed("the UTF-16 text is damaged or cut short")),
-    }
+/// As [`decode`], with U+FFFD for what is not text, and whether there was any such.
+pub fn decode_lossy(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    (text, is_damaged)
+}
+
+/// `line 3`, or `line 1, column 5000` where lines are too long to search by eye.
+pub fn place(text: &str, offset: usize) -> String {
+    let line = line_at(text.as_bytes(), offset);
+    let before = &text[..text.floor_char_boundary(offset)];
+    let column = before.chars().rev().take_while(|letter| !matches!(letter, '\n' | '\r')).count() + 1;
+    if column > 80 { format!("line {line}, column {column}") } else { format!("line {line}") }
 }
 
 /// The line, counted from 1, that the byte at `offset` is on. Lines end with LF, CR LF or CR.
@@ -45,12 +45,10 @@ mod tests {
     fn every_encoding_gives_the_same_text() {
         let text = "{\"名\": 1}";
         let marked = format!("\u{FEFF}{text}");
-        for source in [text, &marked] {
-            let little: Vec<u8> = source.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big: Vec<u8> = source.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [source.as_bytes(), &little, &big] {
-                assert_eq!(decode(bytes).unwrap(), text);
-            }
+        let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [text.as_bytes(), marked.as_bytes(), &little, &big] {
+            assert_eq!(decode(bytes).unwrap(), text);
         }
     }
 
