@@ -1,8 +1,8 @@
-//! The containers that are a short header and blocks.
+//! The containers that are a short header and blocks, and Creator's lists of them.
 #![no_main]
 
 use marionet::internal::codec::FileFormat::*;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| -> libfuzzer_sys::Corpus {
-    marionet_fuzz::texture(data, &[Pkm, Astc, Dds])
+    marionet_fuzz::texture(data, &[Pkm, Astc, Dds, Cmip])
 });

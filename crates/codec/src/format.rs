@@ -32,6 +32,8 @@ pub enum FileFormat {
     Pvr2,
     /// PowerVR texture, version 3.
     Pvr3,
+    /// Cocos Creator's container for mipmaps, which holds a file for each level.
+    Cmip,
     /// A gzip wrapper.
     Gzip,
     /// Cocos2d's zlib wrapper, plain or encrypted.
@@ -56,9 +58,19 @@ impl FileFormat {
             Self::Astc => "ASTC",
             Self::Pvr2 => "PVR v2",
             Self::Pvr3 => "PVR v3",
+            Self::Cmip => "CMIP",
             Self::Gzip => "gzip",
             Self::Ccz => "CCZ",
         }
+    }
+
+    pub(crate) fn is_known_to_browsers(self) -> bool {
+        matches!(self, Self::Png | Self::Jpeg | Self::WebP | Self::Gif | Self::Bmp)
+    }
+
+    /// Whether it is read under the feature `containers`.
+    pub(crate) fn is_container(self) -> bool {
+        !self.is_known_to_browsers() && !matches!(self, Self::Tga | Self::Tiff)
     }
 }
 
@@ -84,6 +96,7 @@ pub fn sniff(bytes: &[u8]) -> Option<FileFormat> {
         _ if has(0, b"PKM 10") || has(0, b"PKM 20") => FileFormat::Pkm,
         _ if has(0, b"\xABKTX 11") => FileFormat::Ktx,
         _ if has(0, b"\xABKTX 20") => FileFormat::Ktx2,
+        _ if has(0, b"CMIP") && has(5, &[0; 3]) => FileFormat::Cmip,
         _ if has(0, b"PVR\x03") => FileFormat::Pvr3,
         _ if has(44, b"PVR!") => FileFormat::Pvr2,
         _ if has(0, b"BM") && has(15, &[0; 3]) => FileFormat::Bmp,

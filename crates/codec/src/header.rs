@@ -3,6 +3,7 @@
 use glam::UVec2;
 
 use crate::FileFormat;
+use crate::orientation::{Orientation, upright_size};
 
 /// The format and size of a picture file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,6 +15,8 @@ pub struct TextureHeader {
     pub(crate) levels: usize,
     pub(crate) premultiplied: Option<bool>,
     pub(crate) storage: Storage,
+    /// What is still to be done to the pixels to make them upright.
+    pub(crate) orientation: Orientation,
 }
 
 /// How a file keeps its pixels, as far as the rules for making a texture care.
@@ -33,7 +36,26 @@ pub(crate) enum Storage {
 
 impl TextureHeader {
     pub(crate) fn new(format: FileFormat, size: UVec2, pixel_format: &'static str, storage: Storage) -> Self {
-        Self { format, wrapper: None, size, pixel_format, levels: 1, premultiplied: None, storage }
+        let orientation = Orientation::NoTransforms;
+        Self {
+            format,
+            wrapper: None,
+            size,
+            pixel_format,
+            levels: 1,
+            premultiplied: None,
+            storage,
+            orientation,
+        }
+    }
+
+    /// The header of the picture once it has been turned.
+    pub(crate) fn upright(self) -> Self {
+        Self {
+            size: upright_size(self.size, self.orientation),
+            orientation: Orientation::NoTransforms,
+            ..self
+        }
     }
 
     /// The header of a file that is plain RGB or RGBA.

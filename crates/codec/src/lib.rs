@@ -15,6 +15,7 @@ mod blocks;
 mod format;
 mod header;
 mod memory;
+mod orientation;
 mod pixel_format;
 mod read;
 mod texture_file;
@@ -27,7 +28,7 @@ pub use format::{FileFormat, sniff};
 pub use header::TextureHeader;
 pub use memory::check_memory;
 pub use pixel_format::PixelFormat;
-pub use read::{CczKey, DecodeOptions, decode, read_header, unpack};
+pub use read::{CczKey, DecodeOptions, decode, decode_with, read_header, unpack};
 pub use texture_file::TextureFile;
 #[cfg(feature = "encode")]
 pub use write::{AnimationEncoder, AnimationFormat, Save, StillFormat, Timing, downscale};

@@ -25,6 +25,6 @@ pub fn check_memory(size: UVec2, bytes_per_pixel: u64) -> Result<()> {
     }
 }
 
-fn bytes_for(size: UVec2, bytes_per_pixel: u64) -> u64 {
+pub(crate) fn bytes_for(size: UVec2, bytes_per_pixel: u64) -> u64 {
     (u64::from(size.x) * u64::from(size.y)).saturating_mul(bytes_per_pixel)
 }

@@ -5,6 +5,7 @@ use marionet_core::{AlphaMode, BlockFormat, Blocks, Color, Image, TextureData};
 
 use crate::alpha::Evidence;
 use crate::header::Storage;
+use crate::orientation::{Orientation, upright};
 use crate::{AlphaPolicy, FileFormat, PixelFormat, TextureHeader};
 
 /// The pixels of a picture file, unchanged, with its mipmaps and compressed blocks.
@@ -34,9 +35,18 @@ impl TextureFile {
     }
 
     /// Pixels that were decoded elsewhere from a file with this header, such as by a browser.
-    #[doc(hidden)]
     pub fn from_header(header: TextureHeader, image: Image) -> Self {
         Self::new(TextureHeader { size: size_of(&image), ..header }, image, Vec::new(), None)
+    }
+
+    /// Turns every level as the header asks. Blocks cannot be turned without loss, so a GPU then gets pixels.
+    pub(crate) fn upright(self) -> Self {
+        let orientation = self.header.orientation;
+        if orientation == Orientation::NoTransforms {
+            return self;
+        }
+        let mipmaps = self.mipmaps.into_iter().map(|level| upright(level, orientation)).collect();
+        Self::new(self.header.upright(), upright(self.image, orientation), mipmaps, None)
     }
 
     /// What the file says about itself.

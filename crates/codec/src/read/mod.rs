@@ -1,5 +1,6 @@
 //! From the bytes of a file to its pixels.
 
+mod allowance;
 mod ccz_key;
 #[cfg(feature = "containers")]
 mod containers;
@@ -7,20 +8,24 @@ mod fields;
 #[cfg(feature = "images")]
 mod images;
 #[cfg(any(feature = "images", feature = "containers"))]
-mod inflate;
-#[cfg(any(feature = "images", feature = "containers"))]
 mod masks;
+mod refusals;
 mod web_headers;
+mod web_metadata;
 #[cfg(feature = "containers")]
 mod wrappers;
 
 use std::borrow::Cow;
 
-use marionet_core::{Error, Limits, Result};
+use glam::UVec2;
+use marionet_core::{Budget, Error, Image, Limits, Result};
 
+use self::allowance::Allowance;
 pub use self::ccz_key::CczKey;
+use self::refusals::{left_out, not_a_picture};
 #[cfg(feature = "encode")]
 pub(crate) use self::web_headers::png_chunks;
+use crate::orientation::upright_size;
 use crate::{FileFormat, TextureFile, TextureHeader, sniff};
 
 /// How files are decoded.
@@ -32,7 +37,11 @@ pub struct DecodeOptions {
     /// The game's key, for encrypted CCZ files.
     pub ccz_key: Option<CczKey>,
     /// Whether to turn a photo upright as its EXIF data asks. Cocos2d-x does not.
+    /// How a texture container or a TIFF says that its rows run is always obeyed.
     pub obey_orientation: bool,
+    /// That of the job which this is a part of. The memory goes back to it when decoding ends.
+    /// Without one, each file gets a whole budget.
+    pub budget: Option<Budget>,
 }
 
 /// Decodes a picture file of any [`FileFormat`], recognised by its content.
@@ -47,35 +56,65 @@ pub struct DecodeOptions {
 /// # Ok::<(), marionet_core::Error>(())
 /// ```
 pub fn decode(bytes: &[u8], options: &DecodeOptions) -> Result<TextureFile> {
-    let content = unpack(bytes, options)?;
-    let header = header_of(&content, wrapper_of(bytes), options)?;
-    options.limits.check_texture(header.size.x, header.size.y)?;
-    match header.format {
-        #[cfg(feature = "containers")]
-        format if is_container(format) => containers::read(format, &content, &options.limits)?.decode(header),
-        #[cfg(feature = "images")]
-        format if !is_container(format) => {
-            let image = images::decode(format, &content, options)?;
-            Ok(TextureFile::from_header(header, image))
-        }
-        format => Err(left_out(format)),
+    decode_with(bytes, options, |_, _| None)
+}
+
+/// As [`decode`], but PNG, JPEG, WebP, GIF and BMP are first offered to a host's decoder, such as a browser's.
+///
+/// `host` gets the file and its size, once that has passed the limits. The file is unwrapped, and holds no
+/// orientation, gamma or colour profile. It answers with the pixels as stored, or `None` to decline.
+pub fn decode_with(
+    bytes: &[u8],
+    options: &DecodeOptions,
+    host: impl FnOnce(&[u8], UVec2) -> Option<Result<Image>>,
+) -> Result<TextureFile> {
+    let mut allowance = Allowance::new(options);
+    let content = unwrap(bytes, options.ccz_key, &mut allowance)?;
+    let header = stored_header(&content, wrapper_of(bytes), options)?;
+    let (format, size) = (header.format, header.size);
+    options.limits.check_texture(size.x, size.y)?;
+    if upright_size(size, header.orientation) != size {
+        allowance.take_pixels(size, 4)?;
     }
+    if format.is_known_to_browsers() {
+        let _pixels = allowance.reserve_pixels(size)?;
+        if let Some(image) = host(&web_metadata::removed(format, &content), size) {
+            return Ok(TextureFile::from_header(header, image?).upright());
+        }
+    }
+    let stored: Result<TextureFile> = match format {
+        #[cfg(feature = "containers")]
+        _ if format.is_container() => {
+            containers::read(format, &content, &options.limits)?.decode(header, &mut allowance)
+        }
+        #[cfg(feature = "images")]
+        _ if !format.is_container() => {
+            Ok(TextureFile::from_header(header, images::decode(format, &content, &mut allowance)?))
+        }
+        _ => Err(left_out(format)),
+    };
+    stored.map(TextureFile::upright)
 }
 
 /// Reads a picture file's format and size without decoding its pixels. A wrapper has to be unpacked.
 pub fn read_header(bytes: &[u8], options: &DecodeOptions) -> Result<TextureHeader> {
-    header_of(&unpack(bytes, options)?, wrapper_of(bytes), options)
+    stored_header(&unpack(bytes, options)?, wrapper_of(bytes), options).map(TextureHeader::upright)
 }
 
 /// Removes one gzip or CCZ wrapper. Other files are returned as they are.
 pub fn unpack<'a>(bytes: &'a [u8], options: &DecodeOptions) -> Result<Cow<'a, [u8]>> {
-    options.limits.check_bytes(bytes.len() as u64)?;
+    unwrap(bytes, options.ccz_key, &mut Allowance::new(options))
+}
+
+#[cfg_attr(not(feature = "containers"), expect(unused_variables, reason = "only CCZ takes a key"))]
+fn unwrap<'a>(bytes: &'a [u8], key: Option<CczKey>, allowance: &mut Allowance<'_>) -> Result<Cow<'a, [u8]>> {
+    allowance.limits.check_bytes(bytes.len() as u64)?;
     match wrapper_of(bytes) {
         None => Ok(bytes.into()),
         #[cfg(feature = "containers")]
-        Some(FileFormat::Gzip) => Ok(wrappers::unpack_gzip(bytes, &options.limits)?.into()),
+        Some(FileFormat::Gzip) => Ok(wrappers::unpack_gzip(bytes, allowance)?.into()),
         #[cfg(feature = "containers")]
-        Some(FileFormat::Ccz) => Ok(wrappers::unpack_ccz(bytes, options)?.into()),
+        Some(FileFormat::Ccz) => Ok(wrappers::unpack_ccz(bytes, key, allowance)?.into()),
         Some(format) => Err(left_out(format)),
     }
 }
@@ -84,57 +123,34 @@ fn wrapper_of(bytes: &[u8]) -> Option<FileFormat> {
     sniff(bytes).filter(|format| matches!(format, FileFormat::Gzip | FileFormat::Ccz))
 }
 
-fn is_container(format: FileFormat) -> bool {
-    use FileFormat::{Astc, Ccz, Dds, Gzip, Ktx, Ktx2, Pkm, Pvr2, Pvr3};
-    matches!(format, Astc | Ccz | Dds | Gzip | Ktx | Ktx2 | Pkm | Pvr2 | Pvr3)
-}
-
-#[cfg_attr(
-    not(any(feature = "images", feature = "containers")),
-    expect(unused_variables, reason = "web formats need no options")
-)]
-fn header_of(content: &[u8], wrapper: Option<FileFormat>, options: &DecodeOptions) -> Result<TextureHeader> {
+/// The header of the picture before it is turned upright.
+fn stored_header(
+    content: &[u8],
+    wrapper: Option<FileFormat>,
+    options: &DecodeOptions,
+) -> Result<TextureHeader> {
     let format = sniff(content).ok_or_else(|| not_a_picture(content, wrapper))?;
     let mut header = match format {
         FileFormat::Png => web_headers::png(content)?,
         FileFormat::Jpeg => web_headers::jpeg(content)?,
         FileFormat::WebP => web_headers::webp(content)?,
+        FileFormat::Gif => web_headers::gif(content)?,
+        FileFormat::Bmp => web_headers::bmp(content)?,
         FileFormat::Gzip | FileFormat::Ccz => {
             return Err(Error::unsupported("the picture is wrapped in gzip or CCZ more than once"));
         }
         #[cfg(feature = "containers")]
-        _ if is_container(format) => containers::read(format, content, &options.limits)?.header(format),
+        _ if format.is_container() => containers::read(format, content, &options.limits)?.header(format),
         #[cfg(feature = "images")]
-        _ if !is_container(format) => images::header(format, content)?,
+        _ if !format.is_container() => images::header(format, content, &options.limits)?,
         _ => return Err(left_out(format)),
     };
     if header.size.min_element() == 0 {
         return Err(Error::malformed(format!("the picture is {}×{} pixels", header.size.x, header.size.y)));
     }
-    #[cfg(feature = "images")]
-    if images::Orientation::of(format, content, options).swaps_sides() {
-        header.size = glam::Vec2Swizzles::yx(header.size);
+    if options.obey_orientation {
+        header.orientation = web_metadata::orientation(format, content).unwrap_or(header.orientation);
     }
     header.wrapper = wrapper;
     Ok(header)
-}
-
-fn not_a_picture(content: &[u8], wrapper: Option<FileFormat>) -> Error {
-    let subject = if wrapper.is_some() { "the unpacked file" } else { "the file" };
-    if content.is_empty() {
-        return Error::malformed(format!("{subject} is empty"));
-    }
-    if content.starts_with(b"version https://git-lfs") {
-        return Error::malformed("the file is a Git LFS pointer, not a picture")
-            .with_help("run `git lfs pull`");
-    }
-    Error::malformed(format!("{subject} is not a picture in any known format")).with_help(
-        "PNG, JPEG, WebP, GIF, BMP, TGA, TIFF, PVR, PKM, KTX, ASTC and DDS are read, also in gzip or CCZ",
-    )
-}
-
-fn left_out(format: FileFormat) -> Error {
-    let feature = if is_container(format) { "containers" } else { "images" };
-    Error::unsupported(format!("this build does not read {}", format.name()))
-        .with_help(format!("turn on the Cargo feature `{feature}`"))
 }

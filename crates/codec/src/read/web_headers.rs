@@ -1,20 +1,49 @@
-//! The headers of PNG, JPEG and WebP. They are read in every build, also where a browser does the decoding.
+//! The headers of the formats that browsers know. They are read in every build, also where the host decodes.
+
+use std::io::Cursor;
+use std::ops::Range;
 
 use glam::UVec2;
+use image::ImageDecoder;
+use image::codecs::bmp::BmpDecoder;
 use marionet_core::{Error, Result};
 
 use super::fields::Fields;
+use super::refusals::{from_image_crate, unsupported};
 use crate::{FileFormat, TextureHeader};
 
-/// The tag and content of each chunk of a PNG, as far as they are whole.
-pub(crate) fn png_chunks(bytes: &[u8]) -> impl Iterator<Item = (&[u8], &[u8])> {
+/// The bits of a WebP's width or height.
+const WEBP_SIDE: u32 = 0x3FFF;
+
+/// A chunk of a PNG or WebP, or a segment of a JPEG.
+pub(crate) struct Chunk<'a> {
+    /// Four letters, or a JPEG's marker.
+    pub(crate) tag: &'a [u8],
+    pub(crate) content: &'a [u8],
+    /// Where it lies with its tag, length and padding. The file may end before the padding does.
+    pub(super) whole: Range<usize>,
+}
+
+/// The chunks of a PNG, as far as they are whole.
+pub(crate) fn png_chunks(bytes: &[u8]) -> impl Iterator<Item = Chunk<'_>> {
     let fields = Fields::big_endian(bytes);
     let mut at = 8;
     std::iter::from_fn(move || {
-        let length = u64::from(fields.u32(at).ok()?);
-        let chunk = fields.slice(at + 4, 4 + length).ok()?.split_at(4);
+        let (start, length) = (at, u64::from(fields.u32(at).ok()?));
+        let (tag, content) = fields.slice(at + 4, 4 + length).ok()?.split_at(4);
         at += 12 + length;
-        Some(chunk)
+        Some(Chunk { tag, content, whole: start as usize..at as usize })
+    })
+}
+
+/// The chunks of a WebP that start `at`, as far as they are whole.
+pub(super) fn webp_chunks(bytes: &[u8], mut at: u64) -> impl Iterator<Item = Chunk<'_>> {
+    let fields = Fields::little_endian(bytes);
+    std::iter::from_fn(move || {
+        let (start, length) = (at, u64::from(fields.u32(at + 4).ok()?));
+        let (tag, content) = (fields.slice(at, 4).ok()?, fields.slice(at + 8, length).ok()?);
+        at += 8 + length.next_multiple_of(2);
+        Some(Chunk { tag, content, whole: start as usize..at as usize })
     })
 }
 
@@ -33,13 +62,16 @@ pub(super) fn png(bytes: &[u8]) -> Result<TextureHeader> {
     let size = UVec2::new(fields.u32(16)?, fields.u32(20)?);
     let color_type = fields.u8(25)?;
     let has_alpha = color_type & 4 != 0
-        || png_chunks(bytes).take_while(|(tag, _)| tag != b"IDAT").any(|(tag, _)| tag == b"tRNS");
+        || png_chunks(bytes)
+            .map(|chunk| chunk.tag)
+            .take_while(|tag| tag != b"IDAT")
+            .any(|tag| tag == b"tRNS");
     let header = if color_type & 2 == 0 { TextureHeader::grey } else { TextureHeader::true_color };
     Ok(header(FileFormat::Png, size, has_alpha))
 }
 
-/// The marker and content of each segment of a JPEG, up to its first scan, and where that content starts.
-pub(super) fn jpeg_segments(bytes: &[u8]) -> impl Iterator<Item = (u8, &[u8], usize)> {
+/// The segments of a JPEG, up to its first scan.
+pub(super) fn jpeg_segments(bytes: &[u8]) -> impl Iterator<Item = Chunk<'_>> {
     const START_OF_SCAN: u8 = 0xDA;
     let mut next = Some(2);
     std::iter::from_fn(move || {
@@ -49,30 +81,57 @@ pub(super) fn jpeg_segments(bytes: &[u8]) -> impl Iterator<Item = (u8, &[u8], us
         let length = Fields::big_endian(bytes).u16(at as u64 + 2).ok()? as usize;
         let (marker, end) = (bytes[at + 1], at + 2 + length);
         next = (marker != START_OF_SCAN).then_some(end);
-        Some((marker, bytes.get(at + 4..end)?, at + 4))
+        Some(Chunk { tag: &bytes[at + 1..at + 2], content: bytes.get(at + 4..end)?, whole: at..end })
     })
 }
 
 pub(super) fn jpeg(bytes: &[u8]) -> Result<TextureHeader> {
-    let (_, frame, _) = jpeg_segments(bytes)
-        .find(|(marker, ..)| matches!(marker, 0xC0..=0xC3 | 0xC5..=0xC7 | 0xC9..=0xCB | 0xCD..=0xCF))
+    let start = jpeg_segments(bytes)
+        .find(|segment| {
+            matches!(segment.tag, [0xC0..=0xC3 | 0xC5..=0xC7 | 0xC9..=0xCB | 0xCD..=0xCF | 0xDE | 0xF7])
+        })
         .ok_or_else(|| Error::malformed("the JPEG is cut short or damaged: it states no size"))?;
-    let frame = Fields::big_endian(frame);
-    let header = if frame.u8(5)? == 1 { TextureHeader::grey } else { TextureHeader::true_color };
-    Ok(header(FileFormat::Jpeg, UVec2::new(frame.u16(3)?, frame.u16(1)?), false))
+    let frame = Fields::big_endian(start.content);
+    let (bits, size, channels) = (frame.u8(0)?, UVec2::new(frame.u16(3)?, frame.u16(1)?), frame.u8(5)?);
+    let feature = match start.tag[0] {
+        0xC9..=0xCF => "arithmetic coding",
+        0xC3 | 0xF7 => "lossless coding",
+        0xC5..=0xC7 | 0xDE => "hierarchical coding",
+        _ if bits == 12 => "12-bit samples",
+        _ if size.y == 0 => "its height stated after its pixels",
+        _ if channels == 1 => return Ok(TextureHeader::grey(FileFormat::Jpeg, size, false)),
+        _ => return Ok(TextureHeader::true_color(FileFormat::Jpeg, size, false)),
+    };
+    Err(unsupported(FileFormat::Jpeg, feature).with_help("save it as an ordinary JPEG, or as PNG"))
+}
+
+/// From the content of a `VP8 ` chunk.
+pub(super) fn lossy_webp_size(frame: &[u8]) -> Result<UVec2> {
+    let fields = Fields::little_endian(frame);
+    Ok(UVec2::new(fields.u16(6)?, fields.u16(8)?) & WEBP_SIDE)
 }
 
 pub(super) fn webp(bytes: &[u8]) -> Result<TextureHeader> {
-    const SIDE: u32 = 0x3FFF;
     let fields = Fields::little_endian(bytes);
     let (size, has_alpha) = match fields.slice(12, 4)? {
-        b"VP8 " => (UVec2::new(fields.u16(26)?, fields.u16(28)?) & SIDE, false),
+        b"VP8 " => (lossy_webp_size(fields.slice(20, 10)?)?, false),
         b"VP8L" => {
             let bits = fields.u32(21)?;
-            ((UVec2::new(bits, bits >> 14) & SIDE) + 1, bits >> 28 & 1 == 1)
+            ((UVec2::new(bits, bits >> 14) & WEBP_SIDE) + 1, bits >> 28 & 1 == 1)
         }
         b"VP8X" => (UVec2::new(fields.u24(24)?, fields.u24(27)?) + 1, fields.u8(20)? & 0x10 != 0),
         _ => return Err(Error::malformed("the WebP does not start with a picture")),
     };
     Ok(TextureHeader::true_color(FileFormat::WebP, size, has_alpha))
+}
+
+pub(super) fn gif(bytes: &[u8]) -> Result<TextureHeader> {
+    let file = Fields::little_endian(bytes);
+    Ok(TextureHeader::true_color(FileFormat::Gif, UVec2::new(file.u16(6)?, file.u16(8)?), true))
+}
+
+pub(super) fn bmp(bytes: &[u8]) -> Result<TextureHeader> {
+    let file =
+        BmpDecoder::new(Cursor::new(bytes)).map_err(|cause| from_image_crate(FileFormat::Bmp, cause))?;
+    Ok(TextureHeader::true_color(FileFormat::Bmp, file.dimensions().into(), file.color_type().has_alpha()))
 }

@@ -1,54 +1,49 @@
 //! gzip, CCZ and encrypted CCZ.
 
 use std::borrow::Cow;
+use std::io::{self, Read};
 
-use marionet_core::{Error, Limits, Result};
-use miniz_oxide::DataFormat;
+use flate2::bufread::{GzDecoder, ZlibDecoder};
+use marionet_core::{Error, Result};
 
-use super::fields::{Fields, cut_short};
-use super::inflate::inflate_within;
-use super::{CczKey, DecodeOptions};
+use super::CczKey;
+use super::allowance::Allowance;
+use super::fields::Fields;
+use crate::memory::zeroed;
 
-pub(super) fn unpack_gzip(bytes: &[u8], limits: &Limits) -> Result<Vec<u8>> {
-    let (content, trailer) = inflate_within(skip_gzip_header(bytes)?, DataFormat::Raw, limits)?;
-    let trailer = trailer.first_chunk::<8>().ok_or_else(|| cut_short(bytes.len() as u64 + 1, bytes.len()))?;
-    if Fields::little_endian(trailer).u32(0)? != crc32(&content) {
-        return Err(Error::malformed("the gzip data is damaged: its checksum is wrong"));
+pub(super) fn unpack_gzip(bytes: &[u8], allowance: &mut Allowance<'_>) -> Result<Vec<u8>> {
+    inflate(|| GzDecoder::new(bytes), allowance)
+}
+
+/// The length that a file states may be a lie, so a long stream is measured before any of it is kept.
+fn inflate<R: Read>(open: impl Fn() -> R, allowance: &mut Allowance<'_>) -> Result<Vec<u8>> {
+    const KEPT_ON_TRUST: u64 = 32 << 20;
+    let damaged = |cause: io::Error| match cause.kind() {
+        io::ErrorKind::UnexpectedEof => Error::malformed("the compressed data is cut short"),
+        _ => Error::malformed(format!("the compressed data is damaged ({cause})")),
+    };
+    let most = allowance.limits.unpacked_bytes.min(allowance.budget.bytes_left());
+    let (mut stream, mut content) = (open().take(most.saturating_add(1)), Vec::new());
+    // A growing vector may be twice as large as its content.
+    stream.by_ref().take(KEPT_ON_TRUST.min(most / 2)).read_to_end(&mut content).map_err(damaged)?;
+    let beyond = io::copy(&mut stream, &mut io::sink()).map_err(damaged)?;
+    let length = content.len() as u64 + beyond;
+    allowance.limits.check_bytes(length)?;
+    allowance.take_bytes(length)?;
+    allowance.budget.work("unpacking it", length / 4)?;
+    if beyond > 0 {
+        drop(content);
+        content = zeroed(length)?;
+        open().read_exact(&mut content).map_err(damaged)?;
     }
     Ok(content)
 }
 
-fn skip_gzip_header(bytes: &[u8]) -> Result<&[u8]> {
-    const HEADER_CHECKSUM: u32 = 2;
-    const EXTRA: u32 = 4;
-    const NAME: u32 = 8;
-    const COMMENT: u32 = 16;
-    let fields = Fields::little_endian(bytes);
-    let flags = fields.u8(3)?;
-    let mut at = 10;
-    if flags & EXTRA != 0 {
-        at += 2 + u64::from(fields.u16(at)?);
-    }
-    for _ in 0..(flags & (NAME | COMMENT)).count_ones() {
-        while fields.u8(at)? != 0 {
-            at += 1;
-        }
-        at += 1;
-    }
-    if flags & HEADER_CHECKSUM != 0 {
-        at += 2;
-    }
-    Ok(&bytes[fields.slice(0, at)?.len()..])
-}
-
-/// The table is built here because the usual crate's 16 KiB of tables would weigh on the browser build.
-fn crc32(bytes: &[u8]) -> u32 {
-    let shift = |crc: u32, _| (crc >> 1) ^ if crc & 1 == 1 { 0xEDB8_8320 } else { 0 };
-    let table: [u32; 256] = std::array::from_fn(|byte| (0..8).fold(byte as u32, shift));
-    !bytes.iter().fold(!0, |crc: u32, &byte| table[usize::from(crc as u8 ^ byte)] ^ (crc >> 8))
-}
-
-pub(super) fn unpack_ccz(bytes: &[u8], options: &DecodeOptions) -> Result<Vec<u8>> {
+pub(super) fn unpack_ccz(
+    bytes: &[u8],
+    key: Option<CczKey>,
+    allowance: &mut Allowance<'_>,
+) -> Result<Vec<u8>> {
     let fields = Fields::big_endian(bytes);
     fields.slice(0, 16)?;
     let (method, version, encrypted) = (fields.u16(4)?, fields.u16(6)?, bytes[3] == b'p');
@@ -57,13 +52,14 @@ pub(super) fn unpack_ccz(bytes: &[u8], options: &DecodeOptions) -> Result<Vec<u8
         return Err(Error::unsupported(cause));
     }
     let body: Cow<'_, [u8]> = if encrypted {
-        decrypt(&bytes[12..], fields.u32(8)?, options.ccz_key)?.into()
+        allowance.take_bytes(bytes.len() as u64)?;
+        decrypt(&bytes[12..], fields.u32(8)?, key)?.into()
     } else {
         bytes[12..].into()
     };
     let stated = Fields::big_endian(&body).number(0, 4)?;
-    options.limits.check_bytes(stated)?;
-    let (content, _) = inflate_within(&body[4..], DataFormat::Zlib, &options.limits)?;
+    allowance.limits.check_bytes(stated)?;
+    let content = inflate(|| ZlibDecoder::new(&body[4..]), allowance)?;
     if content.len() as u64 > stated {
         return Err(Error::malformed(format!("the CCZ states {stated} bytes and holds {}", content.len())));
     }

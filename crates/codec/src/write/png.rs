@@ -23,7 +23,7 @@ pub(super) fn encode(image: &Image, compression: png::Compression) -> Result<Vec
 pub(super) fn compress(image: &Image) -> Result<Vec<u8>> {
     let file = encode(image, png::Compression::Balanced)?;
     let data: Vec<&[u8]> =
-        png_chunks(&file).filter(|(tag, _)| tag == b"IDAT").map(|(_, data)| data).collect();
+        png_chunks(&file).filter(|chunk| chunk.tag == b"IDAT").map(|chunk| chunk.content).collect();
     Ok(data.concat())
 }
 
@@ -40,5 +40,7 @@ pub(super) fn push_chunk(file: &mut Vec<u8>, tag: &[u8; 4], parts: &[&[u8]]) {
     let start = file.len();
     file.extend(tag);
     parts.iter().for_each(|part| file.extend_from_slice(part));
-    file.extend(crc32fast::hash(&file[start..]).to_be_bytes());
+    let mut checksum = flate2::Crc::new();
+    checksum.update(&file[start..]);
+    file.extend(checksum.sum().to_be_bytes());
 }

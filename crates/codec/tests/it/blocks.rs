@@ -5,12 +5,12 @@
 
 use marionet_core::Color;
 
-use crate::files::{astc, ktx, noise, open, pkm};
+use crate::files::{astc, crc32, ktx, noise, open, pkm};
 
 const SIZE: [u32; 2] = [256, 128];
 
 fn checksum(file: &[u8]) -> u32 {
-    crc32fast::hash(open(file).image().as_bytes())
+    crc32(open(file).image().as_bytes())
 }
 
 #[test]

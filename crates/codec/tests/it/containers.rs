@@ -105,3 +105,18 @@ fn an_unknown_pixel_format_is_named() {
         (ErrorKind::Unsupported, "pixel format 0x47 of PVR v2 is not supported")
     );
 }
+
+#[test]
+fn creators_mipmaps_are_read_for_as_long_as_each_is_half_the_last() {
+    let level = |side: u16, grey| pkm("10", 0, [side; 2], &flat_etc1([grey; 3]).repeat(4));
+    let file = open(&cmip(&[level(8, 1), level(4, 2), level(2, 3), level(2, 4)]));
+    assert_eq!((file.header().description().as_str(), file.header().levels()), ("CMIP ETC1", 3));
+    let levels = [file.image(), &file.mipmaps()[0], &file.mipmaps()[1]];
+    assert_eq!(levels.map(|level| (level.width(), level.pixels()[0].r)), [(8, 19), (4, 36), (2, 53)]);
+    assert_eq!(file.blocks().unwrap().levels[1], flat_etc1([2; 3]));
+    for inner in [astc([4, 4], [4, 4], &noise(16, 1)), pvr3(2, 0, [8, 8], 1, &noise(32, 1))] {
+        assert_eq!(open(&gzip(&cmip(std::slice::from_ref(&inner)))).image(), open(&inner).image());
+    }
+    assert_eq!(refusal(&cmip(&[])).message(), "the CMIP has no levels");
+    assert!(refusal(&cmip(&[cmip(&[level(4, 1)])])).message().starts_with("level 0 of the CMIP is not"));
+}

@@ -71,7 +71,7 @@ pub(crate) fn png_row(
     bytes
 }
 
-fn words(words: &[u32]) -> Vec<u8> {
+pub(crate) fn words(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
 }
 
@@ -135,6 +135,11 @@ pub(crate) fn dds(tag: &[u8; 4], [width, height]: [u32; 2], levels: u32, data: &
     [b"DDS ", &words(&header)[..], data].concat()
 }
 
+pub(crate) fn cmip(levels: &[Vec<u8>]) -> Vec<u8> {
+    let lengths: Vec<u32> = levels.iter().map(|level| level.len() as u32).collect();
+    [&b"CMIP"[..], &words(&[levels.len() as u32]), &words(&lengths), &levels.concat()].concat()
+}
+
 /// An ETC1 block of one colour: each of the four-bit channels times 17, plus 2.
 pub(crate) fn flat_etc1([r, g, b]: [u8; 3]) -> [u8; 8] {
     [r * 17, g * 17, b * 17, 0, 0, 0, 0, 0]
@@ -156,4 +161,10 @@ pub(crate) fn ccz(content: &[u8]) -> Vec<u8> {
 
 pub(crate) fn row_of(colors: &[Color]) -> Image {
     Image::from_fn(colors.len() as u32, 1, |x, _| colors[x as usize])
+}
+
+pub(crate) fn crc32(bytes: &[u8]) -> u32 {
+    let mut checksum = flate2::Crc::new();
+    checksum.update(bytes);
+    checksum.sum()
 }

@@ -85,3 +85,40 @@ fn other_files_are_not_taken_for_pictures() {
     assert_eq!(refusal(b"").message(), "the file is empty");
     assert!(refusal(b"version https://git-lfs.github.com/spec/v1\n").message().contains("Git LFS"));
 }
+
+#[test]
+fn a_tga_keeps_its_alpha_however_its_header_counts_the_bits() {
+    let pixels = |kind: &[u8; 7], depth: u8, alpha_bits: u8, body: &[u8]| {
+        let file = [&[1], &kind[..], &[0, 0, 0, 0, 2, 0, 1, 0, depth, alpha_bits], b"n", body].concat();
+        open(&file).into_image().into_bytes()
+    };
+    let (color, red_then_clear_blue) = (&[0, 2, 0, 0, 0, 0, 0], [0, 0xFC, 0x1F, 0]);
+    assert_eq!(pixels(color, 16, 1, &red_then_clear_blue), [255, 0, 0, 255, 0, 0, 255, 0]);
+    assert_eq!(pixels(color, 16, 0, &red_then_clear_blue), [255, 0, 0, 255, 0, 0, 255, 255]);
+    let indexed = [&red_then_clear_blue[..], &[1, 0]].concat();
+    assert_eq!(pixels(&[1, 1, 0, 0, 2, 0, 16], 8, 1, &indexed), [0, 0, 255, 0, 255, 0, 0, 255]);
+    assert_eq!(pixels(color, 24, 8, &[1, 2, 3, 4, 5, 6]), [3, 2, 1, 255, 6, 5, 4, 255]);
+    assert_eq!(pixels(color, 32, 0, &[1, 2, 3, 4, 5, 6, 7, 8]), [3, 2, 1, 4, 7, 6, 5, 8]);
+    assert_eq!(pixels(&[0, 3, 0, 0, 0, 0, 0], 16, 0, &[1, 2, 3, 4]), [1, 1, 1, 2, 3, 3, 3, 4]);
+}
+
+/// A big-endian TIFF of 2×1 pixels with these tags besides.
+fn tiff(tags: &[(u16, u16)], samples: &[u8]) -> Vec<u8> {
+    let mut tags = [tags, &[(256, 2), (257, 1), (273, 8), (279, samples.len() as u16)]].concat();
+    tags.sort_unstable();
+    let entries = tags.iter().flat_map(|&(tag, value)| [tag, 3, 0, 1, value, 0]);
+    let directory = [tags.len() as u16].into_iter().chain(entries).chain([0, 0]).flat_map(u16::to_be_bytes);
+    [b"MM\0*\0\0\0", &[8 + samples.len() as u8][..], samples].concat().into_iter().chain(directory).collect()
+}
+
+#[test]
+fn a_tiff_is_read_as_its_tags_say() {
+    let pixels = |tags: &[_], samples: &[u8]| open(&tiff(tags, samples)).into_image().into_bytes();
+    assert_eq!(pixels(&[(258, 4), (262, 0)], &[0x1F]), [238, 238, 238, 255, 0, 0, 0, 255]);
+    assert_eq!(pixels(&[(258, 8), (262, 1), (277, 2)], &[1, 2, 3, 4]), [1, 1, 1, 2, 3, 3, 3, 4]);
+    assert_eq!(pixels(&[(258, 16), (262, 1), (274, 2)], &[9, 9, 7, 7]), [7, 7, 7, 255, 9, 9, 9, 255]);
+    let premultiplied = tiff(&[(258, 8), (262, 2), (277, 4), (338, 1)], &[9; 8]);
+    assert_eq!(open(&premultiplied).header().premultiplied(), Some(true));
+    let cmyk = tiff(&[(258, 8), (262, 5), (277, 4)], &[9; 8]);
+    assert_eq!(refusal(&cmyk).message(), "a TIFF with CMYK, YCbCr or Lab colour is not supported");
+}

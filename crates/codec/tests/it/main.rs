@@ -6,6 +6,8 @@ mod blocks;
 mod containers;
 mod damage;
 mod files;
+mod hosts;
 mod images;
+mod orientation;
 mod stills;
 mod wrappers;

@@ -99,11 +99,11 @@ fn a_written_file_has_ordinary_permissions_or_those_of_the_one_it_replaces() {
     use std::os::unix::fs::PermissionsExt;
     let folder = tempfile::tempdir().unwrap();
     let (ordinary, written) = (folder.path().join("a"), folder.path().join("b"));
-    let mode = |path| std::fs::metadata(path).unwrap().permissions().mode() & 0o777;
-    std::fs::write(&ordinary, "a").unwrap();
-    marionet_codec::write_atomically(&written, b"b").unwrap();
+    let mode = |path| fs::metadata(path).unwrap().permissions().mode() & 0o777;
+    fs::write(&ordinary, "a").unwrap();
+    write_atomically(&written, b"b").unwrap();
     assert_eq!(mode(&written), mode(&ordinary));
-    std::fs::set_permissions(&written, PermissionsExt::from_mode(0o640)).unwrap();
-    marionet_codec::write_atomically(&written, b"c").unwrap();
+    fs::set_permissions(&written, PermissionsExt::from_mode(0o640)).unwrap();
+    write_atomically(&written, b"c").unwrap();
     assert_eq!(mode(&written), 0o640);
 }

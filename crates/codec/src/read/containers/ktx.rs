@@ -5,6 +5,7 @@ use marionet_core::{Error, Limits, Result};
 use super::{Encoding, Surface, unknown_pixel_format};
 use crate::FileFormat;
 use crate::blocks::Compression;
+use crate::orientation::{Orientation, mirrored};
 use crate::read::fields::Fields;
 
 pub(super) fn version_1<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Surface<'a>> {
@@ -23,11 +24,28 @@ pub(super) fn version_1<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Surface<
     // A lone cube states the length of one face; anything else states that of the whole level.
     let copies = if file.u32(48)? == 0 && file.u32(52)? == 6 { 6 } else { 1 };
     let mut at = HEADER_BYTES + u64::from(file.u32(60)?);
+    surface.orientation = orientation(file, HEADER_BYTES, at).unwrap_or(surface.orientation);
     for _ in 0..surface.level_count(file.u32(56)?) {
         let length = u64::from(file.u32(at)?).max(surface.take_level(file, at + 4)?);
         at += 4 + length.next_multiple_of(4) * copies;
     }
     Ok(surface)
+}
+
+/// From the keys and values between `at` and `end`. Version 1 writes `S=r,T=u`, and version 2 `ru`.
+fn orientation(file: Fields<'_>, mut at: u64, end: u64) -> Option<Orientation> {
+    const KEY: &[u8] = b"KTXorientation\0";
+    while at < end {
+        let entry = file.slice(at + 4, file.u32(at).ok()?.into()).ok()?;
+        // Some writers spell it `KTXOrientation`.
+        if let Some((key, directions)) = entry.split_at_checked(KEY.len())
+            && key.eq_ignore_ascii_case(KEY)
+        {
+            return Some(mirrored(directions.contains(&b'l'), directions.contains(&b'u')));
+        }
+        at += 4 + (entry.len() as u64).next_multiple_of(4);
+    }
+    None
 }
 
 /// By OpenGL's numbers for a format and a data type.
@@ -83,6 +101,8 @@ pub(super) fn version_2<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Surface<
     if u64::from(file.u32(52)?) > FLAGS_IN_DESCRIPTOR {
         surface.premultiplied = Some(file.u8(u64::from(file.u32(48)?) + FLAGS_IN_DESCRIPTOR)? & 1 == 1);
     }
+    let (start, length) = (u64::from(file.u32(56)?), u64::from(file.u32(60)?));
+    surface.orientation = orientation(file, start, start + length).unwrap_or(surface.orientation);
     for level in 0..surface.level_count(file.u32(40)?) {
         surface.take_level(file, file.number(LEVEL_INDEX + u64::from(level) * LEVEL_ENTRY_BYTES, 8)?)?;
     }

@@ -5,11 +5,13 @@ use marionet_core::{Limits, Result};
 use super::{Encoding, Surface, unknown_pixel_format};
 use crate::FileFormat;
 use crate::blocks::Compression;
+use crate::orientation::{Orientation, mirrored};
 use crate::read::fields::Fields;
 
 const HEADER_BYTES: u64 = 52;
 
 pub(super) fn version_2<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Surface<'a>> {
+    const ROWS_RUN_UP: u32 = 0x1_0000;
     let file = Fields::little_endian(bytes);
     let encoding = match file.u8(16)? {
         0x10 => Encoding::RGBA4444,
@@ -27,6 +29,7 @@ pub(super) fn version_2<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Surface<
         other => return Err(unknown_pixel_format(FileFormat::Pvr2, other.into())),
     };
     let mut surface = Surface::new(file.u32(8)?, file.u32(4)?, encoding, limits)?;
+    surface.orientation = mirrored(false, file.u32(16)? & ROWS_RUN_UP != 0);
     // The engine goes by the data's length, not by the stated count, which only parts several surfaces.
     let stated = if file.u32(48)? > 1 { file.u32(12)?.saturating_add(1) } else { u32::MAX };
     let end = HEADER_BYTES + u64::from(file.u32(20)?);
@@ -50,7 +53,19 @@ pub(super) fn version_3<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Surface<
     let copies = u64::from(file.u32(36)?.max(1)) * u64::from(file.u32(40)?.max(1));
     let levels = if file.u32(32)? > 1 { 1 } else { file.u32(44)? };
     surface.take_levels(file, HEADER_BYTES + u64::from(file.u32(48)?), levels, copies)?;
+    let metadata = file.slice(HEADER_BYTES, file.u32(48)?.into())?;
+    surface.orientation = orientation_3(Fields::little_endian(metadata)).unwrap_or(surface.orientation);
     Ok(surface)
+}
+
+/// Each entry of the metadata is its maker's tag, a key, a length and that many bytes.
+fn orientation_3(metadata: Fields<'_>) -> Option<Orientation> {
+    let mut at = 0;
+    while metadata.slice(at, 8).ok()? != b"PVR\x03\x03\0\0\0" {
+        at += 12 + u64::from(metadata.u32(at + 8).ok()?);
+    }
+    let reversed = metadata.slice(at + 12, 2).ok()?;
+    Some(mirrored(reversed[0] != 0, reversed[1] != 0))
 }
 
 /// The code is a number, or four channel letters and their four widths.

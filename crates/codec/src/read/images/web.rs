@@ -4,45 +4,24 @@ use std::fmt::Display;
 use std::io::Cursor;
 
 use glam::UVec2;
-use marionet_core::{Color, Error, Image, Limits, Result};
+use marionet_core::{Color, Error, Image, Result};
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::colorspace::ColorSpace;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::check_plausible;
-use crate::memory::{blank_image, check_memory, zeroed};
+use super::{check_plausible, from_channels};
+use crate::FileFormat;
+use crate::memory::blank_image;
+use crate::read::allowance::Allowance;
 use crate::read::fields::Fields;
-use crate::read::web_headers::jpeg_segments;
-use crate::{FileFormat, TextureHeader};
+use crate::read::refusals::{self, unsupported};
+use crate::read::web_headers::{self, jpeg_segments, webp_chunks};
 
 fn damaged<E: Display>(format: FileFormat) -> impl Fn(E) -> Error {
-    move |cause| {
-        let cause = cause.to_string();
-        Error::malformed(format!(
-            "the {} is damaged or cut short ({})",
-            format.name(),
-            cause.trim_end_matches(['.', '\n'])
-        ))
-    }
+    move |cause| refusals::damaged(format, cause)
 }
 
-/// Lets `fill` write `channels` bytes for each pixel (grey, grey and alpha, RGB or RGBA), and widens them in place.
-fn from_channels(size: UVec2, channels: usize, fill: impl FnOnce(&mut [u8]) -> Result<()>) -> Result<Image> {
-    let mut bytes = zeroed(u64::from(size.x) * u64::from(size.y) * 4)?;
-    let pixels = bytes.len() / 4;
-    fill(&mut bytes[..pixels * channels])?;
-    for index in (0..if channels == 4 { 0 } else { pixels }).rev() {
-        let pixel = match bytes[index * channels..][..channels] {
-            [grey, alpha] => [grey, grey, grey, alpha],
-            [r, g, b] => [r, g, b, 255],
-            ref grey => [grey[0], grey[0], grey[0], 255],
-        };
-        bytes[index * 4..][..4].copy_from_slice(&pixel);
-    }
-    Image::from_rgba(size.x, size.y, bytes)
-}
-
-pub(super) fn png(bytes: &[u8]) -> Result<Image> {
+pub(super) fn png(bytes: &[u8], allowance: &mut Allowance<'_>) -> Result<Image> {
     const BEST_DEFLATE_RATIO: u64 = 1032;
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
@@ -51,18 +30,19 @@ pub(super) fn png(bytes: &[u8]) -> Result<Image> {
     let mut reader = decoder.read_info().map_err(damaged(FileFormat::Png))?;
     let size = UVec2::from(reader.info().size());
     let pixels_per_byte = (BEST_DEFLATE_RATIO * 8).div_ceil(reader.info().bits_per_pixel() as u64);
-    check_plausible(FileFormat::Png, bytes, size.into(), pixels_per_byte)?;
+    check_plausible(FileFormat::Png, bytes, size, pixels_per_byte)?;
+    allowance.take_pixels(size, 4)?;
     from_channels(size, reader.output_color_type().0.samples(), |pixels| {
         reader.next_frame(pixels).map(drop).map_err(damaged(FileFormat::Png))
     })
 }
 
-pub(super) fn jpeg(bytes: &[u8], limits: &Limits) -> Result<Image> {
+pub(super) fn jpeg(bytes: &[u8], allowance: &mut Allowance<'_>) -> Result<Image> {
     // A block of 64 pixels takes at least a bit.
     const MOST_PIXELS_PER_BYTE: u64 = 512;
     const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
     // The decoder would fill the missing part with grey.
-    let scan = jpeg_segments(bytes).last().map_or(0, |(.., start)| start);
+    let scan = jpeg_segments(bytes).last().map_or(0, |segment| segment.whole.start);
     if !bytes[scan..].windows(2).rev().any(|pair| pair == END_OF_IMAGE) {
         return Err(Error::malformed("the JPEG is cut short: it has no end marker"));
     }
@@ -72,32 +52,37 @@ pub(super) fn jpeg(bytes: &[u8], limits: &Limits) -> Result<Image> {
     decoder.decode_headers().map_err(damaged(FileFormat::Jpeg))?;
     let size =
         decoder.dimensions().map_or(UVec2::ZERO, |(width, height)| UVec2::new(width as u32, height as u32));
-    limits.check_texture(size.x, size.y)?;
-    check_plausible(FileFormat::Jpeg, bytes, size.into(), MOST_PIXELS_PER_BYTE)?;
+    check_plausible(FileFormat::Jpeg, bytes, size, MOST_PIXELS_PER_BYTE)?;
     // A progressive file keeps two bytes for every sample beside the pixels.
-    check_memory(size, 12)?;
+    allowance.take_pixels(size, 12)?;
     from_channels(size, 3, |pixels| decoder.decode_into(pixels).map_err(damaged(FileFormat::Jpeg)))
 }
 
-pub(super) fn webp(bytes: &[u8], limits: &Limits) -> Result<Image> {
+pub(super) fn webp(bytes: &[u8], allowance: &mut Allowance<'_>) -> Result<Image> {
     let file = Fields::little_endian(bytes);
     file.slice(8, u64::from(file.u32(4)?) & !1)?;
-    let mut decoder = image_webp::WebPDecoder::new(Cursor::new(bytes)).map_err(damaged(FileFormat::WebP))?;
+    let refusal = |cause| match cause {
+        image_webp::DecodingError::UnsupportedFeature(feature) => unsupported(FileFormat::WebP, feature),
+        cause => refusals::damaged(FileFormat::WebP, cause),
+    };
+    let mut decoder = image_webp::WebPDecoder::new(Cursor::new(bytes)).map_err(refusal)?;
     let size = UVec2::from(decoder.dimensions());
-    limits.check_texture(size.x, size.y)?;
+    // A lossy frame is decoded at the size that it states, before that is compared with the file's.
+    let first_frame = webp_chunks(bytes, 12).find(|chunk| chunk.tag == b"ANMF");
+    let mut parts = first_frame.map_or(webp_chunks(bytes, 12), |frame| webp_chunks(frame.content, 16));
+    if let Some(lossy) = parts.find(|chunk| chunk.tag == b"VP8 ")
+        && web_headers::lossy_webp_size(lossy.content)?.cmpgt(size).any()
+    {
+        return Err(Error::malformed("the WebP's frame is larger than its canvas"));
+    }
     // The decoder may keep a frame and a canvas of its own beside the pixels.
-    check_memory(size, if decoder.is_animated() { 16 } else { 10 })?;
+    allowance.take_pixels(size, if decoder.is_animated() { 16 } else { 10 })?;
     from_channels(size, if decoder.has_alpha() { 4 } else { 3 }, |pixels| {
-        decoder.read_image(pixels).map_err(damaged(FileFormat::WebP))
+        decoder.read_image(pixels).map_err(refusal)
     })
 }
 
-pub(super) fn gif_header(bytes: &[u8]) -> Result<TextureHeader> {
-    let file = Fields::little_endian(bytes);
-    Ok(TextureHeader::true_color(FileFormat::Gif, UVec2::new(file.u16(6)?, file.u16(8)?), true))
-}
-
-pub(super) fn gif(bytes: &[u8], limits: &Limits) -> Result<Image> {
+pub(super) fn gif(bytes: &[u8], allowance: &mut Allowance<'_>) -> Result<Image> {
     // A code of 12 bits stands for at most 4,096 pixels.
     const MOST_PIXELS_PER_BYTE: u64 = 2731;
     let mut options = gif::DecodeOptions::new();
@@ -107,11 +92,14 @@ pub(super) fn gif(bytes: &[u8], limits: &Limits) -> Result<Image> {
     let frame = frame.ok_or_else(|| Error::malformed("the GIF has no frame"))?;
     let (left, top) = (usize::from(frame.left), u32::from(frame.top));
     let size = UVec2::new(frame.width.into(), frame.height.into());
-    limits.check_texture(size.x, size.y)?;
-    check_plausible(FileFormat::Gif, bytes, size.into(), MOST_PIXELS_PER_BYTE)?;
+    allowance.limits.check_texture(size.x, size.y)?;
+    check_plausible(FileFormat::Gif, bytes, size, MOST_PIXELS_PER_BYTE)?;
+    let canvas = web_headers::gif(bytes)?.size;
+    allowance.take_pixels(size, 5)?;
+    allowance.take_pixels(canvas, 4)?;
     let part =
         from_channels(size, 4, |pixels| decoder.read_into_buffer(pixels).map_err(damaged(FileFormat::Gif)))?;
-    let mut image = blank_image(gif_header(bytes)?.size)?;
+    let mut image = blank_image(canvas)?;
     for (from, to) in (0..part.height()).zip(top..image.height()) {
         for (pixel, &color) in image.row_mut(to).iter_mut().skip(left).zip(part.row(from)) {
             *pixel = if color.a == 0 { Color::TRANSPARENT } else { color };
