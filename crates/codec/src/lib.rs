@@ -18,6 +18,7 @@ mod memory;
 mod orientation;
 mod pixel_format;
 mod read;
+mod separate_alpha;
 mod texture_file;
 #[cfg(feature = "encode")]
 mod write;
@@ -28,7 +29,8 @@ pub use format::{FileFormat, sniff};
 pub use header::TextureHeader;
 pub use memory::check_memory;
 pub use pixel_format::PixelFormat;
-pub use read::{CczKey, DecodeOptions, decode, decode_with, read_header, unpack};
+pub use read::{CczKey, Decode, DecodeOptions, decode, decode_with, read_header, unpack};
+pub use separate_alpha::{PageLayout, SeparateAlpha, Verdict};
 pub use texture_file::TextureFile;
 #[cfg(feature = "encode")]
 pub use write::{AnimationEncoder, AnimationFormat, Save, StillFormat, Timing, downscale};

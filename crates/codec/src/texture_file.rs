@@ -1,7 +1,7 @@
 //! A decoded file, and how it becomes a texture.
 
-use glam::{UVec2, Vec2};
-use marionet_core::{AlphaMode, BlockFormat, Blocks, Color, Image, TextureData};
+use glam::UVec2;
+use marionet_core::{AlphaMode, Blocks, Color, Image, TextureData};
 
 use crate::alpha::Evidence;
 use crate::header::Storage;
@@ -11,11 +11,12 @@ use crate::{AlphaPolicy, FileFormat, PixelFormat, TextureHeader};
 /// The pixels of a picture file, unchanged, with its mipmaps and compressed blocks.
 #[derive(Clone, Debug)]
 pub struct TextureFile {
-    header: TextureHeader,
-    image: Image,
-    mipmaps: Vec<Image>,
-    blocks: Option<Blocks>,
-    has_companion: bool,
+    pub(crate) header: TextureHeader,
+    pub(crate) image: Image,
+    pub(crate) mipmaps: Vec<Image>,
+    pub(crate) blocks: Option<Blocks>,
+    /// Whether its alpha was stored apart, and has been joined to it.
+    pub(crate) has_separate_alpha: bool,
 }
 
 impl TextureFile {
@@ -25,7 +26,7 @@ impl TextureFile {
         mipmaps: Vec<Image>,
         blocks: Option<Blocks>,
     ) -> Self {
-        Self { header, image, mipmaps, blocks, has_companion: false }
+        Self { header, image, mipmaps, blocks, has_separate_alpha: false }
     }
 
     /// Pixels that were decoded elsewhere, to be treated like those of an RGBA PNG.
@@ -79,29 +80,6 @@ impl TextureFile {
         self.blocks.as_ref()
     }
 
-    /// Whether this is ETC1, whose alpha may lie in a file of the same path plus `@alpha`.
-    pub fn takes_alpha_companion(&self) -> bool {
-        !self.has_companion && self.blocks.as_ref().is_some_and(|blocks| blocks.format == BlockFormat::Etc1)
-    }
-
-    /// Takes alpha from the red channel of `companion`, which is stretched if it is of another size.
-    #[must_use]
-    pub fn with_alpha_companion(mut self, companion: Self) -> Self {
-        let sources = || std::iter::once(&companion.image).chain(&companion.mipmaps);
-        for level in std::iter::once(&mut self.image).chain(&mut self.mipmaps) {
-            let smallest_that_covers = sources().rfind(|source| source.width() >= level.width());
-            take_alpha(level, smallest_that_covers.unwrap_or(&companion.image));
-        }
-        let same_size = self.header.size == companion.header.size;
-        self.blocks = self.blocks.zip(companion.blocks).and_then(|(mut color, alpha)| {
-            let pairs = same_size && color.format == alpha.format && color.levels.len() == alpha.levels.len();
-            color.alpha_levels = Some(alpha.levels);
-            pairs.then_some(color)
-        });
-        self.has_companion = true;
-        self
-    }
-
     /// Whether `policy` takes the stored pixels for premultiplied.
     pub fn is_premultiplied(&self, policy: AlphaPolicy) -> bool {
         self.judge(policy).0
@@ -112,7 +90,7 @@ impl TextureFile {
     pub fn into_texture(mut self, policy: AlphaPolicy, reduce_to: Option<PixelFormat>) -> TextureData {
         let alpha = if self.settle_alpha(policy) {
             AlphaMode::Premultiplied
-        } else if self.has_companion {
+        } else if self.has_separate_alpha && (self.is_lossy() || !self.mipmaps.is_empty()) {
             AlphaMode::MultiplyAfterFilter
         } else if self.is_premultiplied_on_loading(policy) {
             self.image = self.image.premultiplied();
@@ -120,7 +98,8 @@ impl TextureFile {
         } else {
             AlphaMode::Straight
         };
-        let reducible = self.mipmaps.is_empty() && !self.is_lossy();
+        // The format that a plist names for colour alone would drop the alpha again.
+        let reducible = self.mipmaps.is_empty() && !self.is_lossy() && !self.has_separate_alpha;
         if let Some(format) = reduce_to.filter(|_| reducible) {
             format.reduce(&mut self.image);
         }
@@ -129,7 +108,7 @@ impl TextureFile {
             .expect("the readers work out each level's size by halving");
         // A pair of block textures is always multiplied after filtering.
         let data =
-            match self.blocks.filter(|_| !self.has_companion || alpha == AlphaMode::MultiplyAfterFilter) {
+            match self.blocks.filter(|_| !self.has_separate_alpha || alpha == AlphaMode::MultiplyAfterFilter) {
                 Some(blocks) => data.with_blocks(blocks),
                 None => data,
             };
@@ -145,9 +124,10 @@ impl TextureFile {
 
     fn is_premultiplied_on_loading(&self, policy: AlphaPolicy) -> bool {
         use FileFormat::{Bmp, Gif, Png, Tiff, WebP};
+        let is_color_with_alpha = matches!(self.header.format, Png | WebP | Tiff | Gif | Bmp)
+            && self.header.storage == Storage::ColorAlpha;
         matches!(policy, AlphaPolicy::Cocos | AlphaPolicy::CocosPremultipliedPvr)
-            && matches!(self.header.format, Png | WebP | Tiff | Gif | Bmp)
-            && self.header.storage == Storage::ColorAlpha
+            && (is_color_with_alpha || self.has_separate_alpha)
     }
 
     /// Whether the stored pixels are premultiplied, and whether colour lies under their alpha 0.
@@ -162,7 +142,7 @@ impl TextureFile {
             AlphaPolicy::Straight | AlphaPolicy::Premultiplied => true,
             AlphaPolicy::Guess => flagged,
         };
-        let evidence = Evidence::gather(&self.image, self.is_lossy());
+        let evidence = Evidence::gather(&self.image, self.is_lossy() || self.header.format == FileFormat::Jpeg);
         let verdict =
             if claimed { evidence.allows_premultiplied() } else { evidence.suggests_premultiplied() };
         (verdict, evidence.has_hidden_color())
@@ -181,31 +161,6 @@ impl TextureFile {
     }
 }
 
-fn size_of(image: &Image) -> UVec2 {
+pub(crate) fn size_of(image: &Image) -> UVec2 {
     UVec2::new(image.width(), image.height())
-}
-
-/// Sets the alpha of `level` to the red of `source`, sampled as a GPU would at the same coordinates.
-fn take_alpha(level: &mut Image, source: &Image) {
-    if source.pixels().is_empty() {
-        return;
-    }
-    if size_of(level) == size_of(source) {
-        level.pixels_mut().iter_mut().zip(source.pixels()).for_each(|(pixel, alpha)| pixel.a = alpha.r);
-        return;
-    }
-    let step = size_of(source).as_vec2() / size_of(level).as_vec2();
-    let last = size_of(source) - 1;
-    for y in 0..level.height() {
-        for (x, pixel) in level.row_mut(y).iter_mut().enumerate() {
-            let place = ((Vec2::new(x as f32, y as f32) + 0.5) * step - 0.5).max(Vec2::ZERO);
-            let low = place.as_uvec2().min(last);
-            let (high, blend) = ((low + 1).min(last), place.fract());
-            let along = |y: u32| {
-                let [left, right] = [low.x, high.x].map(|x| f32::from(source.row(y)[x as usize].r));
-                left + (right - left) * blend.x
-            };
-            pixel.a = (along(low.y) * (1.0 - blend.y) + along(high.y) * blend.y + 0.5) as u8;
-        }
-    }
 }

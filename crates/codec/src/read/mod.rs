@@ -96,6 +96,34 @@ pub fn decode_with(
     stored.map(TextureFile::upright)
 }
 
+/// Reads an [`Image`] from the bytes of a picture file, which is recognised by its content.
+///
+/// ```
+/// # use marionet_codec::Decode;
+/// # use marionet_core::{Image, Limits};
+/// let pkm = b"PKM 10\0\0\0\x04\0\x04\0\x04\0\x03\xF0\0\0\x02\0\0\0\0";
+/// assert!(Image::recognizes(pkm));
+/// assert_eq!(Image::decode(pkm, &Limits::default())?.height(), 3);
+/// # Ok::<(), marionet_core::Error>(())
+/// ```
+pub trait Decode: Sized {
+    /// Whether the bytes start as a picture file does, or as a gzip or CCZ wrapper.
+    fn recognizes(bytes: &[u8]) -> bool;
+
+    /// The file's own pixels. Colour is not divided by alpha, and a photo is not turned.
+    fn decode(bytes: &[u8], limits: &Limits) -> Result<Self>;
+}
+
+impl Decode for Image {
+    fn recognizes(bytes: &[u8]) -> bool {
+        sniff(bytes).is_some()
+    }
+
+    fn decode(bytes: &[u8], limits: &Limits) -> Result<Self> {
+        decode(bytes, &DecodeOptions { limits: limits.clone(), ..DecodeOptions::default() }).map(TextureFile::into_image)
+    }
+}
+
 /// Reads a picture file's format and size without decoding its pixels. A wrapper has to be unpacked.
 pub fn read_header(bytes: &[u8], options: &DecodeOptions) -> Result<TextureHeader> {
     stored_header(&unpack(bytes, options)?, wrapper_of(bytes), options).map(TextureHeader::upright)
