@@ -19,7 +19,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use marionet_codec::CczKey;
+use marionet_codec::{CczKey, SeparateAlpha};
 use marionet_core::{Error, Limits, Result};
 
 pub use frame_animation::{AnimationFrame, FrameAnimation, frames_started};
@@ -40,6 +40,8 @@ pub struct AssetOptions {
     pub ccz_key: Option<CczKey>,
     /// Whether sprites take PVR v2 files, which cannot say, to be premultiplied.
     pub premultiplied_pvr: bool,
+    /// Where to find the alpha of pages and textures that have none of their own.
+    pub separate_alpha: SeparateAlpha,
     /// Above this many bytes, textures and rigs that nothing uses are dropped, longest unused first.
     /// A rig counts for the size of its file.
     pub cache_bytes: Option<usize>,

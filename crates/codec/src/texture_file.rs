@@ -108,7 +108,8 @@ impl TextureFile {
             .expect("the readers work out each level's size by halving");
         // A pair of block textures is always multiplied after filtering.
         let data =
-            match self.blocks.filter(|_| !self.has_separate_alpha || alpha == AlphaMode::MultiplyAfterFilter) {
+            match self.blocks.filter(|_| !self.has_separate_alpha || alpha == AlphaMode::MultiplyAfterFilter)
+            {
                 Some(blocks) => data.with_blocks(blocks),
                 None => data,
             };
@@ -142,7 +143,8 @@ impl TextureFile {
             AlphaPolicy::Straight | AlphaPolicy::Premultiplied => true,
             AlphaPolicy::Guess => flagged,
         };
-        let evidence = Evidence::gather(&self.image, self.is_lossy() || self.header.format == FileFormat::Jpeg);
+        let evidence =
+            Evidence::gather(&self.image, self.is_lossy() || self.header.format == FileFormat::Jpeg);
         let verdict =
             if claimed { evidence.allows_premultiplied() } else { evidence.suggests_premultiplied() };
         (verdict, evidence.has_hidden_color())

@@ -70,7 +70,7 @@
 pub mod demo;
 
 pub use glam;
-pub use marionet_codec::CczKey;
+pub use marionet_codec::{CczKey, Decode, SeparateAlpha};
 #[cfg(feature = "export")]
 pub use marionet_codec::{Save, StillFormat};
 pub use marionet_core::{

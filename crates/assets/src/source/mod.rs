@@ -38,10 +38,24 @@ pub trait Source: Send + Sync {
         None
     }
 
+    /// Decodes a PNG, JPEG, WebP, GIF or BMP with the host's own decoder, such as a browser's. `None` leaves
+    /// it to Marionet.
+    ///
+    /// `size` has passed the limits. `file` is unwrapped and holds no orientation, gamma or colour profile, so
+    /// that all hosts agree. Give its pixels as stored, without multiplying them by alpha.
+    fn decode_image(
+        &self,
+        _path: &str,
+        _file: &[u8],
+        _size: glam::UVec2,
+    ) -> Option<Result<marionet_core::Image>> {
+        None
+    }
+
     /// Decodes a picture file. A host with decoders of its own, such as a browser, steps in here.
     #[doc(hidden)]
-    fn decode(&self, _path: &str, bytes: &[u8], options: &DecodeOptions) -> Result<TextureFile> {
-        marionet_codec::decode(bytes, options)
+    fn decode(&self, path: &str, bytes: &[u8], options: &DecodeOptions) -> Result<TextureFile> {
+        marionet_codec::decode_with(bytes, options, |file, size| self.decode_image(path, file, size))
     }
 }
 

@@ -120,7 +120,8 @@ impl Decode for Image {
     }
 
     fn decode(bytes: &[u8], limits: &Limits) -> Result<Self> {
-        decode(bytes, &DecodeOptions { limits: limits.clone(), ..DecodeOptions::default() }).map(TextureFile::into_image)
+        decode(bytes, &DecodeOptions { limits: limits.clone(), ..DecodeOptions::default() })
+            .map(TextureFile::into_image)
     }
 }
 

@@ -104,7 +104,8 @@ impl TextureFile {
         }));
         let with_alpha = (0..size.y).flat_map(|y| {
             let row = mask.image.row((u64::from(y) * u64::from(mask_size.y) / u64::from(size.y)) as u32);
-            let under = move |x: u64| alpha_of(row[(x * u64::from(mask_size.x) / u64::from(size.x)) as usize]);
+            let under =
+                move |x: u64| alpha_of(row[(x * u64::from(mask_size.x) / u64::from(size.x)) as usize]);
             (0..).zip(self.image.row(y)).map(move |(x, &color)| (color, under(x)))
         });
         match (name_says_alpha, same_shape(size, mask_size)) {
@@ -172,5 +173,6 @@ fn outlines(pixels: impl Iterator<Item = (Color, u8)> + Clone) -> bool {
     let (clear_count, solid_count) = (clear.clone().count(), solid.clone().count());
     let background = clear.clone().sum::<DVec3>() / clear_count.max(1) as f64;
     let is_background = |color: &DVec3| (color - background).abs().max_element() <= NOISE.into();
-    clear.filter(is_background).count() * 4 > clear_count * 3 && solid.filter(is_background).count() * 2 < solid_count
+    clear.filter(is_background).count() * 4 > clear_count * 3
+        && solid.filter(is_background).count() * 2 < solid_count
 }

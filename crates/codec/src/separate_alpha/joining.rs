@@ -49,11 +49,12 @@ impl TextureFile {
     fn rows_from(&self, top: u32, size: UVec2) -> Self {
         let apart = self.header.size.y.trailing_zeros().min(size.max_element().ilog2() + 1).max(1);
         let levels = || (0..apart).zip(std::iter::once(&self.image).chain(&self.mipmaps));
-        let area = |level: u32| PixelRect::new(0, top >> level, (size.x >> level).max(1), (size.y >> level).max(1));
+        let area =
+            |level: u32| PixelRect::new(0, top >> level, (size.x >> level).max(1), (size.y >> level).max(1));
         let blocks = self.blocks.as_ref().filter(|blocks| is_etc_color(blocks.format)).and_then(|blocks| {
-            let cut = levels().zip(&blocks.levels).map(|((level, whole), stored)| {
-                cut_blocks(stored, whole.width(), area(level))
-            });
+            let cut = levels()
+                .zip(&blocks.levels)
+                .map(|((level, whole), stored)| cut_blocks(stored, whole.width(), area(level)));
             Some(Blocks::new(blocks.format, cut.collect::<Option<_>>()?))
         });
         let mut mipmaps: Vec<Image> = levels().map(|(level, whole)| whole.crop(area(level))).collect();
@@ -81,7 +82,11 @@ fn take_alpha(level: &mut Image, source: &Image, alpha_of: fn(Color) -> u8) {
         return;
     }
     if size_of(level) == size_of(source) {
-        level.pixels_mut().iter_mut().zip(source.pixels()).for_each(|(pixel, &mask)| pixel.a = alpha_of(mask));
+        level
+            .pixels_mut()
+            .iter_mut()
+            .zip(source.pixels())
+            .for_each(|(pixel, &mask)| pixel.a = alpha_of(mask));
         return;
     }
     let step = size_of(source).as_vec2() / size_of(level).as_vec2();

@@ -42,7 +42,9 @@ impl FromStr for SeparateAlpha {
             ("auto", _) => Ok(Self::Auto),
             ("none", _) => Ok(Self::None),
             ("below", _) => Ok(Self::Below),
-            (_, Some(suffix)) if !suffix.is_empty() && !suffix.contains(['/', '\\']) => Ok(Self::Suffix(suffix.into())),
+            (_, Some(suffix)) if !suffix.is_empty() && !suffix.contains(['/', '\\']) => {
+                Ok(Self::Suffix(suffix.into()))
+            }
             _ => Err(Error::invalid_argument(format!("{text:?} does not say where alpha is stored"))
                 .with_help("write auto, none, below, or the end of the masks' names as in suffix:_alpha")),
         }
