@@ -22,6 +22,7 @@ mod limits;
 mod loose;
 #[doc(hidden)]
 pub mod number;
+mod pending;
 mod rect;
 mod region;
 mod reused;
@@ -44,6 +45,7 @@ pub use frame::Frame;
 pub use glam;
 pub use image::Image;
 pub use limits::Limits;
+pub use pending::gather;
 pub use rect::{PixelRect, Rect};
 pub use region::{Region, RegionMesh, Turn};
 pub use texture::{

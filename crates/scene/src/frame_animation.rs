@@ -83,6 +83,12 @@ impl Player {
         (before != (self.pass, self.reached)).then_some(shown.frame())
     }
 
+    /// Steps of work to advance by `seconds`, which reaches each frame at most twice.
+    pub(crate) fn work(&self, seconds: f64) -> u64 {
+        let passes = (seconds / self.animation.duration()).min(2.0);
+        20 + (passes * 4.0 * self.animation.frames().len() as f64) as u64
+    }
+
     fn reach(&mut self, count: usize, events: &mut Vec<FrameEvent>) {
         for index in
             (self.reached..count).filter(|&index| !self.animation.frames()[index].notification().is_empty())

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use glam::Vec2;
-use marionet_core::{DrawList, Error, Rect, Result, View};
-use marionet_skeleton::Skeleton;
+use marionet_core::{Budget, CancelToken, DrawList, Error, Limits, Rect, Result, View};
+use marionet_skeleton::{Skeleton, cost};
 
 use crate::draw::{DrawStats, Drawing};
 use crate::frame_animation::{FrameEvent, Player};
-use crate::tree::{Content, Index, MOVED, NodeId, NodeMut, NodeRef, ROOT, Tree, not_a};
+use crate::tree::{Content, Index, Kind, MOVED, NodeId, NodeMut, NodeRef, ROOT, Tree, not_a};
 
 /// A tree of sprites and skeletons. Points, origin at the bottom left, y up, as in Cocos2d-x.
 ///
@@ -142,6 +142,41 @@ impl Scene {
         self.step(seconds, |group| group.iter_mut().for_each(|node| node.1.fast_forward(seconds)));
     }
 
+    /// As [`fast_forward`](Self::fast_forward), for a time or a scene that others chose.
+    ///
+    /// # Errors
+    ///
+    /// If the time is over [`Limits::animation_seconds`], or stepping through it is more work than
+    /// [`Limits::memory_bytes`] allows; nothing has moved then. If `cancel` is cancelled, it stops part of the way.
+    pub fn fast_forward_within(&mut self, seconds: f64, limits: &Limits, cancel: &CancelToken) -> Result<()> {
+        limits.check_seconds(seconds)?;
+        let budget = Budget::with_cancel(limits, cancel.clone());
+        let skeletons =
+            self.tree.skeletons.iter().map(|(_, skeleton)| cost::fast_forward_work(skeleton, seconds));
+        let players = self.players.values().map(|player| player.work(seconds));
+        budget.work("stepping through that time", skeletons.chain(players).fold(0, u64::saturating_add))?;
+        self.step(seconds, |group| {
+            // A cancelled budget stays so, and is asked again below.
+            let _ = group
+                .iter_mut()
+                .try_for_each(|node| cost::fast_forward_until_cancelled(&mut node.1, seconds, &budget));
+        });
+        budget.check_cancel()
+    }
+
+    /// About how much work it is to [`advance`](Self::advance) by `seconds` and then to [`draw`](Self::draw), in
+    /// the steps that [`Limits::memory_bytes`] bounds. Painting is not part of it.
+    pub fn work(&self, seconds: f64) -> u64 {
+        const STEPS_FOR_A_NODE: u64 = 12;
+        let skeletons = self.tree.skeletons.iter().map(|(_, skeleton)| cost::frame_work(skeleton, seconds));
+        let players = self.players.values().map(|player| player.work(seconds));
+        let nodes = self.tree.nodes.iter().map(|node| match &node.kind {
+            Kind::Sprite(sprite) => STEPS_FOR_A_NODE + sprite.most_vertices(),
+            _ => STEPS_FOR_A_NODE,
+        });
+        skeletons.chain(players).chain(nodes).fold(0, u64::saturating_add)
+    }
+
     /// What frame animations reported during the last [`advance`](Self::advance). A skeleton keeps its
     /// own events: see [`Skeleton::drain_events`].
     pub fn frame_events(&self) -> &[FrameEvent] {
@@ -165,7 +200,6 @@ impl Scene {
     }
 
     /// The list that the last [`draw`](Self::draw) returned.
-    #[doc(hidden)]
     pub fn last_drawn(&self) -> &DrawList {
         self.drawing.list()
     }

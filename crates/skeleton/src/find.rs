@@ -13,15 +13,11 @@ pub trait Find<Id> {
 }
 
 macro_rules! findable {
-    ($($id:ident in $list:ident, $what:literal $(, by $search:ident)?;)*) => {$(
+    ($($id:ident in $list:ident, $what:literal;)*) => {$(
         impl Find<$id> for &str {
             fn find_in(self, rig: &Rig) -> Result<$id> {
-                $(if let Some(id) = rig.$search(self) {
-                    return Ok(id);
-                })?
-                let names = || rig.$list.iter().map(|item| &*item.name);
-                let found = names().position(|name| name == self).map($id::new);
-                found.ok_or_else(|| rig.unknown($what, self, &mut names()))
+                let found = rig.names.$list.find(&rig.$list, |item| &item.name, self).map($id::new);
+                found.ok_or_else(|| rig.unknown($what, self, &mut rig.$list.iter().map(|item| &*item.name)))
             }
         }
 
@@ -42,7 +38,7 @@ macro_rules! findable {
 
 findable! {
     BoneId in bones, "bone";
-    SlotId in slots, "slot", by search_slots;
+    SlotId in slots, "slot";
     AnimationId in animations, "animation";
     SkinId in skins, "skin";
     ConstraintId in constraints, "constraint";

@@ -1,12 +1,14 @@
 //! Spine 3.6 to 4.3 skeletons for Marionet: posing, playback and dress-up.
 
 mod apply;
+pub mod cost;
 mod dispatch;
 mod draw;
 mod dress;
 mod find;
 mod info;
 mod math;
+mod names;
 mod play;
 mod pose;
 mod rig;
@@ -19,7 +21,7 @@ mod solve;
 
 #[doc(hidden)]
 pub use dress::{Costume, Layer, Move, Piece, RegionUse, Relocation};
-pub use dress::{Fit, Item, Loan, Outfit, Pictures, Swap};
+pub use dress::{Fit, Item, Loan, Outfit, Pictures, Swap, wear_within};
 pub use find::Find;
 pub use info::{
     AnimationInfo, AttachmentInfo, AttachmentType, BoneInfo, BonePose, ConstraintInfo, ConstraintType,

@@ -101,15 +101,14 @@ impl Emitter<'_> {
         mut observer: Option<&mut Observer<'_>>,
     ) {
         let Some(skeleton) = self.tree.skeleton(node) else { return };
-        let props = self.order.props_of(node);
-        if observer.is_none() && props.clone().next().is_none() {
+        if observer.is_none() && self.order.props_of(node).next().is_none() {
             return skeleton.emit(list, placement);
         }
         skeleton.emit_with(list, placement, |slot, list| {
             if let Some(observer) = &mut observer {
                 observer(node, Some(slot), list);
             }
-            for (_, prop) in props.clone().filter(|(at, _)| *at == slot) {
+            for prop in self.order.props_at(node, slot) {
                 self.emit(prop, list, observer.as_deref_mut());
             }
         });

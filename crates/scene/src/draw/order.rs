@@ -122,6 +122,13 @@ impl Order {
         props.iter().filter_map(|prop| Some((prop.host?.slot, prop.node)))
     }
 
+    /// The props at one slot of a skeleton, back to front.
+    pub(super) fn props_at(&self, skeleton: Index, slot: SlotId) -> impl Iterator<Item = Index> {
+        let key = Some((skeleton, slot.index()));
+        let from_first = &self.props[self.props.partition_point(|prop| prop.host_key() < key)..];
+        from_first.iter().take_while(move |prop| prop.host_key() == key).map(|prop| prop.node)
+    }
+
     /// The first of a node's props, or else the node, that passes the test.
     pub(super) fn find_from_top(&self, node: Index, test: &dyn Fn(&Index) -> bool) -> Option<Index> {
         let prop = self.props_of(node).rev().find_map(|(_, prop)| self.find_from_top(prop, test));

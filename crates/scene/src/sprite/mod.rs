@@ -94,6 +94,12 @@ impl Sprite {
         Ok(Self { mode: Mode::NinePatch(patch.center), ..Self::new(inside) })
     }
 
+    /// The most vertices, or triangles if they are more, that it draws.
+    pub(crate) fn most_vertices(&self) -> u64 {
+        let sliced = if matches!(self.mode, Mode::Stretched | Mode::Centered) { 4 } else { 36 };
+        self.frame().map_or(sliced, |frame| frame_vertices(frame).max(sliced))
+    }
+
     fn of(picture: Picture) -> Self {
         let flip = [false; 2];
         Self {
@@ -238,4 +244,9 @@ pub(crate) fn rect_frame(texture: Texture, rect: Rect, rotated: bool) -> Frame {
         texture,
         region.turned(if rotated { Turn::Clockwise } else { Turn::None }),
     )
+}
+
+/// The vertices of a frame, or its triangles if they are more.
+pub(crate) fn frame_vertices(frame: &Frame) -> u64 {
+    frame.region().mesh.as_ref().map_or(4, |mesh| mesh.positions().len().max(mesh.indices().len() / 3) as u64)
 }

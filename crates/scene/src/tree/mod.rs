@@ -26,12 +26,13 @@ pub struct NodeId {
 }
 
 impl NodeId {
-    #[doc(hidden)]
+    /// The handle as plain numbers, to pass through another language.
     pub fn to_parts(self) -> [u32; 2] {
         [self.index, self.generation]
     }
 
-    #[doc(hidden)]
+    /// The handle that gave these [parts](Self::to_parts). Other numbers give a stale handle, or that of
+    /// another node.
     pub fn from_parts([index, generation]: [u32; 2]) -> Self {
         Self { index, generation: generation | 1 }
     }

@@ -31,6 +31,7 @@ pub use inventory::{Costume, Layer, Move, Piece, RegionUse, Relocation};
 pub use outfit::{Item, Outfit, Pictures};
 pub(crate) use recent_cuts::RecentCuts;
 pub use swap::{Fit, Swap};
+pub use wear::wear_within;
 
 use crate::rig::{SkinId, SlotId};
 use slot::{Changes, SlotDress};

@@ -11,6 +11,12 @@ use super::Swap;
 pub trait Pictures {
     /// The picture called `key`.
     fn picture(&self, key: &str) -> Result<Frame>;
+
+    /// What to ask in place of `self` for all the pictures of one outfit or item, so that they can share
+    /// their look-ups and one budget.
+    fn for_one_outfit(&self) -> Option<Box<dyn Pictures + '_>> {
+        None
+    }
 }
 
 impl<F: Fn(&str) -> Result<Frame>> Pictures for F {

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use marionet_core::{Error, ErrorKind, Result};
+use marionet_core::{Budget, Error, ErrorKind, Result, gather};
 
 use super::slot::{Change, Substitute};
 use super::{Item, Outfit, Pictures, Swap};
+use crate::cost::charge_fitting;
 use crate::draw::from_bytes;
 use crate::rig::SkinId;
 use crate::{Rig, Skeleton, SlotId};
@@ -19,13 +20,24 @@ pub(super) struct Worn {
     item: Arc<Item>,
     skins: Vec<SkinId>,
     changes: Vec<(SlotId, Change)>,
+    /// The most that its pictures add to a pose.
+    vertices: u64,
 }
 
 impl Worn {
-    fn new(item: &Arc<Item>, rig: &Rig, pictures: &dyn Pictures) -> Result<Arc<Self>> {
+    fn new(item: &Arc<Item>, rig: &Rig, pictures: &dyn Pictures, budget: &Budget) -> Result<Arc<Self>> {
         let resolve = || {
             let skins = item.skins.iter().map(|name| rig.find(name)).collect::<Result<_>>()?;
-            Ok(Arc::new(Self { item: Arc::clone(item), skins, changes: changes_of(item, rig, pictures)? }))
+            let changes = changes_of(item, rig, pictures)?;
+            let fitted = changes.iter().map(|(slot, change)| match change {
+                Change::Swap(_, Substitute::Picture(picture, _)) | Change::Overlay(_, picture, _) => {
+                    rig.fitted_vertices(*slot, picture)
+                }
+                _ => 1,
+            });
+            let vertices = fitted.fold(1, u64::saturating_add);
+            charge_fitting(vertices, budget)?;
+            Ok(Arc::new(Self { item: Arc::clone(item), skins, changes, vertices }))
         };
         resolve().map_err(|error: Error| error.at(format!("item {:?}", item.name)))
     }
@@ -37,14 +49,15 @@ fn changes_of(item: &Item, rig: &Rig, pictures: &dyn Pictures) -> Result<Vec<(Sl
         let only = rig.find_key(slot, swap.attachment.as_deref())?;
         Ok((slot, only, pictures.picture(&swap.picture)?, swap.placing.checked()?))
     };
+    let pictured = gather(item.swaps.iter().chain(&item.overlays).map(load))?;
     let mut changes = Vec::new();
-    for entry in &item.swaps {
-        let (slot, only, picture, placing) = load(entry)?;
-        changes.push((slot, Change::Swap(only, Substitute::Picture(picture, placing))));
-    }
-    for entry in &item.overlays {
-        let (slot, only, picture, placing) = load(entry)?;
-        changes.push((slot, Change::Overlay(only, picture, placing)));
+    for (place, (slot, only, picture, placing)) in pictured.into_iter().enumerate() {
+        let change = if place < item.swaps.len() {
+            Change::Swap(only, Substitute::Picture(picture, placing))
+        } else {
+            Change::Overlay(only, picture, placing)
+        };
+        changes.push((slot, change));
     }
     for (slot, color) in &item.dyes {
         changes.push((rig.find(slot)?, Change::Dye(from_bytes(*color))));
@@ -66,6 +79,21 @@ fn check_overlays<'a>(items: impl Iterator<Item = &'a Item>) -> Result<()> {
     Ok(())
 }
 
+/// As [`Skeleton::wear`], charged to `budget`.
+pub fn wear_within(
+    skeleton: &mut Skeleton,
+    outfit: &Outfit,
+    pictures: &dyn Pictures,
+    budget: &Budget,
+) -> Result<()> {
+    check_overlays(outfit.items())?;
+    let items = gather(outfit.items.iter().map(|item| Worn::new(item, &skeleton.rig, pictures, budget)))?;
+    let skins: Vec<SkinId> = items.iter().flat_map(|worn| worn.skins.iter().copied()).collect();
+    skeleton.rig.charge_skins(&skins, budget)?;
+    skeleton.wear_items(items);
+    Ok(())
+}
+
 impl Skeleton {
     /// Wears `outfit` in place of the one before, with its pictures from `pictures`.
     ///
@@ -74,21 +102,21 @@ impl Skeleton {
     ///
     /// # Errors
     ///
-    /// If a slot, attachment, skin or picture is not found, or there are over 1,024 overlays.
-    /// Nothing changes then.
+    /// If a slot, attachment, skin or picture is not found, there are over 1,024 overlays, or it all takes more
+    /// than the `memory_bytes` that the rig was read under. Nothing changes then.
     pub fn wear(&mut self, outfit: &Outfit, pictures: &impl Pictures) -> Result<()> {
-        check_overlays(outfit.items())?;
-        let items =
-            outfit.items.iter().map(|item| Worn::new(item, &self.rig, pictures)).collect::<Result<_>>()?;
-        self.wear_items(items);
-        Ok(())
+        let (batch, budget) = (pictures.for_one_outfit(), Budget::new(&self.rig.limits));
+        wear_within(self, outfit, batch.as_deref().unwrap_or(pictures), &budget)
     }
 
     /// Adds one item over the outfit, in place of any of the same name. An error changes nothing.
     pub fn put_on(&mut self, item: Item, pictures: &impl Pictures) -> Result<()> {
         let mut items = self.items_except(&item.name);
         check_overlays(items.iter().map(|worn| &*worn.item).chain([&item]))?;
-        items.push(Worn::new(&Arc::new(item), &self.rig, pictures)?);
+        let (batch, budget) = (pictures.for_one_outfit(), Budget::new(&self.rig.limits));
+        let worn = Worn::new(&Arc::new(item), &self.rig, batch.as_deref().unwrap_or(pictures), &budget)?;
+        self.rig.charge_skins(&worn.skins, &budget)?;
+        items.push(worn);
         self.wear_items(items);
         Ok(())
     }
@@ -107,6 +135,11 @@ impl Skeleton {
     /// directly are not part of it.
     pub fn outfit(&self) -> Outfit {
         Outfit { items: self.dress.items.iter().map(|worn| Arc::clone(&worn.item)).collect() }
+    }
+
+    /// The most that the outfit's pictures add to a pose.
+    pub(crate) fn outfit_vertices(&self) -> u64 {
+        self.dress.items.iter().map(|worn| worn.vertices).fold(0, u64::saturating_add)
     }
 
     fn items_except(&self, name: &str) -> Vec<Arc<Worn>> {

@@ -2,11 +2,9 @@
 
 use std::sync::{Arc, OnceLock};
 
-use marionet_core::{Limits, Result};
-
 use super::{
-    Animation, AnimationData, AnimationId, AttachmentId, AttachmentKind, BoneId, ConstraintKind, FromIndex,
-    Local, Rest, Rig, SkinId, SlotId, Vertices,
+    Animation, AnimationData, AnimationId, AttachmentId, BoneId, ConstraintKind, FromIndex, Local, Rest, Rig,
+    SkinId,
 };
 use crate::pose::{Plan, Settings};
 
@@ -23,7 +21,6 @@ pub(crate) struct Derived {
     /// What a track plays while it fades out.
     empty_animation: Animation,
     plain_plan: OnceLock<Arc<Plan>>,
-    slots_by_name: OnceLock<Box<[SlotId]>>,
 }
 
 /// The bone hierarchy as links, so that walking it takes neither recursion nor memory.
@@ -56,7 +53,6 @@ impl Derived {
             physics_count,
             empty_animation: Animation::new(AnimationData::empty("<empty>"), &rig.switches),
             plain_plan: OnceLock::new(),
-            slots_by_name: OnceLock::new(),
         }
     }
 }
@@ -99,20 +95,6 @@ impl Tree {
 }
 
 impl Rig {
-    /// The first slot called `name`, found without looking at them all.
-    pub(crate) fn search_slots(&self, name: &str) -> Option<SlotId> {
-        let name_of = |slot: &SlotId| &*self.slots[slot.index()].name;
-        let sorted = self.derived.slots_by_name.get_or_init(|| {
-            let mut slots: Box<[SlotId]> = (0..self.slots.len()).map(SlotId::new).collect();
-            slots.sort_unstable_by_key(|slot| (name_of(slot), *slot));
-            slots
-        });
-        sorted
-            .get(sorted.partition_point(|slot| name_of(slot) < name))
-            .copied()
-            .filter(|slot| name_of(slot) == name)
-    }
-
     #[inline]
     pub(crate) fn animation_or_empty(&self, id: Option<AnimationId>) -> &Animation {
         id.and_then(|id| self.animations.get(id.index())).unwrap_or(&self.derived.empty_animation)
@@ -130,52 +112,5 @@ impl Rig {
     /// The plan of every instance that wears no skin.
     pub(crate) fn plain_plan(&self) -> &Arc<Plan> {
         self.derived.plain_plan.get_or_init(|| Arc::new(Plan::new(self, &[], &[])))
-    }
-
-    /// Refuses a rig whose parts multiply into too much work for one frame, however small its file.
-    pub(crate) fn check_work(&self, limits: &Limits) -> Result<()> {
-        let mut largest = vec![0; self.slots.len()];
-        for &(placeholder, attachment) in self.skins.iter().flat_map(|skin| &skin.entries) {
-            let attachment = &self.attachments[attachment.index()];
-            let triangles = match &attachment.kind {
-                AttachmentKind::Mesh { mesh, .. } => mesh.triangles.len() / 3,
-                _ => 0,
-            };
-            let vertices = attachment.vertices().map_or(4, |vertices: &Vertices| vertices.deform_len() * 2);
-            let slot = self.placeholders[placeholder.index()].slot;
-            largest[slot.index()] = vertices.max(triangles).max(largest[slot.index()]);
-        }
-        limits.check_count(
-            "vertices in one pose",
-            largest.iter().fold(0, |sum, &count| count.saturating_add(sum)),
-        )?;
-        limits.check_count("steps to work out one pose", self.constraint_work(&largest))
-    }
-
-    /// An upper bound on the bones, vertices and timelines that constraints visit in one pass.
-    fn constraint_work(&self, slot_vertices: &[usize]) -> usize {
-        let mut family = vec![1usize; self.bones.len()];
-        for (index, data) in self.bones.iter().enumerate().rev() {
-            if let Some(parent) = data.parent {
-                family[parent.index()] += family[index];
-            }
-        }
-        let below = |bones: &mut dyn Iterator<Item = BoneId>| {
-            bones.fold(0usize, |sum, bone| sum.saturating_add(family[bone.index()]))
-        };
-        let work = self.constraints.iter().map(|data| match &data.kind {
-            ConstraintKind::Ik(ik) => family[ik.bone.index()],
-            ConstraintKind::Physics(physics) => family[physics.bone.index()],
-            ConstraintKind::Transform(transform) => below(&mut transform.bones.iter().copied()),
-            ConstraintKind::Mapped(mapped) => below(&mut mapped.bones.iter().copied())
-                .saturating_add(mapped.bones.len().saturating_mul(mapped.mappings.len())),
-            ConstraintKind::Path(path) => {
-                below(&mut path.bones.iter().copied()).saturating_add(slot_vertices[path.slot.index()])
-            }
-            ConstraintKind::Slider(slider) => {
-                self.bones.len() + self.animations[slider.animation.index()].timelines.len()
-            }
-        });
-        work.fold(0, usize::saturating_add)
     }
 }

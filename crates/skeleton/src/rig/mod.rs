@@ -7,13 +7,15 @@ mod derived;
 mod picture;
 mod rest;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 use marionet_core::{Limits, Result};
 pub(crate) use marionet_spine::data::*;
 pub use marionet_spine::data::{AnimationId, BlendMode, BoneId, Cue, SlotId};
 
+use crate::cost::Cost;
+use crate::names::Names;
 pub(crate) use animation::*;
 pub(crate) use attachment::Attachment;
 pub(crate) use curve::{BERNSTEIN, Moment};
@@ -48,6 +50,10 @@ pub struct Rig {
     pub(crate) warnings: Vec<String>,
     /// Set by [`Self::finish`].
     pub(crate) derived: Derived,
+    pub(crate) names: Names,
+    pub(crate) cost: OnceLock<Cost>,
+    /// Those that it was read under, which also bound the outfits of its characters.
+    pub(crate) limits: Limits,
 }
 
 impl Rig {
@@ -70,7 +76,7 @@ impl Rig {
     /// If the file is damaged, is of another version, or asks for more than `limits` allow. The error
     /// gives the line or the byte.
     pub fn from_bytes(name: &str, bytes: &[u8], limits: &Limits) -> Result<Self> {
-        let rig = marionet_spine::read(bytes, limits).map(|data| Self::new(name, data));
+        let rig = marionet_spine::read(bytes, limits).map(|data| Self::new(name, data, limits));
         rig.and_then(|rig| rig.check_work(limits).map(|()| rig)).map_err(|error| error.in_file(name))
     }
 
@@ -80,7 +86,7 @@ impl Rig {
         marionet_spine::recognizes(bytes)
     }
 
-    fn new(name: &str, data: RigData) -> Self {
+    fn new(name: &str, data: RigData, limits: &Limits) -> Self {
         let switches = data.switches;
         let rig = Self {
             name: name.into(),
@@ -100,6 +106,9 @@ impl Rig {
             animations: data.animations.into_iter().map(|data| Animation::new(data, &switches)).collect(),
             warnings: data.warnings,
             derived: Derived::default(),
+            names: Names::default(),
+            cost: OnceLock::new(),
+            limits: limits.clone(),
         };
         rig.finish()
     }
@@ -116,6 +125,6 @@ impl Rig {
 
     /// Works out what the evaluator derives from the lists.
     pub(crate) fn finish(self) -> Self {
-        Self { derived: Derived::new(&self), ..self }
+        Self { derived: Derived::new(&self), names: Names::default(), cost: OnceLock::new(), ..self }
     }
 }
