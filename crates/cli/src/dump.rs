@@ -1,6 +1,6 @@
 //! `marionet dump`: bones and triangles as JSON.
 
-use marionet::internal::script;
+use marionet::debug::{dump_script, dump_times};
 use marionet::{AssetKind, Assets, Error, SceneFile};
 
 use crate::console::{self, Failure, Outcome};
@@ -83,10 +83,10 @@ fn dump_skeleton(args: &Args, assets: &Assets) -> Outcome<String> {
     let rig = assets.rig_with(&args.input, &options)?;
     let skeleton = args.skeleton.dressed(assets, &rig)?;
     let poses = match &args.script {
-        Some(path) => script::dump_script(&skeleton, path, &assets.read(path)?, assets.limits()),
+        Some(path) => dump_script(&skeleton, path, &assets.read(path)?, assets.limits()),
         None => {
             let times = if args.times.is_empty() { &[0.0] } else { args.times.as_slice() };
-            script::dump_times(&skeleton, args.animation.as_deref(), times, assets.limits())
+            dump_times(&skeleton, args.animation.as_deref(), times, assets.limits())
         }
     };
     Ok(poses.map_err(|error| point_to_inspect(error, &rig))?)

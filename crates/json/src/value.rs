@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::ops::RangeInclusive;
+use std::str::FromStr;
 
 use marionet_core::glam::Vec2;
 use marionet_core::{Color, Error, Result, text};
@@ -77,10 +79,15 @@ impl<'a> Value<'a> {
         self.json.trim_matches('"').trim().parse().ok().filter(|&number| (number as f32).is_finite())
     }
 
+    /// What a string spells.
+    pub fn parse<T: FromStr<Err = Error>>(self) -> Result<T> {
+        self.check(self.text()?.parse())
+    }
+
     /// Three or four bytes, or text such as `#ff8800`.
     pub fn color(self) -> Result<Color> {
         if !self.is_array() {
-            return self.check(self.text()?.parse());
+            return self.parse();
         }
         match self.read::<Vec<u8>>().as_deref() {
             Ok(&[r, g, b]) => Ok(Color::rgb(r, g, b)),
@@ -189,6 +196,27 @@ impl<'a> Object<'a> {
     /// As [`get`](Self::get), for a member that must be there.
     pub fn require(&self, key: &str) -> Result<Value<'a>> {
         self.get(key).ok_or_else(|| self.value.blame(missing_key(key)))
+    }
+
+    /// The one of `keys` that is there, if any, with its value. Two of them are a fault.
+    pub fn one_of(&self, keys: &[&'static str]) -> Result<Option<(&'static str, Value<'a>)>> {
+        let mut given = keys.iter().filter_map(|&key| Some((key, self.get(key)?)));
+        match (given.next(), given.next()) {
+            (Some((first, _)), Some((second, value))) => {
+                Err(value.blame(Error::malformed(format!("it cannot have both {first:?} and {second:?}"))))
+            }
+            (only, _) => Ok(only),
+        }
+    }
+
+    /// Refuses a `version` that is not `known`. Call it first: a newer file has keys that we do not know,
+    /// and its version is the better thing to report.
+    pub fn check_version(&self, what: &str, known: RangeInclusive<u32>) -> Result<()> {
+        let Some(stated) = self.get("version") else { return Ok(()) };
+        let (version, newest) = (stated.read::<u32>()?, known.end());
+        let cause =
+            || format!("this is a version {version} {what}, and this Marionet reads version {newest}");
+        if known.contains(&version) { Ok(()) } else { Err(stated.blame(Error::unsupported(cause()))) }
     }
 
     /// Reads the members that `T` names. Several types can each read their part of one object.

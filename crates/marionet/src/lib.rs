@@ -70,6 +70,7 @@
 pub mod demo;
 
 pub use glam;
+pub use marionet_assets::ListedOutfit;
 pub use marionet_codec::{CczKey, Decode, SeparateAlpha};
 #[cfg(feature = "export")]
 pub use marionet_codec::{Save, StillFormat};
@@ -214,6 +215,8 @@ pub mod debug {
     pub use marionet_cpu::Overdraw;
     pub use marionet_scene::DrawStats;
     pub use marionet_scene::debug::{add_bones, add_wireframe};
+    #[cfg(feature = "tools")]
+    pub use marionet_skeleton::script::{dump_script, dump_times};
 }
 
 /// The wgpu painter.
@@ -229,6 +232,4 @@ pub mod internal {
     pub use marionet_codec as codec;
     pub use marionet_core::{json, text};
     pub use marionet_scene::{path, values};
-    #[cfg(feature = "tools")]
-    pub use marionet_skeleton::script;
 }

@@ -13,7 +13,6 @@ mod play;
 mod pose;
 mod rig;
 #[cfg(feature = "script")]
-#[doc(hidden)]
 pub mod script;
 mod skeleton;
 mod skin;
@@ -21,7 +20,7 @@ mod solve;
 
 #[doc(hidden)]
 pub use dress::{Costume, Layer, Move, Piece, RegionUse, Relocation};
-pub use dress::{Fit, Item, Loan, Outfit, Pictures, Swap, wear_within};
+pub use dress::{Fit, Item, Loan, Outfit, Pictures, Swap, read_outfit, read_swap, wear_within};
 pub use find::Find;
 pub use info::{
     AnimationInfo, AttachmentInfo, AttachmentType, BoneInfo, BonePose, ConstraintInfo, ConstraintType,

@@ -1,14 +1,10 @@
 //! The outfits of `--outfits`: outfit files, folders of them, and lists.
 
-use marionet::internal::json::{Tape, Value};
-use marionet::internal::{path, text};
-use marionet::{AssetKind, Assets, Error, ErrorKind, Outfit, Result, Skeleton};
+use marionet::internal::path;
+use marionet::{AssetKind, Assets, Error, ErrorKind, ListedOutfit, Outfit, Result, Skeleton};
 
 use super::inputs::{files_below, stem};
 use super::output::Labels;
-
-/// The newest version of the list format. Every older one must still open.
-const LIST_VERSION: u32 = 1;
 
 pub(super) struct NamedOutfit {
     /// What stands for `{outfit}`.
@@ -47,7 +43,7 @@ pub(super) fn read_all(given: &[String], assets: &Assets) -> Result<Vec<NamedOut
         } else if assets.identify(written)? == AssetKind::Outfit {
             outfits.push(NamedOutfit::from_file(assets, stem(path::file_name(&tidy)), tidy.clone()));
         } else {
-            outfits.extend(read_list(assets, &assets.locate(written)?).map_err(assets.blame(written))?);
+            outfits.extend(read_list(assets, &assets.locate(written)?)?);
         }
         if outfits.len() == count {
             return Err(Error::new(ErrorKind::NotFound, "there is no outfit in it").in_file(written));
@@ -58,42 +54,15 @@ pub(super) fn read_all(given: &[String], assets: &Assets) -> Result<Vec<NamedOut
     Ok(outfits)
 }
 
-/// `{"version": 1, "outfits": {NAME: OUTFIT, ...}}`, or a list of outfits in its place.
-fn read_list(assets: &Assets, file: &str) -> Result<Vec<NamedOutfit>> {
-    let bytes = assets.read(file)?;
-    let text = text::decode(&bytes)?;
-    let tape = Tape::parse(&text, assets.limits())?;
-    let mut entries = tape.root();
-    if !entries.is_array() {
-        let version = entries.object()?.count_or("version", LIST_VERSION)?;
-        if version > LIST_VERSION {
-            let cause =
-                format!("this is a version {version} list, and this Marionet reads version {LIST_VERSION}");
-            return Err(Error::unsupported(cause));
+/// An entry is labelled by its key, or else by its file or its number.
+fn read_list(assets: &Assets, list: &str) -> Result<Vec<NamedOutfit>> {
+    let named = |(index, ListedOutfit { name, file, outfit, .. })| {
+        let label = name.or_else(|| file.as_deref().map(|file| stem(path::file_name(file)).into()));
+        NamedOutfit {
+            label: label.unwrap_or(format!("{index:04}")),
+            file: file.unwrap_or(list.into()),
+            outfit,
         }
-        entries.only_keys(&["version", "outfits"])?;
-        entries = entries.require("outfits")?;
-    }
-    let is_named = entries.is_object();
-    let entries = if is_named { entries.members() } else { entries.items() }?;
-    Ok(entries
-        .enumerate()
-        .map(|(index, entry)| read_entry(assets, file, entry, (!is_named).then_some(index)))
-        .collect())
-}
-
-/// An outfit written in place, or the path of one. It is named by its key, or else its file or `index`.
-fn read_entry(assets: &Assets, file: &str, entry: Value<'_>, index: Option<usize>) -> NamedOutfit {
-    match entry.as_text() {
-        Some(other) => {
-            let other = path::beside(file, other);
-            let label = index.map_or(entry.key(), |_| stem(path::file_name(&other))).to_owned();
-            NamedOutfit::from_file(assets, &label, other)
-        }
-        None => NamedOutfit {
-            label: index.map_or_else(|| entry.key().into(), |index| format!("{index:04}")),
-            file: file.into(),
-            outfit: Outfit::from_json(entry).map_err(assets.blame(file)),
-        },
-    }
+    };
+    Ok(assets.outfit_list(list)?.into_iter().enumerate().map(named).collect())
 }

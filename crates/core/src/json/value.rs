@@ -58,6 +58,20 @@ impl<'t> Value<'t> {
         self.tape.string(self.node().key)
     }
 
+    pub fn to_json(self) -> String {
+        let joined = |each: fn(Self) -> String| self.children().map(each).collect::<Vec<_>>().join(",");
+        match self.node().kind {
+            Kind::Object => {
+                format!("{{{}}}", joined(|it| format!("{}:{}", super::quote(it.key()), it.to_json())))
+            }
+            Kind::Array => format!("[{}]", joined(Self::to_json)),
+            Kind::Numbers => format!("{:?}", self.numbers().unwrap_or_default()),
+            Kind::Text => super::quote(self.as_text().unwrap_or_default()),
+            Kind::Number => self.digits().into(),
+            word => format!("{word:?}").to_lowercase(),
+        }
+    }
+
     pub fn is_null(self) -> bool {
         self.node().kind == Kind::Null
     }

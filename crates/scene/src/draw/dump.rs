@@ -3,13 +3,40 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use marionet_core::json::quote;
-use marionet_core::{DrawList, ListMark, Run, Vertex};
+use marionet_core::{DrawList, ListMark, Run, Vertex, texture_file_name};
 use marionet_skeleton::SlotId;
+use serde::Serialize;
 
 use super::Drawing;
 use super::emit::Emitter;
 use crate::tree::{Index, ROOT, Tree};
+
+#[derive(Serialize)]
+struct Dump<'a> {
+    draw_calls: usize,
+    nodes: BTreeMap<&'a str, NamedNode>,
+    draws: Vec<Draw<'a>>,
+}
+
+#[derive(Serialize)]
+struct NamedNode {
+    content_size: [f32; 2],
+}
+
+#[derive(Serialize)]
+struct Draw<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    slot: Option<&'a str>,
+    texture: Option<String>,
+    blend: [&'static str; 2],
+    vertices: Vec<FlatVertex>,
+    indices: Vec<u32>,
+}
+
+/// Position, texture coordinates and colour.
+type FlatVertex = (f32, f32, f32, f32, u8, u8, u8, u8);
 
 impl Drawing {
     /// The scene has just been drawn.
@@ -27,64 +54,45 @@ impl Drawing {
                         &list.runs()[list.runs().partition_point(|run| run.indices().end <= added.start)..];
                     for run in runs {
                         let indices = run.indices().start.max(added.start)..run.indices().end;
-                        draws.push(format!(
-                            "    {{{}{}}}",
-                            label(tree, node, slot),
-                            triangles(list, run, indices)
-                        ));
+                        draws.push(draw(tree, node, slot, list, run, indices));
                     }
                 }),
             );
         }
 
-        let mut sizes = BTreeMap::new();
+        let mut nodes = BTreeMap::new();
         for node in tree.subtree(ROOT) {
-            if let Some(name) = &tree.node(node).name {
-                sizes.entry(name).or_insert_with(|| numbers(&tree.content_size(node).to_array()));
+            if let Some(name) = tree.node(node).name.as_deref() {
+                nodes
+                    .entry(name)
+                    .or_insert_with(|| NamedNode { content_size: tree.content_size(node).into() });
             }
         }
-        let nodes: Vec<String> = sizes
-            .iter()
-            .map(|(name, size)| format!("    {}: {{\"content_size\": [{size}]}}", quote(name)))
-            .collect();
-        format!(
-            "{{\n  \"draw_calls\": {},\n  \"nodes\": {{\n{}\n  }},\n  \"draws\": [\n{}\n  ]\n}}",
-            list.runs().len(),
-            nodes.join(",\n"),
-            draws.join(",\n")
-        )
+        serde_json::to_string(&Dump { draw_calls: list.runs().len(), nodes, draws })
+            .expect("every key is a string")
     }
 }
 
-fn label(tree: &Tree, node: Index, slot: Option<SlotId>) -> String {
+fn draw<'a>(
+    tree: &'a Tree,
+    node: Index,
+    slot: Option<SlotId>,
+    list: &DrawList,
+    run: &Run,
+    indices: Range<usize>,
+) -> Draw<'a> {
     let slot = tree.skeleton(node).zip(slot).and_then(|(skeleton, slot)| skeleton.rig().slot(slot).ok());
-    let labels = [("name", tree.node(node).name.as_deref()), ("slot", slot.map(|slot| slot.name()))];
-    labels.iter().filter_map(|(key, value)| Some(format!("\"{key}\": {}, ", quote((*value)?)))).collect()
-}
-
-fn triangles(list: &DrawList, run: &Run, indices: Range<usize>) -> String {
-    let indices = &list.indices()[indices];
+    let (state, indices) = (run.state(), &list.indices()[indices]);
     let [first, last] = [indices.iter().min(), indices.iter().max()].map(|index| index.copied().unwrap_or(0));
-    let vertices: Vec<String> = list.vertices()[first as usize..=last as usize].iter().map(vertex).collect();
-    let indices: Vec<String> = indices.iter().map(|index| (index - first).to_string()).collect();
-    let state = run.state();
-    format!(
-        "\"texture\": {}, \"blend\": [\"{}\", \"{}\"], \"vertices\": [{}], \"indices\": [{}]",
-        state.texture.map_or("null".to_owned(), |texture| quote(marionet_core::texture_file_name(texture))),
-        state.blend.src.name(),
-        state.blend.dst.name(),
-        vertices.join(", "),
-        indices.join(",")
-    )
-}
-
-fn vertex(vertex: &Vertex) -> String {
-    let color = vertex.color.to_array().map(f32::from);
-    format!("[{},{},{}]", numbers(&vertex.position), numbers(&vertex.uv), numbers(&color))
-}
-
-/// JSON has no NaN or infinity, so those are `null`.
-fn numbers(values: &[f32]) -> String {
-    let text = |value: &f32| if value.is_finite() { (value + 0.0).to_string() } else { "null".to_owned() };
-    values.iter().map(text).collect::<Vec<_>>().join(",")
+    let numbers = |&Vertex { position: [x, y], uv: [u, v], color, .. }| {
+        (x, y, u, v, color.r, color.g, color.b, color.a)
+    };
+    Draw {
+        name: tree.node(node).name.as_deref(),
+        slot: slot.map(|slot| slot.name()),
+        texture: state.texture.map(|texture| texture_file_name(texture).into()),
+        blend: [state.blend.src.name(), state.blend.dst.name()],
+        vertices: list.vertices()[first as usize..=last as usize].iter().map(numbers).collect(),
+        indices: indices.iter().map(|index| index - first).collect(),
+    }
 }

@@ -1,14 +1,14 @@
 //! Scene files: a canvas, the atlases to load and a tree of nodes, as JSON.
 
-mod keys;
 mod node;
 mod skeleton;
 mod sprite;
 #[doc(hidden)]
 pub mod values;
 
-use marionet_core::json::{Tape, Value};
-use marionet_core::{Color, Error, Result, View, text};
+use marionet_core::{Color, Error, Result, View};
+use marionet_json::{Document, Value};
+use serde::Deserialize;
 
 use crate::path;
 use crate::{Assets, NodeId, Scene};
@@ -42,8 +42,8 @@ impl SceneFile {
         Self::read(assets, path, bytes, false)
     }
 
-    /// As [`load`](Self::load), for dumps: skeletons need not have their page images.
-    #[doc(hidden)]
+    /// As [`load`](Self::load), for a scene that will be dumped or measured but not painted: its skeletons
+    /// need not have their page images.
     pub fn load_without_pages(assets: &mut Assets, path: &str) -> Result<Self> {
         let path = assets.locate(path)?;
         let bytes = assets.read(&path)?;
@@ -60,6 +60,24 @@ impl SceneFile {
     }
 }
 
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SceneKeys<'a> {
+    #[serde(rename = "version")]
+    _version: u32,
+    #[serde(borrow)]
+    size: Value<'a>,
+    background: Option<Value<'a>>,
+    content_scale: Option<Value<'a>>,
+    culling: Option<bool>,
+    #[serde(default)]
+    atlases: Vec<Value<'a>>,
+    #[serde(default)]
+    animations: Vec<Value<'a>>,
+    #[serde(default)]
+    nodes: Vec<Value<'a>>,
+}
+
 struct Reader<'a> {
     assets: &'a mut Assets,
     path: String,
@@ -72,23 +90,20 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     fn read(&mut self, bytes: &[u8]) -> Result<View> {
-        let text = text::decode(bytes)?;
-        let tape = Tape::parse(&text, self.assets.limits())?;
-        let root = tape.root().object()?;
-        // A newer file has keys that we do not know, and its version is the better thing to report.
-        root.get("version").map(check_version).transpose()?;
-        root.only_keys(keys::SCENE)?;
-        root.require("version")?;
-        let view = self.view(root)?;
-        if let Some(scale) = root.get("content_scale") {
-            scale.check(self.scene.set_content_scale(scale.number()?))?;
+        let document = Document::parse(bytes, self.assets.limits())?;
+        let root = document.root().object()?;
+        root.check_version("scene", 1..=VERSION)?;
+        let keys: SceneKeys<'_> = root.read()?;
+        let view = self.view(&keys)?;
+        if let Some(scale) = keys.content_scale {
+            scale.check(self.scene.set_content_scale(scale.read()?))?;
         }
-        self.scene.set_culling(root.flag_or("culling", true)?);
-        for atlas in root.items_of("atlases")? {
+        self.scene.set_culling(keys.culling.unwrap_or(true));
+        for atlas in keys.atlases {
             let loaded = self.assets.load_atlas_with_warnings(&self.path_of(atlas)?);
             self.named_by(atlas, loaded)?.iter().for_each(|warning| self.warn(atlas, warning));
         }
-        for animations in root.items_of("animations")? {
+        for animations in keys.animations {
             let loaded = self.assets.load_animations(&self.path_of(animations)?);
             let missing = self.named_by(animations, loaded)?;
             if let Some(first) = missing.first() {
@@ -98,37 +113,38 @@ impl Reader<'_> {
                 );
             }
         }
-        self.add_nodes(root)?;
+        self.add_nodes(keys.nodes)?;
         Ok(view)
     }
 
-    fn view(&self, root: Value<'_>) -> Result<View> {
-        let size = root.require("size")?;
-        let [width, height] = values::numbers(size)?.map(|side| side.round() as u32);
+    fn view(&self, &SceneKeys { size, background, .. }: &SceneKeys<'_>) -> Result<View> {
+        let [width, height] = size.read::<[f32; 2]>()?.map(|side| side.round() as u32);
         if width == 0 || height == 0 {
             return Err(size.blame(Error::malformed("the width and the height must be at least 1")));
         }
         size.check(self.assets.limits().check_canvas(width, height))?;
-        let background = root.get("background").map_or(Ok(Color::TRANSPARENT), values::color)?;
+        let background = background.map_or(Ok(Color::TRANSPARENT), Value::color)?;
         Ok(View::new(width, height).with_background(background))
     }
 
     /// Keeps its own stack, so that a deep tree needs none of the thread's.
-    fn add_nodes(&mut self, root: Value<'_>) -> Result<()> {
-        let mut open: Vec<(NodeId, _)> = vec![(self.scene.root(), root.items_of("nodes")?)];
+    fn add_nodes(&mut self, nodes: Vec<Value<'_>>) -> Result<()> {
+        let mut open: Vec<(NodeId, _)> = vec![(self.scene.root(), nodes.into_iter())];
         while let Some((parent, siblings)) = open.last_mut() {
             let (parent, Some(node)) = (*parent, siblings.next()) else {
                 open.pop();
                 continue;
             };
             node.check(self.assets.limits().check_count("nodes", self.scene.node_count() + 1))?;
-            open.push((self.add_node(parent, node.object()?)?, node.items_of("children")?));
+            let node = node.object()?;
+            let children = node.get("children").map_or(Ok(Vec::new()), Value::items)?;
+            open.push((self.add_node(parent, &node)?, children.into_iter()));
         }
         Ok(())
     }
 
     fn path_of(&self, value: Value<'_>) -> Result<String> {
-        Ok(path::beside(&self.path, value.text()?))
+        Ok(path::beside(&self.path, &value.text()?))
     }
 
     /// Says where in the scene file the failure started, even when another file is at fault.
@@ -148,15 +164,6 @@ impl Reader<'_> {
     }
 
     fn place(&self, value: Value<'_>) -> String {
-        format!("{}: {}", self.shown_path, value.blame(Error::malformed("")).place().unwrap_or_default())
-    }
-}
-
-fn check_version(version: Value<'_>) -> Result<()> {
-    match version.count()? {
-        1..=VERSION => Ok(()),
-        other => Err(version.blame(Error::unsupported(format!(
-            "this is a version {other} scene, and this Marionet reads version {VERSION}"
-        )))),
+        format!("{}: {}", self.shown_path, value.place())
     }
 }

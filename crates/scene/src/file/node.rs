@@ -1,94 +1,106 @@
 //! What every node of a scene file has.
 
 use glam::Vec2;
-use marionet_core::json::Value;
-use marionet_core::{Error, Result};
+use marionet_core::{Rect, Result};
+use marionet_json::{Object, Value, keys_of};
+use serde::Deserialize;
 
-use super::{Reader, keys, values};
+use super::Reader;
+use super::skeleton::SkeletonKeys;
+use super::sprite::{PaintKeys, SpriteKeys, read_blend};
 use crate::{Content, NodeId, NodeMut};
 
-impl Reader<'_> {
-    pub(super) fn add_node(&mut self, parent: NodeId, node: Value<'_>) -> Result<NodeId> {
-        let shows = content_key(node)?;
-        let (what, own_keys) = match shows.map(Value::key) {
-            Some("skeleton") => ("a skeleton", keys::SKELETON),
-            Some("batch") => ("a batch node", keys::BATCH),
-            Some(_) => ("a sprite", keys::SPRITE),
-            None if node.get("animation").is_some() => ("a sprite", keys::SPRITE),
-            None => ("a group", [].as_slice()),
-        };
-        node.only_keys(&[keys::NODE, keys::SPRITE, keys::BATCH, keys::SKELETON].concat())?;
-        for member in node
-            .children()
-            .filter(|member| !keys::NODE.contains(&member.key()) && !own_keys.contains(&member.key()))
-        {
-            self.warn(member, &format!("{:?} has no effect on {what}", member.key()));
-        }
+/// The keys that say what a node shows. A node has at most one.
+const CONTENT_KEYS: &[&str] = &["image", "frame", "solid", "batch", "skeleton"];
 
-        let id = match shows {
-            Some(file) if file.key() == "skeleton" => {
-                let skeleton = self.skeleton(node, file)?;
-                node.check(self.scene.add_to(parent, skeleton))?.id()
+#[derive(Deserialize)]
+struct NodeKeys<'a> {
+    name: Option<String>,
+    position: Option<[f32; 2]>,
+    anchor: Option<[f32; 2]>,
+    #[serde(borrow)]
+    scale: Option<Value<'a>>,
+    rotation: Option<f32>,
+    skew: Option<[f32; 2]>,
+    content_size: Option<[f32; 2]>,
+    z: Option<i32>,
+    global_z: Option<f32>,
+    visible: Option<bool>,
+    color: Option<Value<'a>>,
+    opacity: Option<u8>,
+    cascade_color: Option<bool>,
+    cascade_opacity: Option<bool>,
+    scissor: Option<[f32; 4]>,
+    material: Option<u32>,
+    bone: Option<Value<'a>>,
+    slot: Option<Value<'a>>,
+}
+
+impl Reader<'_> {
+    pub(super) fn add_node(&mut self, parent: NodeId, node: &Object<'_>) -> Result<NodeId> {
+        let (paint, sprite, skeleton) =
+            (keys_of::<PaintKeys<'_>>(), keys_of::<SpriteKeys<'_>>(), keys_of::<SkeletonKeys<'_>>());
+        let common = [CONTENT_KEYS, keys_of::<NodeKeys<'_>>(), &["children"]];
+        node.only_keys(&[common, [paint, sprite, skeleton]].concat())?;
+
+        let (what, own_keys, id): (_, &[_], _) = match node.one_of(CONTENT_KEYS)? {
+            Some(("skeleton", file)) => {
+                let character = self.skeleton(node.read()?, file)?;
+                ("a skeleton", &[skeleton], node.value().check(self.scene.add_to(parent, character))?.id())
             }
-            Some(file) if file.key() == "batch" => self.add_batch(parent, node, file)?,
-            _ if own_keys.is_empty() => node.check(self.scene.add_to(parent, Content::Group))?.id(),
-            picture => self.add_sprite(parent, node, picture)?,
+            Some(("batch", file)) => ("a batch node", &[paint], self.add_batch(parent, node, file)?),
+            None if node.get("animation").is_none() => {
+                ("a group", &[], node.value().check(self.scene.add_to(parent, Content::Group))?.id())
+            }
+            picture => ("a sprite", &[paint, sprite], self.add_sprite(parent, node, picture)?),
         };
-        let mut added = self.scene.node_mut(id)?;
-        node.children()
-            .filter(|member| !member.is_null())
-            .try_for_each(|member| apply(&mut added, member))?;
+        for (key, value) in node.members() {
+            if !common.iter().chain(own_keys).any(|keys| keys.contains(&key)) {
+                self.warn(value, &format!("{key:?} has no effect on {what}"));
+            }
+        }
+        node.read::<NodeKeys<'_>>()?.apply(&mut self.scene.node_mut(id)?)?;
         Ok(id)
     }
 
-    fn add_batch(&mut self, parent: NodeId, node: Value<'_>, file: Value<'_>) -> Result<NodeId> {
+    fn add_batch(&mut self, parent: NodeId, node: &Object<'_>, file: Value<'_>) -> Result<NodeId> {
+        let PaintKeys { blend, filter } = node.read()?;
         let texture = self.named_by(file, self.assets.texture(&self.path_of(file)?))?;
-        if let Some(filter) = node.get("filter") {
-            texture.set_filter(values::filter(filter)?);
+        if let Some(filter) = filter {
+            texture.set_filter(filter.into());
         }
-        let mut batch = node.check(self.scene.add_to(parent, Content::Batch(texture)))?;
-        if let Some(blend) = node.get("blend") {
-            batch.blend(values::blend(blend)?)?;
+        let mut batch = node.value().check(self.scene.add_to(parent, Content::Batch(texture)))?;
+        if let Some(blend) = blend {
+            batch.blend(read_blend(blend)?)?;
         }
         Ok(batch.id())
     }
 }
 
-fn content_key(node: Value<'_>) -> Result<Option<Value<'_>>> {
-    let mut given = keys::CONTENT.iter().filter_map(|key| node.get(key));
-    match (given.next(), given.next()) {
-        (Some(first), Some(second)) => {
-            let cause = format!("a node cannot have both {:?} and {:?}", first.key(), second.key());
-            Err(second.blame(Error::malformed(cause)))
+impl NodeKeys<'_> {
+    fn apply(self, node: &mut NodeMut<'_>) -> Result<()> {
+        self.name.map(|name| node.name(&name));
+        self.position.map(|[x, y]| node.position(x, y));
+        self.anchor.map(|[x, y]| node.anchor(x, y));
+        self.scale.map(Value::scale).transpose()?.map(|Vec2 { x, y }| node.scale(x, y));
+        self.rotation.map(|degrees| node.rotation(degrees));
+        self.skew.map(|[x, y]| node.skew(x, y));
+        self.content_size.map(|[width, height]| node.content_size(width, height));
+        self.z.map(|z| node.z(z));
+        self.global_z.map(|z| node.global_z(z));
+        self.visible.map(|is_visible| node.visible(is_visible));
+        self.color.map(Value::color).transpose()?.map(|color| node.color(color));
+        self.opacity.map(|opacity| node.opacity(opacity));
+        self.cascade_color.map(|cascades| node.cascade_color(cascades));
+        self.cascade_opacity.map(|cascades| node.cascade_opacity(cascades));
+        self.scissor.map(|[x, y, width, height]| node.scissor(Rect::new(x, y, width, height)));
+        self.material.map(|material| node.material(material));
+        if let Some(bone) = self.bone {
+            bone.check(node.follow_bone(&*bone.text()?))?;
         }
-        (only, _) => Ok(only),
+        if let Some(slot) = self.slot {
+            slot.check(node.draw_at_slot(&*slot.text()?))?;
+        }
+        Ok(())
     }
-}
-
-/// Applies one of the keys that every node has, and passes over the others.
-fn apply(node: &mut NodeMut<'_>, member: Value<'_>) -> Result<()> {
-    let pair = || values::pair(member);
-    match member.key() {
-        "name" => node.name(member.text()?),
-        "position" => pair().map(|Vec2 { x, y }| node.position(x, y))?,
-        "anchor" => pair().map(|Vec2 { x, y }| node.anchor(x, y))?,
-        "scale" if member.is_array() => pair().map(|Vec2 { x, y }| node.scale(x, y))?,
-        "scale" => member.number().map(|both| node.scale(both, both))?,
-        "rotation" => node.rotation(member.number()?),
-        "skew" => pair().map(|Vec2 { x, y }| node.skew(x, y))?,
-        "content_size" => pair().map(|Vec2 { x, y }| node.content_size(x, y))?,
-        "z" => node.z(member.integer()?),
-        "global_z" => node.global_z(member.number()?),
-        "visible" => node.visible(member.flag()?),
-        "color" => node.color(values::color(member)?),
-        "opacity" => node.opacity(values::byte(member)?),
-        "cascade_color" => node.cascade_color(member.flag()?),
-        "cascade_opacity" => node.cascade_opacity(member.flag()?),
-        "scissor" => node.scissor(values::rect(member)?),
-        "material" => node.material(member.count()?),
-        "bone" => member.check(node.follow_bone(member.text()?))?,
-        "slot" => member.check(node.draw_at_slot(member.text()?))?,
-        _ => node,
-    };
-    Ok(())
 }

@@ -1,45 +1,61 @@
 //! The skeletons of a scene file.
 
-use marionet_core::json::Value;
-use marionet_core::{Error, Result};
-use marionet_skeleton::{Outfit, Skeleton, Swap};
+use marionet_core::Result;
+use marionet_json::Value;
+use marionet_skeleton::{Skeleton, read_outfit, read_swap};
+use serde::Deserialize;
 
-use super::{Reader, keys};
-use crate::RigOptions;
-use crate::path;
+use super::Reader;
+use crate::{RigOptions, path};
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct SkeletonKeys<'a> {
+    #[serde(borrow)]
+    atlas: Option<Value<'a>>,
+    premultiplied_alpha: Option<bool>,
+    allow_missing: bool,
+    skins: Option<Value<'a>>,
+    animation: Option<Value<'a>>,
+    r#loop: Option<Value<'a>>,
+    time: Option<Value<'a>>,
+    speed: Option<f32>,
+    outfit: Option<Value<'a>>,
+    swap: Vec<Value<'a>>,
+}
 
 impl Reader<'_> {
-    pub(super) fn skeleton(&self, node: Value<'_>, file: Value<'_>) -> Result<Skeleton> {
+    pub(super) fn skeleton(&self, keys: SkeletonKeys<'_>, file: Value<'_>) -> Result<Skeleton> {
         let mut options = RigOptions::default();
-        options.atlas = node.get("atlas").map(|atlas| self.path_of(atlas)).transpose()?;
-        options.premultiplied_alpha = node.get("premultiplied_alpha").map(Value::flag).transpose()?;
-        options.allow_missing = node.flag_or("allow_missing", false)?;
+        options.atlas = keys.atlas.map(|atlas| self.path_of(atlas)).transpose()?;
+        options.premultiplied_alpha = keys.premultiplied_alpha;
+        options.allow_missing = keys.allow_missing;
         options.without_pixels = self.without_pixels;
         let mut skeleton =
             Skeleton::new(self.named_by(file, self.assets.rig_with(&self.path_of(file)?, &options))?);
-        if let Some(skins) = node.get("skins") {
-            let names = skins.items()?.map(Value::text).collect::<Result<Vec<_>>>()?;
-            self.named_by(skins, skeleton.set_skins(names))?;
+        if let Some(skins) = keys.skins {
+            let names: Vec<String> = skins.read()?;
+            self.named_by(skins, skeleton.set_skins(names.iter().map(String::as_str)))?;
         }
-        if let Some(outfit) = node.get("outfit") {
+        if let Some(outfit) = keys.outfit {
             self.named_by(outfit, self.wear(&mut skeleton, outfit))?;
         }
-        for swap in node.items_of("swap")? {
-            self.swap(&mut skeleton, swap.object()?)?;
+        for swap in keys.swap {
+            self.swap(&mut skeleton, swap)?;
         }
-        if let Some(animation) = node.get("animation") {
-            let looping = node.flag_or("loop", true)?;
-            self.named_by(animation, skeleton.play(animation.text()?))?.set_looping(looping);
+        if let Some(animation) = keys.animation {
+            let looping = keys.r#loop.map_or(Ok(true), Value::read)?;
+            self.named_by(animation, skeleton.play(&*animation.text()?))?.set_looping(looping);
         }
-        match node.get("time") {
+        match keys.time {
             Some(time) => {
-                let seconds = f64::from(time.number()?);
+                let seconds = f64::from(time.read::<f32>()?);
                 time.check(self.assets.limits().check_seconds(seconds))?;
                 skeleton.fast_forward(seconds);
             }
             None => skeleton.advance(0.0),
         }
-        skeleton.set_speed(node.number_or("speed", 1.0)?.into());
+        skeleton.set_speed(keys.speed.unwrap_or(1.0).into());
         Ok(skeleton)
     }
 
@@ -47,21 +63,23 @@ impl Reader<'_> {
     fn wear(&self, skeleton: &mut Skeleton, outfit: Value<'_>) -> Result<()> {
         if outfit.is_object() {
             let pictures = |key: &str| self.assets.picture_from(path::folder(&self.path), key);
-            return skeleton.wear(&Outfit::from_json(outfit)?, &pictures);
+            return skeleton.wear(&read_outfit(outfit)?, &pictures);
         }
         self.assets.dress(skeleton, &self.path_of(outfit)?)
     }
 
-    fn swap(&self, skeleton: &mut Skeleton, swap: Value<'_>) -> Result<()> {
-        swap.only_keys(keys::SWAP)?;
-        let slot = swap.require("slot")?;
-        let picture = match (swap.get("image"), swap.get("frame")) {
-            (Some(image), None) => {
-                self.named_by(image, self.assets.file_picture(&[path::folder(&self.path)], image.text()?))?
-            }
-            (None, Some(frame)) => self.named_by(frame, self.assets.frame(frame.text()?))?,
-            _ => return Err(swap.blame(Error::malformed("a swap needs either \"image\" or \"frame\""))),
-        };
-        self.named_by(swap, skeleton.swap(slot.text()?, Swap::new(picture).with_json(swap)?))
+    fn swap(&self, skeleton: &mut Skeleton, entry: Value<'_>) -> Result<()> {
+        let (slot, swap) = read_swap(&entry.object()?, &["image", "frame"], |key, value| {
+            let (name, folder) = (value.text()?, path::folder(&self.path));
+            self.named_by(
+                value,
+                if key == "frame" {
+                    self.assets.frame(&name)
+                } else {
+                    self.assets.file_picture(&[folder], &name)
+                },
+            )
+        })?;
+        self.named_by(entry, skeleton.swap(slot.as_str(), swap))
     }
 }

@@ -1,126 +1,187 @@
 //! The sprites of a scene file.
 
-use marionet_core::json::Value;
-use marionet_core::{Error, Frame, Rect, Result};
+use marionet_core::{Blend, BlendFactor, Error, Filter, Frame, Rect, Result};
+use marionet_json::{Object, Value};
 use marionet_outline::TraceOptions;
+use serde::Deserialize;
 
-use super::{Reader, keys, values};
+use super::Reader;
 use crate::sprite::rect_frame;
 use crate::{FrameAnimation, NodeId, Sprite};
+
+/// What sprites and batch nodes share.
+#[derive(Deserialize)]
+pub(super) struct PaintKeys<'a> {
+    #[serde(borrow)]
+    pub(super) blend: Option<Value<'a>>,
+    pub(super) filter: Option<FilterWord>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum FilterWord {
+    Linear,
+    Nearest,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct SpriteKeys<'a> {
+    #[serde(borrow)]
+    rect: Option<Value<'a>>,
+    rotated: Option<Value<'a>>,
+    flip_x: bool,
+    flip_y: bool,
+    center_rect: Option<[f32; 4]>,
+    insets: Option<[f32; 4]>,
+    nine_patch: Option<Value<'a>>,
+    stretch: Option<bool>,
+    texel_stretch: bool,
+    polygon: Option<Value<'a>>,
+    opacity_modify_rgb: Option<bool>,
+    animation: Option<Value<'a>>,
+    r#loop: Option<Value<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PolygonKeys {
+    epsilon: Option<f32>,
+    threshold: Option<f32>,
+    max_vertices: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct FrameListKeys<'a> {
+    #[serde(borrow)]
+    frames: Vec<Value<'a>>,
+    delay: f32,
+}
 
 impl Reader<'_> {
     /// `picture` is the `image`, `frame` or `solid` member. Without one, the animation supplies the picture.
     pub(super) fn add_sprite(
         &mut self,
         parent: NodeId,
-        node: Value<'_>,
-        picture: Option<Value<'_>>,
+        node: &Object<'_>,
+        picture: Option<(&str, Value<'_>)>,
     ) -> Result<NodeId> {
-        let animation =
-            node.get("animation").map(|animation| self.frame_animation(node, animation)).transpose()?;
+        node.one_of(&["center_rect", "insets"])?;
+        let keys: SpriteKeys<'_> = node.read()?;
+        let animation = keys.animation.map(|animation| self.frame_animation(&keys, animation)).transpose()?;
         let first_frame = animation.as_ref().and_then(|animation| animation.frames().first());
         let mut sprite = match (picture, first_frame) {
-            (Some(size), _) if size.key() == "solid" => {
-                values::pair(size).map(|size| Sprite::solid(size.x, size.y))?
+            (Some(("solid", size)), _) => {
+                size.read().map(|[width, height]: [f32; 2]| Sprite::solid(width, height))?
             }
-            (Some(picture), _) => {
-                let frame = self.frame(node, picture)?;
-                self.sprite_of(node, frame)?
+            (Some((key, picture)), _) => {
+                let frame = self.frame(&keys, key, picture)?;
+                self.sprite_of(&keys, frame)?
             }
             (None, Some(first)) => Sprite::new(first.frame()),
-            (None, None) => return Err(node.blame(Error::malformed("the sprite's animation has no frames"))),
+            (None, None) => {
+                return Err(node.value().blame(Error::malformed("the sprite's animation has no frames")));
+            }
         };
-        style(&mut sprite, node)?;
+        keys.style(&mut sprite, node.read()?)?;
 
-        let mut added = node.check(self.scene.add_to(parent, sprite))?;
+        let mut added = node.value().check(self.scene.add_to(parent, sprite))?;
         if let Some(animation) = animation {
-            node.check(added.play_frames(animation))?;
+            node.value().check(added.play_frames(animation))?;
         }
         Ok(added.id())
     }
 
-    fn frame(&mut self, node: Value<'_>, picture: Value<'_>) -> Result<Frame> {
-        let rect = node.get("rect").filter(|_| picture.key() == "image");
+    fn frame(&mut self, keys: &SpriteKeys<'_>, key: &str, picture: Value<'_>) -> Result<Frame> {
+        let rect = keys.rect.filter(|_| key == "image");
         if rect.is_none() {
-            for member in ["rect", "rotated"].iter().filter_map(|key| node.get(key)) {
-                let needed = if member.key() == "rect" { r#""image""# } else { r#""image" and "rect""# };
-                self.warn(member, &format!("{:?} has an effect only with {needed}", member.key()));
+            if let Some(rect) = keys.rect {
+                self.warn(rect, r#""rect" has an effect only with "image""#);
+            }
+            if let Some(rotated) = keys.rotated {
+                self.warn(rotated, r#""rotated" has an effect only with "image" and "rect""#);
             }
         }
-        if picture.key() == "frame" {
-            return self.named_by(picture, self.assets.frame(picture.text()?));
+        if key == "frame" {
+            return self.named_by(picture, self.assets.frame(&picture.text()?));
         }
         let texture = self.named_by(picture, self.assets.texture(&self.path_of(picture)?))?;
         let Some(rect) = rect else { return Ok(texture.into()) };
-        let [x, y, width, height] = values::numbers(rect)?.map(|points| points * self.scene.content_scale());
-        Ok(rect_frame(texture, Rect::new(x, y, width, height), node.flag_or("rotated", false)?))
+        let [x, y, width, height] =
+            rect.read::<[f32; 4]>()?.map(|points| points * self.scene.content_scale());
+        Ok(rect_frame(texture, Rect::new(x, y, width, height), keys.rotated.map_or(Ok(false), Value::read)?))
     }
 
-    fn sprite_of(&self, node: Value<'_>, frame: Frame) -> Result<Sprite> {
-        match (node.get("polygon"), node.get("nine_patch")) {
+    fn sprite_of(&self, keys: &SpriteKeys<'_>, frame: Frame) -> Result<Sprite> {
+        match (keys.polygon, keys.nine_patch) {
             (Some(polygon), _) => {
-                self.named_by(polygon, Sprite::traced(frame, &self.trace_options(polygon)?))
+                self.named_by(polygon, Sprite::traced(frame, &self.trace_options(polygon.read()?)))
             }
-            (_, Some(patch)) if patch.flag()? => self.named_by(patch, Sprite::nine_patch(frame)),
+            (_, Some(patch)) if patch.read()? => self.named_by(patch, Sprite::nine_patch(frame)),
             _ => Ok(Sprite::new(frame)),
         }
     }
 
-    fn trace_options(&self, polygon: Value<'_>) -> Result<TraceOptions> {
-        polygon.object()?.only_keys(keys::POLYGON)?;
+    fn trace_options(&self, polygon: PolygonKeys) -> TraceOptions {
         let mut options = TraceOptions::default();
-        options.epsilon = polygon.number_or("epsilon", options.epsilon)? * self.scene.content_scale();
-        options.threshold = polygon.number_or("threshold", options.threshold)?;
-        options.max_vertices = polygon.get("max_vertices").map(Value::count).transpose()?;
-        Ok(options)
+        options.epsilon = polygon.epsilon.unwrap_or(options.epsilon) * self.scene.content_scale();
+        options.threshold = polygon.threshold.unwrap_or(options.threshold);
+        options.max_vertices = polygon.max_vertices;
+        options
     }
 
     /// The name of an animation from a plist, or `{"frames": [...], "delay": seconds}`.
-    fn frame_animation(&self, node: Value<'_>, given: Value<'_>) -> Result<FrameAnimation> {
+    fn frame_animation(&self, keys: &SpriteKeys<'_>, given: Value<'_>) -> Result<FrameAnimation> {
         let animation = if given.is_object() {
-            given.only_keys(keys::FRAME_LIST)?;
-            let frames = given
-                .require("frames")?
-                .items()?
-                .map(|name| self.named_by(name, self.assets.frame(name.text()?)));
-            FrameAnimation::new(
-                "",
-                frames.collect::<Result<Vec<_>>>()?,
-                given.require("delay")?.number()?.into(),
-            )
+            let FrameListKeys { frames, delay } = given.read()?;
+            let frames = frames.into_iter().map(|name| self.named_by(name, self.assets.frame(&name.text()?)));
+            FrameAnimation::new("", frames.collect::<Result<Vec<_>>>()?, delay.into())
         } else {
-            given.check(self.assets.animation(given.text()?))?
+            given.check(self.assets.animation(&given.text()?))?
         };
-        Ok(if node.flag_or("loop", true)? { animation.looping() } else { animation })
+        Ok(if keys.r#loop.map_or(Ok(true), Value::read)? { animation.looping() } else { animation })
     }
 }
 
-fn style(sprite: &mut Sprite, node: Value<'_>) -> Result<()> {
-    sprite.set_flip(node.flag_or("flip_x", false)?, node.flag_or("flip_y", false)?);
-    sprite.set_texel_stretch(node.flag_or("texel_stretch", false)?);
-    // Turning stretch off ends a nine-slice, so the slices come after it.
-    if !node.flag_or("stretch", true)? && !node.flag_or("nine_patch", false)? {
-        sprite.set_stretch(false);
-    }
-    match (node.get("center_rect"), node.get("insets")) {
-        (Some(_), Some(insets)) => {
-            return Err(insets.blame(Error::malformed("give \"center_rect\" or \"insets\", not both")));
+impl SpriteKeys<'_> {
+    fn style(&self, sprite: &mut Sprite, paint: PaintKeys<'_>) -> Result<()> {
+        sprite.set_flip(self.flip_x, self.flip_y);
+        sprite.set_texel_stretch(self.texel_stretch);
+        // Turning stretch off ends a nine-slice, so the slices come after it.
+        if self.stretch == Some(false) && !self.nine_patch.map_or(Ok(false), Value::read)? {
+            sprite.set_stretch(false);
         }
-        (Some(center), None) => drop(sprite.set_center_rect(values::rect(center)?)),
-        (None, Some(insets)) => {
-            let [left, top, right, bottom] = values::numbers(insets)?;
-            sprite.set_insets(left, top, right, bottom);
+        self.center_rect.map(|[x, y, width, height]| sprite.set_center_rect(Rect::new(x, y, width, height)));
+        self.insets.map(|[left, top, right, bottom]| sprite.set_insets(left, top, right, bottom));
+        paint.blend.map(read_blend).transpose()?.map(|blend| sprite.set_blend(blend));
+        self.opacity_modify_rgb.map(|modifies| sprite.set_opacity_modify_rgb(modifies));
+        if let Some((filter, texture)) = paint.filter.zip(sprite.texture()) {
+            texture.set_filter(filter.into());
         }
-        (None, None) => {}
+        Ok(())
     }
-    if let Some(blend) = node.get("blend") {
-        sprite.set_blend(values::blend(blend)?);
+}
+
+/// A preset's name, or two factors.
+pub(super) fn read_blend(blend: Value<'_>) -> Result<Blend> {
+    if blend.is_string() {
+        return blend.parse();
     }
-    if let Some(modify) = node.get("opacity_modify_rgb") {
-        sprite.set_opacity_modify_rgb(modify.flag()?);
+    match blend.items()?.into_iter().map(Value::parse).collect::<Result<Vec<_>>>()?[..] {
+        [_, BlendFactor::SrcAlphaSaturate] => {
+            Err(blend.blame(Error::malformed("src_alpha_saturate is a source factor only")))
+        }
+        [src, dst] => Ok(Blend::new(src, dst)),
+        _ => Err(blend.expected("a preset or two blend factors")),
     }
-    if let Some((filter, texture)) = node.get("filter").zip(sprite.texture()) {
-        texture.set_filter(values::filter(filter)?);
+}
+
+impl From<FilterWord> for Filter {
+    fn from(word: FilterWord) -> Self {
+        match word {
+            FilterWord::Linear => Self::Linear,
+            FilterWord::Nearest => Self::Nearest,
+        }
     }
-    Ok(())
 }

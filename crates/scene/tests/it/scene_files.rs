@@ -1,5 +1,4 @@
-use marionet_core::json::Tape;
-use marionet_core::{Color, ErrorKind, Limits, Result};
+use marionet_core::{Color, ErrorKind, Result};
 use marionet_cpu::CpuPainter;
 use marionet_scene::{Assets, SceneFile};
 
@@ -111,14 +110,13 @@ fn a_file_as_people_save_it_reads_the_same() {
 
 #[test]
 fn a_dump_has_a_draw_for_each_sprite_and_slot() {
-    let dump = dump(VERSION_1.as_bytes());
-    let tape = Tape::parse(&dump, &Limits::default()).unwrap();
-    let draws: Vec<_> = tape.root().items_of("draws").unwrap().collect();
-    let slots: Vec<_> = draws.iter().filter_map(|draw| draw.optional_text("slot").unwrap()).collect();
+    let dump: serde_json::Value = dump(VERSION_1.as_bytes()).parse().unwrap();
+    let draws = dump["draws"].as_array().unwrap();
+    let slots: Vec<_> = draws.iter().filter_map(|draw| draw["slot"].as_str()).collect();
     assert_eq!((draws.len(), slots), (12, vec!["body", "hand"]));
-    let corner = draws[0].items_of("vertices").unwrap().next().unwrap().numbers().unwrap();
+    let corner = draws[0]["vertices"][0].as_array().unwrap();
     assert_eq!(
-        corner.iter().map(|value| value.round()).collect::<Vec<_>>(),
+        corner.iter().map(|value| value.as_f64().unwrap().round()).collect::<Vec<_>>(),
         [2.0, 98.0, 0.0, 1.0, 255.0, 255.0, 255.0, 255.0]
     );
 }

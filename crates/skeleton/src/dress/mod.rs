@@ -29,6 +29,7 @@ pub use borrow::Loan;
 #[doc(hidden)]
 pub use inventory::{Costume, Layer, Move, Piece, RegionUse, Relocation};
 pub use outfit::{Item, Outfit, Pictures};
+pub use outfit_file::{read_outfit, read_swap};
 pub(crate) use recent_cuts::RecentCuts;
 pub use swap::{Fit, Swap};
 pub use wear::wear_within;

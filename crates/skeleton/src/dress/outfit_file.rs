@@ -4,13 +4,41 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::Vec2;
-use marionet_core::json::{Tape, Value, quote};
-use marionet_core::{Color, Error, Limits, Result, text};
+use marionet_core::{Color, Error, Limits, Result};
+use marionet_json::{Document, Object, Value, keys_of};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::swap::Placing;
 use super::{Fit, Item, Outfit, Swap};
 
 const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct ItemKeys<'a> {
+    name: String,
+    #[serde(default)]
+    skins: Vec<String>,
+    #[serde(default, borrow)]
+    swap: Vec<Value<'a>>,
+    #[serde(default)]
+    overlay: Vec<Value<'a>>,
+    dye: Option<Value<'a>>,
+    #[serde(default)]
+    hide: Vec<String>,
+    #[serde(default)]
+    show: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct PlacingKeys<'a> {
+    attachment: Option<String>,
+    #[serde(borrow)]
+    fit: Option<Value<'a>>,
+    offset: Option<[f32; 2]>,
+    rotation: Option<f32>,
+    scale: Option<Value<'a>>,
+}
 
 impl Outfit {
     /// Reads an outfit file. `name` is only for messages.
@@ -25,175 +53,159 @@ impl Outfit {
     /// ```
     pub fn from_bytes(name: &str, bytes: &[u8], limits: &Limits) -> Result<Self> {
         let read = || {
-            limits.check_bytes(bytes.len() as u64)?;
-            let text = text::decode(bytes)?;
-            let tape = Tape::parse(&text, limits)?;
-            let outfit = Self::from_json(tape.root())?;
-            tape.root().require("version").map(|_| outfit)
+            let document = Document::parse(bytes, limits)?;
+            let outfit = read_outfit(document.root())?;
+            document.root().object()?.require("version").map(|_| outfit)
         };
         read().map_err(|error: Error| error.in_file(name))
     }
 
-    /// Reads an outfit that stands inside another file, where it need not state a version.
-    #[doc(hidden)]
-    pub fn from_json(object: Value<'_>) -> Result<Self> {
-        // The version comes first, since a later one may have keys that this one does not know.
-        if let Some(stated) = object.object()?.get("version")
-            && stated.count()? != VERSION
-        {
-            let cause = format!(
-                "this is an outfit of version {}, and version {VERSION} is supported",
-                stated.count()?
-            );
-            return Err(stated.blame(Error::unsupported(cause)));
-        }
-        object.only_keys(&["version", "items"])?;
-        let (mut items, mut names) = (Vec::new(), HashSet::new());
-        for entry in object.require("items")?.items()? {
-            let (item, name) = (Item::from_json(entry)?, entry.require("name")?);
-            if !names.insert(name.text()?) {
-                return Err(
-                    name.blame(Error::malformed(format!("there is already an item called {:?}", item.name)))
-                );
-            }
-            items.push(Arc::new(item));
-        }
-        Ok(Self { items })
+    /// Reads the JSON of an outfit that is no file, and so need not state a version. The default
+    /// [`Limits`] apply.
+    pub fn from_json(json: &str) -> Result<Self> {
+        read_outfit(Document::from_text(json, &Limits::default())?.root())
     }
 
     /// The text of an outfit file, which this and all later releases read.
     pub fn to_json(&self) -> String {
-        let items = block(['[', ']'], 1, self.items().map(Item::to_json).collect());
-        block(['{', '}'], 0, vec![format!("\"version\": {VERSION}"), format!("\"items\": {items}")]) + "\n"
+        let file = SavedOutfit { version: VERSION, items: self.items().map(SavedItem::from).collect() };
+        serde_json::to_string_pretty(&file).expect("every key is a string") + "\n"
     }
 }
 
 impl Item {
-    #[doc(hidden)]
-    pub fn from_json(object: Value<'_>) -> Result<Self> {
-        object.only_keys(&["name", "skins", "swap", "overlay", "dye", "hide", "show"])?;
-        let names =
-            |key| object.items_of(key)?.map(|name| name.text().map(String::from)).collect::<Result<Vec<_>>>();
-        let swaps = |key| object.items_of(key)?.map(read_swap).collect::<Result<Vec<_>>>();
-        let dye = |entry: Value<'_>| Ok((entry.key().to_owned(), read_color(entry)?));
-        Ok(Self {
-            name: object.require("name")?.text()?.into(),
-            skins: names("skins")?,
-            swaps: swaps("swap")?,
-            overlays: swaps("overlay")?,
-            dyes: object.members_of("dye")?.map(dye).collect::<Result<_>>()?,
-            hides: names("hide")?,
-            shows: names("show")?,
-        })
-    }
-
-    fn to_json(&self) -> String {
-        let swaps =
-            |swaps: &[(String, Swap<String>)]| block(['[', ']'], 3, swaps.iter().map(write_swap).collect());
-        let list = |names: &[String]| {
-            format!("[{}]", names.iter().map(|name| quote(name)).collect::<Vec<_>>().join(", "))
-        };
-        let dyes = self.dyes.iter().map(|(slot, color)| format!("{}: \"{}\"", quote(slot), hex(*color)));
-        let members = [
-            ("name", quote(&self.name)),
-            ("skins", list(&self.skins)),
-            ("swap", swaps(&self.swaps)),
-            ("overlay", swaps(&self.overlays)),
-            ("dye", block(['{', '}'], 3, dyes.collect())),
-            ("hide", list(&self.hides)),
-            ("show", list(&self.shows)),
-        ];
-        let stated = members.iter().filter(|(_, value)| !matches!(value.as_str(), "[]" | "{}"));
-        block(['{', '}'], 2, stated.map(|(key, value)| format!("\"{key}\": {value}")).collect())
+    /// Reads the JSON of one entry of an outfit's `items`. The default [`Limits`] apply.
+    pub fn from_json(json: &str) -> Result<Self> {
+        read_item(Document::from_text(json, &Limits::default())?.root())
     }
 }
 
-impl<P> Swap<P> {
-    /// Takes `attachment`, `fit`, `offset`, `rotation` and `scale` from an entry of a scene or outfit file.
-    #[doc(hidden)]
-    pub fn with_json(mut self, entry: Value<'_>) -> Result<Self> {
-        self.attachment = entry.optional_text("attachment")?.map(String::from);
-        self.placing = read_placing(entry)?;
-        Ok(self)
+/// Reads an outfit that may stand inside another file, where it need not state a version.
+pub fn read_outfit(outfit: Value<'_>) -> Result<Outfit> {
+    let outfit = outfit.object()?;
+    outfit.check_version("outfit", 1..=VERSION)?;
+    outfit.only_keys(&[&["version", "items"]])?;
+    let (mut items, mut names) = (Vec::new(), HashSet::new());
+    for entry in outfit.require("items")?.items()? {
+        let item = read_item(entry)?;
+        if !names.insert(item.name.clone()) {
+            let repeated = Error::malformed(format!("there is already an item called {:?}", item.name));
+            return Err(entry.object()?.require("name")?.blame(repeated));
+        }
+        items.push(Arc::new(item));
     }
+    Ok(Outfit { items })
 }
 
-fn read_placing(entry: Value<'_>) -> Result<Placing> {
-    let pair = |value: Value<'_>| match *value.numbers()? {
-        [x, y] => Ok(Vec2::new(x, y)),
-        _ => Err(value.expected("two numbers, [x, y]")),
+fn read_item(item: Value<'_>) -> Result<Item> {
+    let ItemKeys { name, skins, swap, overlay, dye, hide, show } = item.read()?;
+    let named_swap = |entry: Value<'_>| {
+        // Scene files say `image` or `frame`, and their entries should paste in as they are.
+        read_swap(&entry.object()?, &["picture", "image", "frame"], |_, key| key.read())
     };
-    let scale =
-        |value: Value<'_>| if value.is_array() { pair(value) } else { value.number().map(Vec2::splat) };
-    Ok(Placing {
-        fit: entry.word_or("fit", &Fit::WORDS, Fit::Contain)?,
-        offset: entry.get("offset").map_or(Ok(Vec2::ZERO), pair)?,
-        rotation: entry.number_or("rotation", 0.0)?,
-        scale: entry.get("scale").map_or(Ok(Vec2::ONE), scale)?,
-    })
+    let swaps = |entries: Vec<_>| entries.into_iter().map(named_swap).collect::<Result<_>>();
+    let dye = dye.map(Value::object).transpose()?;
+    let dyes = dye.iter().flat_map(Object::members).map(|(slot, color)| Ok((slot.into(), color.color()?)));
+    let dyes = dyes.collect::<Result<_>>()?;
+    Ok(Item { name, skins, swaps: swaps(swap)?, overlays: swaps(overlay)?, dyes, hides: hide, shows: show })
 }
 
-fn read_swap(entry: Value<'_>) -> Result<(String, Swap<String>)> {
-    entry.only_keys(&[
-        "slot",
-        "picture",
-        "image",
-        "frame",
-        "attachment",
-        "fit",
-        "offset",
-        "rotation",
-        "scale",
-    ])?;
-    // Scene files say `image` or `frame`, and their entries should paste in as they are.
-    let mut keys = ["picture", "image", "frame"].into_iter().filter_map(|key| entry.get(key));
-    let key = keys.next().map_or_else(|| entry.require("picture"), Ok)?;
-    if let Some(second) = keys.next() {
-        return Err(
-            second.blame(Error::malformed(format!("the picture is given already, as {:?}", key.key())))
-        );
+/// The slot and the swap of an entry in a scene or outfit file. Exactly one of `picture_keys` must be
+/// there, and `picture` is given that key and its value.
+pub fn read_swap<P>(
+    entry: &Object<'_>,
+    picture_keys: &[&'static str],
+    picture: impl FnOnce(&str, Value<'_>) -> Result<P>,
+) -> Result<(String, Swap<P>)> {
+    entry.only_keys(&[&["slot"], picture_keys, keys_of::<PlacingKeys<'_>>()])?;
+    let slot = entry.require("slot")?.read()?;
+    let Some((key, value)) = entry.one_of(picture_keys)? else {
+        return Err(entry.value().blame(Error::malformed(format!("a swap needs one of {picture_keys:?}"))));
+    };
+    let PlacingKeys { attachment, fit, offset, rotation, scale } = entry.read()?;
+    let placing = Placing {
+        fit: fit.map_or(Ok(Fit::Contain), Value::parse)?,
+        offset: offset.map_or(Vec2::ZERO, Vec2::from),
+        rotation: rotation.unwrap_or(0.0),
+        scale: scale.map_or(Ok(Vec2::ONE), Value::scale)?,
+    };
+    Ok((slot, Swap { picture: picture(key, value)?, attachment, placing }))
+}
+
+#[derive(Serialize)]
+struct SavedOutfit<'a> {
+    version: u32,
+    items: Vec<SavedItem<'a>>,
+}
+
+/// What is at its default is left out.
+#[derive(Serialize)]
+struct SavedItem<'a> {
+    name: &'a str,
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    skins: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    swap: Vec<SavedSwap<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    overlay: Vec<SavedSwap<'a>>,
+    #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "dyes_by_slot")]
+    dye: &'a [(String, Color)],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    hide: &'a [String],
+    #[serde(skip_serializing_if = "<[_]>::is_empty")]
+    show: &'a [String],
+}
+
+#[derive(Serialize)]
+struct SavedSwap<'a> {
+    slot: &'a str,
+    picture: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    attachment: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fit: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    offset: Option<[f32; 2]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    rotation: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    scale: Option<[f32; 2]>,
+}
+
+impl<'a> From<&'a Item> for SavedItem<'a> {
+    fn from(item: &'a Item) -> Self {
+        let [swap, overlay] =
+            [&item.swaps, &item.overlays].map(|swaps| swaps.iter().map(SavedSwap::from).collect());
+        Self {
+            name: &item.name,
+            skins: &item.skins,
+            swap,
+            overlay,
+            dye: &item.dyes,
+            hide: &item.hides,
+            show: &item.shows,
+        }
     }
-    Ok((entry.require("slot")?.text()?.into(), Swap::named(key.text()?).with_json(entry)?))
 }
 
-fn write_swap((slot, swap): &(String, Swap<String>)) -> String {
-    let Placing { fit, offset, rotation, scale } = swap.placing;
-    let members = [
-        Some(format!("\"slot\": {}, \"picture\": {}", quote(slot), quote(&swap.picture))),
-        swap.attachment.as_ref().map(|name| format!("\"attachment\": {}", quote(name))),
-        (fit != Fit::Contain).then(|| format!("\"fit\": \"{}\"", fit.name())),
-        (offset != Vec2::ZERO).then(|| format!("\"offset\": [{}, {}]", offset.x, offset.y)),
-        (rotation != 0.0).then(|| format!("\"rotation\": {rotation}")),
-        (scale != Vec2::ONE).then(|| format!("\"scale\": [{}, {}]", scale.x, scale.y)),
-    ];
-    format!("{{ {} }}", members.into_iter().flatten().collect::<Vec<_>>().join(", "))
-}
-
-fn read_color(value: Value<'_>) -> Result<Color> {
-    let wrong = || value.expected("a colour, as \"#rrggbb\", \"#rrggbbaa\" or three or four bytes");
-    if !value.is_array() {
-        return value.text().and_then(str::parse).map_err(|_| wrong());
-    }
-    let numbers = value.numbers()?;
-    let bytes: Vec<u8> =
-        numbers.iter().map_while(|&number| Some(number as u8).filter(|&b| f32::from(b) == number)).collect();
-    match (numbers.len(), bytes.as_slice()) {
-        (3, &[r, g, b]) => Ok(Color::rgb(r, g, b)),
-        (4, &[r, g, b, a]) => Ok(Color::rgba(r, g, b, a)),
-        _ => Err(wrong()),
+impl<'a> From<&'a (String, Swap<String>)> for SavedSwap<'a> {
+    fn from((slot, swap): &'a (String, Swap<String>)) -> Self {
+        let Placing { fit, offset, rotation, scale } = swap.placing;
+        Self {
+            slot,
+            picture: &swap.picture,
+            attachment: swap.attachment.as_deref(),
+            fit: (fit != Fit::Contain).then(|| fit.name()),
+            offset: (offset != Vec2::ZERO).then(|| offset.into()),
+            rotation: (rotation != 0.0).then_some(rotation),
+            scale: (scale != Vec2::ONE).then(|| scale.into()),
+        }
     }
 }
 
-fn hex(Color { r, g, b, a }: Color) -> String {
-    let alpha = if a == 255 { String::new() } else { format!("{a:02x}") };
-    format!("#{r:02x}{g:02x}{b:02x}{alpha}")
-}
-
-/// A list or an object with an entry on each line, for a value that stands `depth` levels deep.
-fn block([open, close]: [char; 2], depth: usize, entries: Vec<String>) -> String {
-    if entries.is_empty() {
-        return format!("{open}{close}");
-    }
-    let indent = "  ".repeat(depth);
-    format!("{open}\n{indent}  {}\n{indent}{close}", entries.join(&format!(",\n{indent}  ")))
+fn dyes_by_slot<S: Serializer>(dyes: &[(String, Color)], writer: S) -> Result<S::Ok, S::Error> {
+    writer.collect_map(dyes.iter().map(|(slot, Color { r, g, b, a })| {
+        let alpha = if *a == 255 { String::new() } else { format!("{a:02x}") };
+        (slot, format!("#{r:02x}{g:02x}{b:02x}{alpha}"))
+    }))
 }

@@ -1,68 +1,101 @@
 //! A pose as JSON. Triangles are read back from a draw list, so they are the ones that get painted.
 
-use std::fmt::Display;
-
-use marionet_core::json::quote;
-use marionet_core::{DrawList, Placement};
+use marionet_core::{DrawList, Placement, Vertex, texture_file_name};
+use serde::{Serialize, Serializer};
 
 use crate::{Event, Skeleton, SlotId};
+
+#[derive(Serialize)]
+struct Pose<'a> {
+    time: f64,
+    #[serde(serialize_with = "by_name")]
+    bones: Vec<(&'a str, [f32; 6])>,
+    draws: Vec<Draw<'a>>,
+    events: Vec<PoseEvent<'a>>,
+}
+
+#[derive(Serialize)]
+struct Draw<'a> {
+    slot: &'a str,
+    attachment: &'a str,
+    texture: String,
+    blend: &'a str,
+    color: [f32; 4],
+    dark: Option<[f32; 3]>,
+    vertices: Vec<[f32; 4]>,
+    indices: Vec<u32>,
+}
+
+#[derive(Serialize)]
+struct PoseEvent<'a> {
+    r#type: &'a str,
+    track: u8,
+    animation: &'a str,
+    #[serde(flatten)]
+    cue: Option<PoseCue<'a>>,
+}
+
+#[derive(Serialize)]
+struct PoseCue<'a> {
+    name: &'a str,
+    time: f32,
+    int: i32,
+    float: f32,
+    string: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    volume: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    balance: Option<f32>,
+}
 
 pub(super) fn pose(skeleton: &Skeleton, time: f64, events: &[Event]) -> String {
     let bones = skeleton.rig.bones().filter(|bone| skeleton.is_bone_active(bone.id())).map(|bone| {
         let [a, c, b, d, x, y] = skeleton.solution.worlds[bone.id().index()].to_cols_array();
-        format!("{}:{}", quote(bone.name()), numbers(&[a, b, c, d, x, y]))
+        (bone.name(), [a, b, c, d, x, y])
     });
     let mut draws = Vec::new();
     skeleton.emit_with(&mut DrawList::default(), &Placement::default(), |slot, list| {
         draws.extend(draw(skeleton, slot, list));
         list.clear();
     });
-    let (bones, draws, events) = (joined(bones), draws.join(",\n"), joined(events.iter().map(event)));
-    format!("{{\"time\":{time},\n\"bones\":{{{bones}}},\n\"draws\":[{draws}],\n\"events\":[{events}]}}")
+    let pose = Pose { time, bones: bones.collect(), draws, events: events.iter().map(event).collect() };
+    serde_json::to_string(&pose).expect("every key is a string")
 }
 
 /// `list` holds what the slot drew, and nothing else.
-fn draw(skeleton: &Skeleton, slot: SlotId, list: &DrawList) -> Option<String> {
+fn draw<'a>(skeleton: &'a Skeleton, slot: SlotId, list: &DrawList) -> Option<Draw<'a>> {
     let texture = list.runs().first()?.state().texture?;
     let shown = skeleton.shown(slot)?;
     let attachment = shown.attachment?;
-    let color = skeleton.color * shown.pose.color * attachment.art()?.color;
-    let vertices = list.vertices().iter().map(|vertex| numbers([vertex.position, vertex.uv].as_flattened()));
-    Some(format!(
-        r#"{{"slot":{},"attachment":{},"texture":{},"blend":"{}","color":{},"dark":{},"vertices":[{}],"indices":[{}]}}"#,
-        quote(&shown.data.name),
-        quote(&attachment.name),
-        quote(marionet_core::texture_file_name(texture)),
-        shown.data.blend.name(),
-        numbers(&color.to_array()),
-        shown.data.dark.map_or_else(|| "null".into(), |_| numbers(&shown.pose.dark.to_array())),
-        joined(vertices),
-        joined(list.indices().iter()),
-    ))
+    Some(Draw {
+        slot: &shown.data.name,
+        attachment: &attachment.name,
+        texture: texture_file_name(texture).into(),
+        blend: shown.data.blend.name(),
+        color: (skeleton.color * shown.pose.color * attachment.art()?.color).into(),
+        dark: shown.data.dark.map(|_| shown.pose.dark.into()),
+        vertices: list
+            .vertices()
+            .iter()
+            .map(|&Vertex { position: [x, y], uv: [u, v], .. }| [x, y, u, v])
+            .collect(),
+        indices: list.indices().into(),
+    })
 }
 
-fn event(event: &Event) -> String {
-    let (kind, track, animation) = (event.kind().name(), event.track(), quote(event.animation()));
-    let cue = event.cue().map_or_else(String::new, |cue| {
-        let sound = cue.audio().map(|_| format!(r#","volume":{},"balance":{}"#, cue.volume(), cue.balance()));
-        let (name, string, sound) = (quote(cue.name()), quote(cue.string()), sound.unwrap_or_default());
-        format!(
-            r#","name":{name},"time":{},"int":{},"float":{},"string":{string}{sound}"#,
-            cue.time() as f32,
-            cue.int(),
-            cue.float()
-        )
+fn event(event: &Event) -> PoseEvent<'_> {
+    let cue = event.cue().map(|cue| PoseCue {
+        name: cue.name(),
+        time: cue.time() as f32,
+        int: cue.int(),
+        float: cue.float(),
+        string: cue.string(),
+        volume: cue.audio().map(|_| cue.volume()),
+        balance: cue.audio().map(|_| cue.balance()),
     });
-    format!(r#"{{"type":"{kind}","track":{track},"animation":{animation}{cue}}}"#)
+    PoseEvent { r#type: event.kind().name(), track: event.track(), animation: event.animation(), cue }
 }
 
-/// JSON has no word for a number that is not finite.
-fn numbers(values: &[f32]) -> String {
-    let spelled =
-        values.iter().map(|value| if value.is_finite() { format!("{value:?}") } else { "null".into() });
-    format!("[{}]", joined(spelled))
-}
-
-fn joined(items: impl Iterator<Item = impl Display>) -> String {
-    items.map(|item| item.to_string()).collect::<Vec<_>>().join(",")
+fn by_name<S: Serializer>(bones: &[(&str, [f32; 6])], writer: S) -> Result<S::Ok, S::Error> {
+    writer.collect_map(bones.iter().copied())
 }

@@ -5,8 +5,9 @@
 mod dump;
 
 use glam::{Affine2, Vec2, Vec4};
-use marionet_core::json::{Tape, Value};
-use marionet_core::{Error, Limits, Result, text};
+use marionet_core::{Error, Limits, Result};
+use marionet_json::{Document, Object, Value};
+use serde::Deserialize;
 
 use crate::math::tame;
 use crate::play::EntryState;
@@ -22,6 +23,41 @@ struct Run<'a> {
     /// Since the last pose.
     events: Vec<Event>,
     poses: &'a mut Vec<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Command {
+    track: u8,
+    delay: f64,
+    mix_duration: f64,
+}
+
+/// What a step changes of a bone, or of the whole skeleton.
+#[derive(Deserialize)]
+struct Change {
+    position: Option<[f32; 2]>,
+    scale: Option<[f32; 2]>,
+    rotation: Option<f32>,
+    color: Option<[f32; 4]>,
+}
+
+#[derive(Deserialize)]
+struct Advance {
+    dt: f64,
+    n: Option<u32>,
+    #[serde(default)]
+    r#move: [f32; 2],
+    physics: Option<Physics>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Physics {
+    Update,
+    Reset,
+    Pose,
+    None,
 }
 
 const OPS: [&str; 18] = [
@@ -45,7 +81,8 @@ const OPS: [&str; 18] = [
     "pose",
 ];
 
-/// A JSON list with one pose for each of `times`, each reached afresh with `animation` looping.
+/// What `marionet dump` prints: a JSON list with the bones, triangles and events at each of `times`, each
+/// reached afresh with `animation` looping.
 pub fn dump_times(
     skeleton: &Skeleton,
     animation: Option<&str>,
@@ -67,7 +104,7 @@ pub fn dump_times(
     Ok(list(&poses))
 }
 
-/// A JSON list with one pose for each `pose` step of a script. `name` is for messages.
+/// What `marionet dump --script` prints: a pose for each `pose` step of a playback script. `name` is for messages.
 pub fn dump_script(skeleton: &Skeleton, name: &str, script: &[u8], limits: &Limits) -> Result<String> {
     let mut poses = Vec::new();
     let mut run = Run::new(skeleton, limits, &mut poses);
@@ -85,13 +122,12 @@ impl<'a> Run<'a> {
     }
 
     fn play_script(&mut self, name: &str, script: &[u8]) -> Result<()> {
-        let text = text::decode(script)?;
-        let tape = Tape::parse(&text, self.limits)?;
+        let document = Document::parse(script, self.limits)?;
         let mut bytes = 0;
-        for (number, step) in (1..).zip(tape.root().object()?.require("steps")?.items()?) {
+        for (number, step) in (1..).zip(document.root().object()?.require("steps")?.items()?) {
             let before = self.poses.len();
             // A wrong name's error names the rig, so it must also say which step asked for it.
-            self.step(step.object()?).map_err(|error| match error.file() {
+            self.step(&step.object()?).map_err(|error| match error.file() {
                 Some(_) => error.at(format!("step {number} of {name}")),
                 None => error,
             })?;
@@ -101,69 +137,76 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn step(&mut self, step: Value<'_>) -> Result<()> {
+    fn step(&mut self, step: &Object<'_>) -> Result<()> {
         let skeleton = &mut self.skeleton;
         let name = |key: &str| step.require(key)?.text();
-        match name("op")? {
+        match &*name("op")? {
             "skins" => {
-                let names = step.require("names")?.items()?.map(Value::text).collect::<Result<Vec<_>>>()?;
-                if step.flag_or("reset_slots", true)? {
+                let names: Vec<String> = step.require("names")?.read()?;
+                let names = names.iter().map(String::as_str);
+                if step.get("reset_slots").map_or(Ok(true), Value::read)? {
                     skeleton.set_skins(names)?
                 } else {
                     skeleton.set_skins_keeping_slots(names)?
                 }
             }
             "default_mix" => skeleton.set_default_fade(wide(step.require("duration")?)?),
-            "mix" => skeleton.set_fade(name("from")?, name("to")?, wide(step.require("duration")?)?)?,
+            "mix" => skeleton.set_fade(&*name("from")?, &*name("to")?, wide(step.require("duration")?)?)?,
             op @ ("set" | "add" | "set_empty" | "add_empty" | "entry" | "clear") => self.command(op, step)?,
             "time_scale" => skeleton.set_speed(wide(step.require("value")?)?),
-            "attachment" => skeleton.set_attachment(name("slot")?, step.optional_text("name")?)?,
+            "attachment" => {
+                let attachment = step.get("name").map(Value::text).transpose()?;
+                skeleton.set_attachment(&*name("slot")?, attachment.as_deref())?;
+            }
             "setup_pose" => skeleton.reset_pose(),
             "bone" => self.move_bone(step)?,
             "skeleton" => {
-                skeleton.set_position(pair_or(step, "position", skeleton.position())?);
-                skeleton.set_scale(pair_or(step, "scale", skeleton.scale())?);
-                skeleton.color =
-                    step.get("color").map(array).transpose()?.map_or(skeleton.color, Vec4::from_array);
+                let Change { position, scale, color, .. } = step.read()?;
+                skeleton.set_position(position.map_or(skeleton.position(), Vec2::from));
+                skeleton.set_scale(scale.map_or(skeleton.scale(), Vec2::from));
+                skeleton.color = color.map_or(skeleton.color, Vec4::from);
             }
-            "physics_translate" => skeleton.physics_translate(array(step.require("by")?)?.into()),
-            "physics_rotate" => skeleton
-                .physics_rotate(array(step.require("around")?)?.into(), step.require("degrees")?.number()?),
+            "physics_translate" => skeleton.physics_translate(Vec2::from_array(step.require("by")?.read()?)),
+            "physics_rotate" => skeleton.physics_rotate(
+                Vec2::from_array(step.require("around")?.read()?),
+                step.require("degrees")?.read()?,
+            ),
             "advance" => self.advance_by(step)?,
             "pose" => self.pose(),
-            other => return Err(step.blame(Error::unknown_name("op", other, OPS))),
+            other => return Err(step.value().blame(Error::unknown_name("op", other, OPS))),
         }
         self.events.extend(self.skeleton.drain_events());
         Ok(())
     }
 
-    fn command(&mut self, op: &str, step: Value<'_>) -> Result<()> {
-        let index = u8::try_from(step.count_or("track", 0)?);
-        let index = index.map_err(|_| step.blame(Error::malformed("tracks are numbered from 0 to 255")))?;
+    fn command(&mut self, op: &str, step: &Object<'_>) -> Result<()> {
+        let Command { track: index, delay, mix_duration: fade } = step.read()?;
         let (track, animation) = (self.skeleton.track(index), || step.require("animation")?.text());
-        let (delay, fade) = (wide_or(step, "delay", 0.0)?, wide_or(step, "mix_duration", 0.0)?);
+        let (delay, fade) = (tame(delay), tame(fade));
         let entry = match op {
-            "set" => track.play(animation()?)?,
-            "add" => track.queue_after(animation()?, delay)?,
+            "set" => track.play(&*animation()?)?,
+            "add" => track.queue_after(&*animation()?, delay)?,
             "set_empty" => track.fade_out(fade),
             "add_empty" => track.queue_fade_out(fade, delay),
             "entry" => track
                 .current()
-                .ok_or_else(|| step.blame(Error::malformed(format!("track {index} is empty"))))?,
+                .ok_or_else(|| step.value().blame(Error::malformed(format!("track {index} is empty"))))?,
             _ => {
                 track.clear();
                 return Ok(());
             }
         };
-        step.children().filter(|option| !option.is_null()).try_for_each(|option| set_option(entry.0, option))
+        let mut options = step.members().filter(|(_, value)| !value.is_null());
+        options.try_for_each(|(key, value)| set_option(entry.0, key, value))
     }
 
-    fn move_bone(&mut self, step: Value<'_>) -> Result<()> {
-        let bone = self.skeleton.rig.bone(step.require("name")?.text()?)?.id();
+    fn move_bone(&mut self, step: &Object<'_>) -> Result<()> {
+        let bone = self.skeleton.rig.bone(&*step.require("name")?.text()?)?.id();
         let pose = self.skeleton.bone_pose(bone)?;
+        let Change { position, scale, rotation, .. } = step.read()?;
         let (position, scale) =
-            (pair_or(step, "position", pose.position)?, pair_or(step, "scale", pose.scale)?);
-        let rotation = step.number_or("rotation", pose.rotation)?;
+            (position.map_or(pose.position, Vec2::from), scale.map_or(pose.scale, Vec2::from));
+        let rotation = rotation.unwrap_or(pose.rotation);
         self.skeleton
             .bone_mut(bone)?
             .position(position.x, position.y)
@@ -172,19 +215,16 @@ impl<'a> Run<'a> {
         Ok(())
     }
 
-    fn advance_by(&mut self, step: Value<'_>) -> Result<()> {
-        use PhysicsMode::{Frozen, Off, Simulate};
-        let modes = [
-            ("update", (Simulate, false)),
-            ("reset", (Simulate, true)),
-            ("pose", (Frozen, false)),
-            ("none", (Off, false)),
-        ];
-        let (seconds, motion) = (wide(step.require("dt")?)?, pair_or(step, "move", Vec2::ZERO)?);
-        let count = step.count_or("n", 1)?;
-        step.check(self.limits.check_count("frames", self.frames.saturating_add(count as usize)))?;
-        (self.skeleton.physics.mode, self.skeleton.physics.resets) =
-            step.word_or("physics", &modes, modes[0].1)?;
+    fn advance_by(&mut self, step: &Object<'_>) -> Result<()> {
+        let Advance { dt, n, r#move, physics } = step.read()?;
+        let (seconds, motion, count) = (tame(dt), Vec2::from(r#move), n.unwrap_or(1));
+        step.value().check(self.limits.check_count("frames", self.frames.saturating_add(count as usize)))?;
+        (self.skeleton.physics.mode, self.skeleton.physics.resets) = match physics {
+            Some(Physics::Update) | None => (PhysicsMode::Simulate, false),
+            Some(Physics::Reset) => (PhysicsMode::Simulate, true),
+            Some(Physics::Pose) => (PhysicsMode::Frozen, false),
+            Some(Physics::None) => (PhysicsMode::Off, false),
+        };
         let start = self.skeleton.position().as_dvec2();
         for frame in 1..=count {
             self.skeleton.set_position((start + motion.as_dvec2() * f64::from(frame)).as_vec2());
@@ -211,22 +251,22 @@ impl<'a> Run<'a> {
     }
 }
 
-fn set_option(entry: &mut EntryState, option: Value<'_>) -> Result<()> {
-    match option.key() {
-        "loop" => entry.looping = option.flag()?,
-        "alpha" => entry.weight = option.number()?,
+fn set_option(entry: &mut EntryState, key: &str, option: Value<'_>) -> Result<()> {
+    match key {
+        "loop" => entry.looping = option.read()?,
+        "alpha" => entry.weight = option.read()?,
         "time_scale" => entry.speed = wide(option)?,
         "mix_duration" => entry.fade_length = wide(option)?.max(0.0),
         "track_time" => entry.clock = wide(option)?,
         "animation_start" => entry.start = wide(option)?,
         "animation_end" => entry.end = wide(option)?,
-        "event_threshold" => entry.event_threshold = option.number()?,
-        "attachment_threshold" => entry.attachment_threshold = option.number()?,
-        "draw_order_threshold" => entry.order_threshold = option.number()?,
-        "additive" => entry.additive = option.flag()?,
-        "hold_previous" => entry.holds_previous = option.flag()?,
-        "reverse" => entry.reverse = option.flag()?,
-        "shortest_rotation" => entry.shortest_rotation = option.flag()?,
+        "event_threshold" => entry.event_threshold = option.read()?,
+        "attachment_threshold" => entry.attachment_threshold = option.read()?,
+        "draw_order_threshold" => entry.order_threshold = option.read()?,
+        "additive" => entry.additive = option.read()?,
+        "hold_previous" => entry.holds_previous = option.read()?,
+        "reverse" => entry.reverse = option.read()?,
+        "shortest_rotation" => entry.shortest_rotation = option.read()?,
         "op" | "track" | "animation" | "delay" => {}
         other => return Err(option.blame(Error::malformed(format!("an entry has no option {other:?}")))),
     }
@@ -234,17 +274,5 @@ fn set_option(entry: &mut EntryState, option: Value<'_>) -> Result<()> {
 }
 
 fn wide(value: Value<'_>) -> Result<f64> {
-    value.wide_number().map(tame).ok_or_else(|| value.expected("a number"))
-}
-
-fn wide_or(step: Value<'_>, key: &str, default: f64) -> Result<f64> {
-    step.get(key).map_or(Ok(default), wide)
-}
-
-fn array<const N: usize>(value: Value<'_>) -> Result<[f32; N]> {
-    value.numbers()?[..].try_into().map_err(|_| value.expected(&format!("{N} numbers")))
-}
-
-fn pair_or(step: Value<'_>, key: &str, default: Vec2) -> Result<Vec2> {
-    step.get(key).map_or(Ok(default), |value| array(value).map(Vec2::from))
+    value.read().map(tame)
 }

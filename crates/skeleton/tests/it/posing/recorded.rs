@@ -3,8 +3,8 @@
 
 use glam::Vec2;
 use marionet_core::Limits;
-use marionet_core::json::{Tape, Value};
 use marionet_skeleton::script::dump_script;
+use serde_json::Value;
 
 use super::skeleton;
 
@@ -26,16 +26,16 @@ pub(super) const CASES: [(&str, &str, &str); 8] = cases![
     "playback-4.3"
 ];
 
-fn numbers(value: Value<'_>) -> Vec<f32> {
-    value.numbers().unwrap().into_owned()
+fn numbers(value: &Value) -> Vec<f32> {
+    serde_json::from_value::<Option<_>>(value.clone()).unwrap().unwrap_or_default()
 }
 
-fn text<'a>(value: Value<'a>, key: &str) -> &'a str {
-    value.require(key).unwrap().text().unwrap()
+fn text<'a>(value: &'a Value, key: &str) -> &'a str {
+    value[key].as_str().unwrap()
 }
 
-fn list<'a>(value: Value<'a>, key: &str) -> Vec<Value<'a>> {
-    value.require(key).unwrap().children().collect()
+fn list<'a>(value: &'a Value, key: &str) -> Vec<&'a Value> {
+    value[key].as_array().unwrap().iter().collect()
 }
 
 fn is_near(expected: &[f32], found: &[f32], limits: &[f32]) -> bool {
@@ -43,26 +43,25 @@ fn is_near(expected: &[f32], found: &[f32], limits: &[f32]) -> bool {
         && expected.iter().zip(found).zip(limits).all(|((a, b), limit)| (a - b).abs() <= *limit)
 }
 
-fn area(draw: Value<'_>) -> f32 {
+fn area(draw: &Value) -> f32 {
     let vertices: Vec<Vec2> =
         list(draw, "vertices").into_iter().map(|vertex| Vec2::from_slice(&numbers(vertex))).collect();
-    let corners: Vec<Vec2> =
-        numbers(draw.require("indices").unwrap()).iter().map(|&at| vertices[at as usize]).collect();
+    let corners: Vec<Vec2> = numbers(&draw["indices"]).iter().map(|&at| vertices[at as usize]).collect();
     corners
         .chunks(3)
         .map(|triangle| (triangle[1] - triangle[0]).perp_dot(triangle[2] - triangle[0]).abs() / 2.0)
         .sum()
 }
 
-fn check_draw(place: &str, expected: Value<'_>, found: Value<'_>) {
+fn check_draw(place: &str, expected: &Value, found: &Value) {
     for key in ["slot", "attachment"] {
         assert_eq!(text(expected, key), text(found, key), "{place}");
     }
     for key in ["color", "dark"] {
-        let [expected, found] = [expected, found].map(|draw| draw.get(key).map(numbers).unwrap_or_default());
+        let [expected, found] = [expected, found].map(|draw| numbers(&draw[key]));
         assert!(is_near(&expected, &found, &[1e-3; 4]), "{place}: {key} {found:?}, not {expected:?}");
     }
-    if let Some(expected) = expected.get("area").map(|area| area.number().unwrap()) {
+    if let Some(expected) = expected.get("area").map(|area| area.as_f64().unwrap() as f32) {
         return assert!(
             (area(found) - expected).abs() < 0.5,
             "{place}: area {}, not {expected}",
@@ -78,25 +77,18 @@ fn check_draw(place: &str, expected: Value<'_>, found: Value<'_>) {
     }
 }
 
-fn check_pose(place: &str, expected: Value<'_>, found: Value<'_>) {
-    for bone in list(expected, "bones") {
-        let (wanted, got) =
-            (numbers(bone), numbers(found.require("bones").unwrap().require(bone.key()).unwrap()));
+fn check_pose(place: &str, expected: &Value, found: &Value) {
+    for (name, bone) in expected["bones"].as_object().unwrap() {
+        let (wanted, got) = (numbers(bone), numbers(&found["bones"][name]));
         assert!(
             is_near(&wanted, &got, &[3e-4, 3e-4, 3e-4, 3e-4, 0.02, 0.02]),
             "{place}, {}: {got:?}, not {wanted:?}",
-            bone.key()
+            name
         );
     }
-    let label = |event: Value<'_>| {
-        format!(
-            "{} {} {}",
-            text(event, "type"),
-            event.count_or("track", 0).unwrap(),
-            text(event, "animation")
-        )
-    };
-    let events: Vec<&str> = list(expected, "events").iter().map(|event| event.text().unwrap()).collect();
+    let label =
+        |event: &Value| format!("{} {} {}", text(event, "type"), event["track"], text(event, "animation"));
+    let events: Vec<&str> = list(expected, "events").iter().map(|event| event.as_str().unwrap()).collect();
     assert_eq!(events, list(found, "events").into_iter().map(label).collect::<Vec<_>>(), "{place}");
     let (wanted, got) = (list(expected, "draws"), list(found, "draws"));
     assert_eq!(wanted.len(), got.len(), "{place}");
@@ -108,8 +100,8 @@ fn poses_match_the_official_runtimes() {
     let limits = Limits::default();
     for (name, rig, script) in CASES {
         let dump = dump_script(&skeleton(rig), name, script.as_bytes(), &limits).unwrap();
-        let (recording, dump) = (Tape::parse(script, &limits).unwrap(), Tape::parse(&dump, &limits).unwrap());
-        let (expected, found) = (list(recording.root(), "poses"), dump.root().children().collect::<Vec<_>>());
+        let [recording, dump] = [script, &dump].map(|json| json.parse::<Value>().unwrap());
+        let (expected, found) = (list(&recording, "poses"), dump.as_array().unwrap());
         assert_eq!(expected.len(), found.len(), "{name}");
         for (index, (expected, found)) in expected.into_iter().zip(found).enumerate() {
             check_pose(&format!("{name}, pose {index}"), expected, found);

@@ -48,12 +48,12 @@ pub(super) const CALLS: Calls = &[
         let ((skeleton, assets), outfit) = (with_assets(bridge, &request)?, request.require("outfit")?);
         match outfit.as_text() {
             Some(path) => done(assets.dress(skeleton, path)?),
-            None => done(skeleton.wear(&Outfit::from_json(outfit)?, assets)?),
+            None => done(skeleton.wear(&Outfit::from_json(&outfit.to_json())?, assets)?),
         }
     }),
     ("skeleton.putOn", |bridge, request| {
         let (skeleton, assets) = with_assets(bridge, &request)?;
-        done(skeleton.put_on(Item::from_json(request.require("item")?)?, assets)?)
+        done(skeleton.put_on(Item::from_json(&request.require("item")?.to_json())?, assets)?)
     }),
     ("skeleton.takeOff", |bridge, request| done(bridge.skeleton(&request)?.take_off(request.text("name")?)?)),
     ("skeleton.outfit", |bridge, request| Ok(Reply::Json(bridge.skeleton(&request)?.outfit().to_json()))),
@@ -67,7 +67,17 @@ pub(super) const CALLS: Calls = &[
 fn swap(bridge: &mut Bridge, request: &Request<'_>) -> Result<Swap> {
     let placing = request.require("options")?;
     placing.only_keys(&["attachment", "fit", "offset", "rotation", "scale"])?;
-    Swap::new(bridge.frame(request)?).with_json(placing)
+    let offset = placing.get("offset").map_or(Ok(Default::default()), values::pair)?;
+    let scale = match placing.get("scale") {
+        Some(pair) if pair.is_array() => values::numbers(pair)?,
+        _ => [placing.number_or("scale", 1.0)?; 2],
+    };
+    let swap = Swap::new(bridge.frame(request)?)
+        .fit(placing.optional_text("fit")?.unwrap_or("contain").parse()?)
+        .offset(offset.x, offset.y)
+        .rotation(placing.number_or("rotation", 0.0)?)
+        .scale(scale[0], scale[1]);
+    Ok(placing.optional_text("attachment")?.into_iter().fold(swap, Swap::attachment))
 }
 
 /// The request's skeleton, and the assets whose handle is its first number.
