@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use marionet_core::{AlphaMode, AlphaRule, DrawState, PixelRect, Result, Sampling, TextureData, View};
+use marionet_core::{
+    AlphaMode, AlphaRule, Blend, BlendFactor, DrawState, PixelRect, Result, Sampling, TextureData, View,
+};
 
-use crate::kernels::Blender;
 use crate::rules;
 
 #[derive(Debug)]
@@ -31,5 +32,36 @@ impl Brush {
             blender: Blender::new(state.blend, state.blend.for_alpha(alpha_rule)),
             clip: rules::clip(view, state.scissor),
         })
+    }
+}
+
+/// Which kernel blends a run.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Blender {
+    /// Normal blending of premultiplied colour.
+    Over,
+    /// Normal blending of straight colour.
+    StraightOver,
+    /// Adds colour and leaves the canvas's alpha.
+    Add,
+    /// The same, with the colour times its alpha.
+    StraightAdd,
+    Any {
+        color: Blend,
+        alpha: Blend,
+    },
+}
+
+impl Blender {
+    fn new(color: Blend, alpha: Blend) -> Self {
+        const ADD: Blend = Blend::new(BlendFactor::One, BlendFactor::One);
+        const KEEP: Blend = Blend::new(BlendFactor::Zero, BlendFactor::One);
+        match (color, alpha) {
+            (Blend::PREMULTIPLIED, Blend::PREMULTIPLIED) => Self::Over,
+            (Blend::STRAIGHT, Blend::PREMULTIPLIED) => Self::StraightOver,
+            (ADD, KEEP) => Self::Add,
+            (Blend::ADDITIVE, KEEP) => Self::StraightAdd,
+            _ => Self::Any { color, alpha },
+        }
     }
 }

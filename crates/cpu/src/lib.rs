@@ -20,6 +20,5 @@ mod rules;
 mod shape;
 
 pub use overdraw::Overdraw;
-pub use painter::CpuPainter;
-#[doc(hidden)]
+pub use painter::{CpuPainter, painter_for_each_instruction_set};
 pub use reference::paint_reference;

@@ -85,12 +85,6 @@ impl CpuPainter {
         self.instruction_set.name()
     }
 
-    /// One painter for each instruction set that this processor has, best first.
-    #[doc(hidden)]
-    pub fn for_each_instruction_set() -> impl Iterator<Item = Self> {
-        InstructionSet::available().map(|instruction_set| Self { instruction_set, ..Self::default() })
-    }
-
     /// Paints the list on a new canvas. Triangles with a NaN or infinite corner are left out.
     ///
     /// # Errors
@@ -174,6 +168,11 @@ impl CpuPainter {
         }
         Ok(())
     }
+}
+
+/// One painter for each instruction set that this processor has, best first, for tests to hold against each other.
+pub fn painter_for_each_instruction_set() -> impl Iterator<Item = CpuPainter> {
+    InstructionSet::available().map(|instruction_set| CpuPainter { instruction_set, ..CpuPainter::default() })
 }
 
 /// A power of two.

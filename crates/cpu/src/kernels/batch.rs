@@ -4,15 +4,14 @@ use bytemuck::Zeroable;
 use glam::DVec2;
 use marionet_core::{Color, PixelRect, Vertex};
 
-use super::Band;
-use super::blend::{Blender, Onto, Over};
+use super::blend::{Onto, Over};
 use super::channels::{Channels, factors_of};
-use super::groups::{Cutter, FirstPieces, Group, PIECE, Piece, Rows};
+use super::groups::{Band, Cutter, FirstPieces, Group, PIECE, Piece, Rows};
 use super::lanes::Lanes;
-use super::pass::Pass;
-use super::sample::{Footprint, Sampler, sample, sample_anywhere};
+use super::pass::{Pass, Sampler};
+use super::sample::{Footprint, sample, sample_anywhere};
 use super::shade::Shading;
-use crate::brush::Brush;
+use crate::brush::{Blender, Brush};
 use crate::shape::{Plane, Shape, Spans};
 
 /// Groups in a batch. With their footprints and fragments they fit a first-level cache.

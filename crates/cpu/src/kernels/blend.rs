@@ -1,41 +1,13 @@
 //! The last stage: fragments onto the canvas.
 
-use marionet_core::{Blend, BlendFactor, Color};
+use marionet_core::{BlendFactor, Color};
 
 use super::channels::{ALPHA_BITS, COLOR_BITS, Channels, FULL_FACTOR, FULL_LEVEL};
 use super::groups::Group;
 use super::lanes::{Lanes, MOST_PIXELS};
-
-/// Which kernel blends a run.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Blender {
-    /// Normal blending of premultiplied colour.
-    Over,
-    /// Normal blending of straight colour.
-    StraightOver,
-    /// Adds colour and leaves the canvas's alpha.
-    Add,
-    /// The same, with the colour times its alpha.
-    StraightAdd,
-    Any {
-        color: Blend,
-        alpha: Blend,
-    },
-}
+use crate::brush::Blender;
 
 impl Blender {
-    pub(crate) fn new(color: Blend, alpha: Blend) -> Self {
-        const ADD: Blend = Blend::new(BlendFactor::One, BlendFactor::One);
-        const KEEP: Blend = Blend::new(BlendFactor::Zero, BlendFactor::One);
-        match (color, alpha) {
-            (Blend::PREMULTIPLIED, Blend::PREMULTIPLIED) => Self::Over,
-            (Blend::STRAIGHT, Blend::PREMULTIPLIED) => Self::StraightOver,
-            (ADD, KEEP) => Self::Add,
-            (Blend::ADDITIVE, KEEP) => Self::StraightAdd,
-            _ => Self::Any { color, alpha },
-        }
-    }
-
     /// Blends each group's fragments into `pixels`, in order.
     #[inline(always)]
     pub(super) fn blend<L: Lanes>(self, groups: &[Group], fragments: &[Channels<L>], pixels: &mut [Color]) {

@@ -2,12 +2,17 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::DVec2;
+use marionet_core::Color;
 use wide::u32x4;
 
 use super::lanes::Lanes;
-use super::sample::TEXEL;
 use crate::rules::ROUNDER;
 use crate::shape::{Plane, Spans, round_wrapping};
+
+/// A group's coordinates count texels in steps of one over this.
+pub(super) const TEXEL: f64 = 65_536.0;
+/// So they reach this far, with some room to spare.
+pub(super) const FARTHEST_TEXEL: f32 = 32_000.0;
 
 /// Spans are cut into pieces of this many pixels. All of a piece's groups are written and only those
 /// in the span are kept, so most spans take no branch. Each piece starts from exact coordinates.
@@ -30,6 +35,14 @@ pub(super) struct Group {
     pub(super) step: [u32; 2],
     /// Factors.
     pub(super) tint: u64,
+}
+
+/// Whole rows of the canvas.
+pub(crate) struct Band<'a> {
+    pub(crate) pixels: &'a mut [Color],
+    /// The canvas's row that it starts with.
+    pub(crate) top: u32,
+    pub(crate) width: u32,
 }
 
 /// Where a band lies on the canvas.

@@ -20,24 +20,16 @@ mod pass;
 mod sample;
 mod shade;
 
-use marionet_core::{CancelToken, Color, DrawList, PixelRect};
+use marionet_core::{CancelToken, DrawList, PixelRect};
 
 use crate::bins::Primitive;
 use crate::brush::Brush;
 use crate::rules::Projection;
 use crate::shape::Shape;
 use batch::Batch;
-pub(crate) use blend::Blender;
+pub(crate) use groups::Band;
 pub(crate) use lanes::InstructionSet;
 use lanes::{Job, Lanes};
-
-/// Whole rows of the canvas.
-pub(crate) struct Band<'a> {
-    pub(crate) pixels: &'a mut [Color],
-    /// The canvas's row that it starts with.
-    pub(crate) top: u32,
-    pub(crate) width: u32,
-}
 
 impl InstructionSet {
     /// Paints the part of each primitive that lies in the band. Stops early if cancelled.

@@ -3,10 +3,25 @@
 use glam::{DVec2, Vec2, Vec4};
 use marionet_core::{Filter, Image, Sampling};
 
-use super::sample::{FARTHEST_TEXEL, Sampler};
+use super::groups::FARTHEST_TEXEL;
 use crate::brush::Brush;
 use crate::rules::{self, NEAREST_BIAS};
 use crate::shape::{Plane, Shape};
+
+/// Which kernel samples a batch.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sampler {
+    /// There is no texture.
+    White,
+    /// Neighbouring pixels take neighbouring texels, all of them inside the texture.
+    Copy,
+    /// Clamps.
+    Nearest,
+    /// Clamps. The texture is at least 2 × 2.
+    Bilinear,
+    /// Takes any texture, filter, wrapping and coordinates, for one shape at a time.
+    Anywhere,
+}
 
 /// What all groups of a batch have in common.
 #[derive(Clone, Copy)]

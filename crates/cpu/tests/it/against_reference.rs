@@ -140,3 +140,13 @@ fn a_long_span_keeps_its_place_on_the_texture() {
         assert_eq!(errors(&paint(&list), &reference(&list)).max(), Some(1));
     }
 }
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn every_instruction_set_of_this_processor_is_tested() {
+    let tested: Vec<_> =
+        marionet_cpu::painter_for_each_instruction_set().map(|painter| painter.instruction_set()).collect();
+    assert_eq!(tested.contains(&"avx2"), is_x86_feature_detected!("avx2"));
+    assert_eq!(tested.contains(&"sse4.1"), is_x86_feature_detected!("sse4.1"));
+    assert_eq!(tested[0], marionet_cpu::CpuPainter::new().instruction_set());
+}

@@ -3,7 +3,7 @@
 use marionet_core::{
     AlphaMode, Blend, Color, DrawList, DrawState, Image, Texture, TextureData, Vertex, View,
 };
-use marionet_cpu::{CpuPainter, paint_reference};
+use marionet_cpu::{paint_reference, painter_for_each_instruction_set};
 
 pub(crate) fn vertex(x: f32, y: f32, u: f32, v: f32, color: Color) -> Vertex {
     Vertex { position: [x, y], uv: [u, v], color, dark: Color::BLACK }
@@ -36,7 +36,7 @@ pub(crate) fn noise(width: u32, height: u32, seed: u32) -> Image {
 
 /// Paints with each instruction set, which must all give the same bytes.
 pub(crate) fn paint(list: &DrawList) -> Image {
-    let mut pictures = CpuPainter::for_each_instruction_set()
+    let mut pictures = painter_for_each_instruction_set()
         .map(|mut painter| (painter.instruction_set(), painter.paint(list).unwrap().into_premultiplied()));
     let (best_name, best) = pictures.next().unwrap();
     for (name, picture) in pictures {

@@ -4,7 +4,7 @@ use bytemuck::cast;
 use marionet_core::Color;
 use wide::{i16x8, i32x4, u8x16, u16x8, u32x4};
 
-use super::Lanes;
+use super::vector::Lanes;
 
 pub(super) const NAME: &str = if cfg!(all(target_arch = "aarch64", target_feature = "neon")) {
     "neon"

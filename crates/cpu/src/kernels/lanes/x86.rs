@@ -11,7 +11,7 @@ use std::ops::{BitAnd, BitOr, BitXor};
 use bytemuck::{Pod, Zeroable, cast};
 use marionet_core::Color;
 
-use super::{Job, Lanes};
+use super::vector::{Job, Lanes};
 
 /// Proof that the processor has SSE4.1, and perhaps AVX2.
 #[derive(Clone, Copy, Debug)]

@@ -4,11 +4,10 @@
 use glam::DVec2;
 use marionet_core::{Filter, Image, Sampling};
 
-use super::bilinear::Weights;
-use super::{Source, TEXEL, Texels, gather, sample_all};
+use super::texels::{Source, Texels, Weights, gather, sample_all};
 use crate::kernels::blend::Sink;
 use crate::kernels::channels::Channels;
-use crate::kernels::groups::{Group, Rows};
+use crate::kernels::groups::{Group, Rows, TEXEL};
 use crate::kernels::lanes::{Lanes, MOST_PIXELS};
 use crate::shape::{Plane, larger, round_wrapping, smaller};
 

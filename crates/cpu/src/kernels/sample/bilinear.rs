@@ -5,41 +5,11 @@
 
 #![expect(unsafe_code, reason = "texels are read without bounds checks, at coordinates that were clamped")]
 
-use bytemuck::Zeroable;
-
-use super::{FARTHEST_TEXEL, Footprint, Texels, locate};
+use super::texels::{Footprint, Texels, Weights, locate};
 use crate::kernels::blend::Sink;
 use crate::kernels::channels::Channels;
-use crate::kernels::groups::Group;
+use crate::kernels::groups::{FARTHEST_TEXEL, Group};
 use crate::kernels::lanes::Lanes;
-
-/// How the four texels round each pixel are mixed, in the low half of its lane.
-#[derive(Clone, Copy, Zeroable)]
-pub(super) struct Weights<L> {
-    /// The right column's factor.
-    right: L,
-    /// A byte each for the top and the bottom row. They add up to −128, since a byte cannot hold 128.
-    rows: L,
-}
-
-impl<L: Lanes> Weights<L> {
-    /// From coordinates whose low 16 bits are the fraction.
-    #[inline(always)]
-    pub(super) fn new([x, y]: [L; 2]) -> Self {
-        let whole = L::splat16(128);
-        let bottom = y.shift_right16::<1>().scale16(whole);
-        Self { right: x.shift_right16::<1>(), rows: (bottom ^ whole).sub16(bottom.shift_left16::<8>()) }
-    }
-
-    /// Mixes two columns of texels, in each of which the top and the bottom row's bytes alternate.
-    #[inline(always)]
-    pub(super) fn mix(self, left: [L; 2], right: [L; 2]) -> Channels<L> {
-        let rows = Channels::spread(self.rows).0;
-        let minus_left = Channels([left[0].dot8(rows[0]), left[1].dot8(rows[1])]);
-        let minus_right = Channels([right[0].dot8(rows[0]), right[1].dot8(rows[1])]);
-        (minus_left - minus_right) * Channels::spread(self.right) - minus_left
-    }
-}
 
 #[inline(always)]
 pub(super) fn sample<L: Lanes>(
