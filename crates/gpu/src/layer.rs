@@ -20,7 +20,7 @@ pub struct Layer {
     pub(crate) steps: Vec<Step>,
     /// Of the texture that the steps draw into.
     pub(crate) surface_size: UVec2,
-    pub(crate) stage: Option<Stage>,
+    pub(crate) offscreen: Option<Offscreen>,
     pub(crate) draw_calls: usize,
     /// The painter whose device the buffers are on.
     owner: Option<wgpu::BindGroupLayout>,
@@ -32,7 +32,7 @@ pub struct Layer {
 
 /// A plain 8-bit canvas that a list is painted on first, when the target would change its picture.
 #[derive(Debug)]
-pub(crate) struct Stage {
+pub(crate) struct Offscreen {
     pub(crate) view: wgpu::TextureView,
     pub(crate) group: wgpu::BindGroup,
 }

@@ -276,8 +276,8 @@ impl GpuPainter {
         self.draw_calls = self.own_layer.draw_calls();
         let first_level = wgpu::TextureViewDescriptor { mip_level_count: Some(1), ..Default::default() };
         let view = self.resources.gpu.checked(|| texture.create_view(&first_level))?;
-        // A stage brings the background with it.
-        let clear = if target.needs_stage() { Color::TRANSPARENT } else { list.view().background() };
+        // An offscreen canvas brings the background with it.
+        let clear = if target.needs_offscreen() { Color::TRANSPARENT } else { list.view().background() };
         let submitted = self.resources.submit_pass(&self.own_layer, &view, clear);
         // The steps would keep their textures alive.
         self.own_layer.steps.clear();

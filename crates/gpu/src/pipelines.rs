@@ -31,8 +31,8 @@ const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'static>>; 2] = [
 pub(crate) enum Program {
     Triangles(Variant),
     Background,
-    /// Lays the stage over the target with this fragment shader of `cover.wgsl`.
-    Stage(&'static str),
+    /// Lays the offscreen canvas over the target with this fragment shader of `cover.wgsl`.
+    Composite(&'static str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -71,7 +71,7 @@ impl Pipelines {
                 Program::Triangles(variant) => {
                     variant.source(self.materials.get(&variant.material).map(|material| &*material.source))
                 }
-                Program::Background | Program::Stage(_) => cover_source(),
+                Program::Background | Program::Composite(_) => cover_source(),
             };
             self.modules.insert(key.program, gpu.checked(|| compile(gpu, source))?);
         }
@@ -140,7 +140,7 @@ impl Pipelines {
                 (vertex, "paint_fragment", buffers, slots, if material == 0 { 2 } else { 3 })
             }
             Program::Background => ("cover", "background", 0, 0, 1),
-            Program::Stage(fragment) => ("cover", fragment, 0, 1, 2),
+            Program::Composite(fragment) => ("cover", fragment, 0, 1, 2),
         };
         let all_groups =
             [&self.layouts.uniform, self.layouts.textures(slots).1, &self.layouts.uniform].map(Some);

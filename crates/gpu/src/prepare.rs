@@ -6,7 +6,7 @@ use marionet_core::{Color, DrawList, PixelRect, Result, View};
 use crate::batch::Plan;
 use crate::blending::Blending;
 use crate::device::{Gpu, is_linear_light, size_of_texture};
-use crate::layer::{Globals, Stage, Step};
+use crate::layer::{Globals, Offscreen, Step};
 use crate::pipelines::{PipelineKey, Pipelines, Program};
 use crate::recipe::{ALPHA_PLANE, LINEAR_SAMPLE};
 use crate::shader::Variant;
@@ -61,10 +61,10 @@ impl Resources {
             self.gpu.check_size("canvas", target.size)?;
             if place(whole(list.view()), target).is_none() {
                 Ok(())
-            } else if target.needs_stage() {
-                self.record_staged(list, target, layer)
+            } else if target.needs_offscreen() {
+                self.record_offscreen(list, target, layer)
             } else {
-                layer.stage = None;
+                layer.offscreen = None;
                 self.record(list, target, target, backdrop, layer)
             }
         });
@@ -147,27 +147,27 @@ impl Resources {
         Ok(())
     }
 
-    /// Paints the list on the layer's stage now, and records the steps that lay the stage over `target`.
-    fn record_staged(&mut self, list: &DrawList, target: &Target, layer: &mut Layer) -> Result<()> {
+    /// Paints the list on the layer's offscreen canvas now, and records the steps that lay that over `target`.
+    fn record_offscreen(&mut self, list: &DrawList, target: &Target, layer: &mut Layer) -> Result<()> {
         let view = list.view();
-        let stage = match layer.stage.take() {
-            Some(stage) if size_of_texture(stage.view.texture()) == view.pixel_size() => stage,
+        let offscreen = match layer.offscreen.take() {
+            Some(offscreen) if size_of_texture(offscreen.view.texture()) == view.pixel_size() => offscreen,
             _ => {
                 let view = self.gpu.canvas(view.pixel_size())?.create_view(&Default::default());
-                Stage { group: self.textures.bind_view(&self.gpu, &self.pipelines.layouts, &view)?, view }
+                Offscreen { group: self.textures.bind_view(&self.gpu, &self.pipelines.layouts, &view)?, view }
             }
         };
-        self.record(list, &Target::of(stage.view.texture()), target, Backdrop::Cleared, layer)?;
-        self.submit_pass(layer, &stage.view, view.background())?;
+        self.record(list, &Target::of(offscreen.view.texture()), target, Backdrop::Cleared, layer)?;
+        self.submit_pass(layer, &offscreen.view, view.background())?;
 
-        layer.stage = Some(stage);
+        layer.offscreen = Some(offscreen);
         layer.steps.clear();
         layer.surface_size = target.size;
         if is_linear_light(target.attachments.format) {
-            self.cover(view, target, Program::Stage("stage_filter"), Blending::MULTIPLY, layer)?;
-            self.cover(view, target, Program::Stage("stage_light"), Blending::ADD, layer)
+            self.cover(view, target, Program::Composite("composite_filter"), Blending::MULTIPLY, layer)?;
+            self.cover(view, target, Program::Composite("composite_light"), Blending::ADD, layer)
         } else {
-            self.cover(view, target, Program::Stage("stage_as_is"), Blending::OVER, layer)
+            self.cover(view, target, Program::Composite("composite_as_is"), Blending::OVER, layer)
         }
     }
 
@@ -183,7 +183,7 @@ impl Resources {
         let pipeline = self
             .pipelines
             .get(&self.gpu, PipelineKey { program, blending, attachments: target.attachments })?;
-        let textures = layer.stage.as_ref().map(|stage| stage.group.clone());
+        let textures = layer.offscreen.as_ref().map(|offscreen| offscreen.group.clone());
         layer.steps.push(Step { pipeline, textures, material_values: None, area, indices: None });
         Ok(())
     }

@@ -67,7 +67,7 @@ impl Target {
     }
 
     /// Whether drawing straight into it would change the picture.
-    pub(crate) fn needs_stage(&self) -> bool {
+    pub(crate) fn needs_offscreen(&self) -> bool {
         is_linear_light(self.attachments.format) || (self.attachments.samples > 1 && !self.smooth_edges)
     }
 }

@@ -6,7 +6,7 @@ struct Globals {
     // The texture that triangles are drawn into, and the canvas's corner on it.
     surface_size: vec2f,
     surface_origin: vec2f,
-    // The canvas's corner in the host's pass. It differs from the above when there is a stage.
+    // The canvas's corner in the host's pass. It differs from the above when there is an offscreen canvas.
     host_origin: vec2f,
     background: vec4f,
 }

@@ -13,8 +13,7 @@ pub(crate) fn painter() -> Option<GpuPainter> {
     match SHARED.get_or_init(open) {
         Ok((device, queue)) => Some(GpuPainter::with_device(device, queue).unwrap()),
         Err(error) => {
-            let required = std::env::var("MARIONET_REQUIRE_GPU").is_ok_and(|value| value == "1");
-            assert!(!required, "MARIONET_REQUIRE_GPU is set, but {error}");
+            assert!(!is_gpu_required(), "MARIONET_REQUIRE_GPU is set, but {error}");
             // Unlike `eprintln!`, this is not swallowed when the test passes.
             let line =
                 format!("SKIPPED {}: {}\n", std::thread::current().name().unwrap_or("?"), error.message());
@@ -22,6 +21,11 @@ pub(crate) fn painter() -> Option<GpuPainter> {
             None
         }
     }
+}
+
+/// Whether a test must fail where it would skip something.
+pub(crate) fn is_gpu_required() -> bool {
+    std::env::var_os("MARIONET_REQUIRE_GPU").is_some_and(|value| !value.is_empty() && value != "0")
 }
 
 pub(crate) const SLATE: Color = Color::rgb(60, 90, 130);

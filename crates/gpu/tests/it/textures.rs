@@ -91,6 +91,7 @@ fn compressed_blocks_and_their_alpha_plane_are_uploaded_as_they_are() {
     list.push_quad(normal(&texture), whole_canvas());
     assert_matches_cpu(&mut painter, &list, "alone");
     let takes_blocks = painter.device().features().contains(wgpu::Features::TEXTURE_COMPRESSION_BC);
+    assert!(takes_blocks || !is_gpu_required(), "MARIONET_REQUIRE_GPU is set, but the device takes no DXT");
     assert_eq!(painter.stats().texture_bytes, if takes_blocks { 32 } else { 128 });
 
     list.push_quad(normal(&solid(RED)), quad(0.0, 0.0, 9.0, 9.0, Color::WHITE));
