@@ -102,7 +102,7 @@ pub(super) fn jpeg(bytes: &[u8]) -> Result<TextureHeader> {
         _ if channels == 1 => return Ok(TextureHeader::grey(FileFormat::Jpeg, size, false)),
         _ => return Ok(TextureHeader::true_color(FileFormat::Jpeg, size, false)),
     };
-    Err(unsupported(FileFormat::Jpeg, feature).with_help("save it as an ordinary JPEG, or as PNG"))
+    Err(unsupported(FileFormat::Jpeg, feature))
 }
 
 /// From the content of a `VP8 ` chunk.

@@ -32,10 +32,24 @@ pub struct PageLayout {
 }
 
 impl PageLayout {
+    fn leaves_lower_half_free(self, half: UVec2) -> bool {
+        if self.is_relative && self.size.is_some() {
+            self.states_half(half)
+        } else {
+            self.rows_used <= half.y
+        }
+    }
+
+    /// Whether `half` is the stated size, padded or, if frames are relative, scaled.
+    fn states_half(self, half: UVec2) -> bool {
+        self.is_padded_to(half)
+            || self.is_relative && self.size.is_some_and(|stated| same_shape(stated, half))
+    }
+
     /// Whether `half` is the stated size, perhaps padded to whole blocks or as Cocos Creator pads it.
     pub(super) fn is_padded_to(self, half: UVec2) -> bool {
         self.size.filter(|stated| stated.cmple(half).all()).is_some_and(|stated| {
-            let whole = stated.map(u32::next_power_of_two);
+            let whole = stated.max(UVec2::ONE).map(u32::next_power_of_two);
             let creators = whole.y.max(whole.x / 2);
             half.y == creators && half.x <= 2 * creators || (half - stated).max_element() < 4
         })
@@ -53,45 +67,46 @@ impl TextureFile {
     /// Whether the lower half of this opaque picture is the alpha of the upper. `page` is `None` for a loose one.
     pub fn has_alpha_below(&self, page: Option<PageLayout>) -> Verdict {
         let (size, half) = (self.header.size, self.header.size / UVec2::new(1, 2));
-        let is_as_creator_builds =
-            self.header.storage == Storage::Blocks && half.y.is_power_of_two() && size.x <= size.y;
-        let stated = page.and_then(|page| page.size);
-        let is_relative = page.is_some_and(|page| page.is_relative) && stated.is_some();
-        let is_padded = page.is_some_and(|page| page.is_padded_to(half));
-        let is_stated = is_padded || is_relative && stated.is_some_and(|stated| same_shape(stated, half));
-        let is_used_below =
-            if is_relative { !is_stated } else { page.is_some_and(|page| page.rows_used > half.y) };
-        if size.y % 2 == 1 || is_used_below || !is_stated && !is_as_creator_builds {
+        let is_compressed = self.header.storage == Storage::Blocks;
+        let may_be_stacked = page.map_or(is_compressed, |page| page.leaves_lower_half_free(half));
+        if size.y % 2 == 1 || !may_be_stacked {
             return Verdict::No;
         }
-        let (upper, lower) = self.image.pixels().split_at(self.image.pixels().len() / 2);
-        let shades = Shades::of(lower.iter().copied());
-        if !shades.is_grey() || shades.is_flat() && !is_stated {
+        let shades = self.shades_below();
+        if !shades.is_grey() {
             return Verdict::No;
         }
-        let atlas_tells = match stated {
+        let is_as_creator_builds = is_compressed && half.y.is_power_of_two() && size.x <= size.y;
+        let atlas_tells = page.is_some_and(|page| match page.size {
             // A square that is twice the stated size may also be a page that was enlarged.
-            Some(stated) if is_relative && same_shape(stated, size) => {
+            Some(stated) if page.is_relative && same_shape(stated, size) => {
                 let rows = self.image.pixels().chunks(size.x as usize);
-                let padding = rows.flat_map(|row| row.iter().skip(stated.x as usize + 4));
-                Shades::of(padding.copied()).is_flat()
+                Shades::of(rows.flat_map(|row| row.iter().skip(stated.x as usize + 4)).copied()).is_flat()
             }
             // One flat grey is more likely to be padding, unless it leaves the picture opaque.
-            Some(_) if is_stated => !shades.is_flat() || shades.darkest > 255 - NOISE || is_as_creator_builds,
-            Some(stated) => stated != size,
-            None => page.is_some(),
-        };
-        let has_color = || !Shades::of(upper.iter().copied()).is_grey();
-        let is_outlined = || outlines(upper.iter().zip(lower).map(|(&color, mask)| (color, mask.r)));
+            Some(_) if page.states_half(half) => {
+                !shades.is_flat() || shades.darkest > 255 - NOISE || is_as_creator_builds
+            }
+            stated => is_as_creator_builds && stated != Some(size) && !shades.is_flat(),
+        });
         if atlas_tells {
             return Verdict::Yes;
         }
-        match (has_color(), is_outlined()) {
+        let (upper, lower) = self.image.pixels().split_at(self.image.pixels().len() / 2);
+        let has_color = Shades::of(upper.iter().copied()).has_color();
+        match (has_color, outlines(upper.iter().zip(lower).map(|(&color, mask)| (color, mask.r)))) {
             (true, true) => Verdict::Yes,
             (false, true) => Verdict::Unsure,
-            (true, false) if shades.darkest < NOISE => Verdict::Unsure,
+            (true, false) if shades.darkest < NOISE && is_as_creator_builds => Verdict::Unsure,
             _ => Verdict::No,
         }
+    }
+
+    fn shades_below(&self) -> Shades {
+        // PVRTC blends each half's edge with the other half.
+        let seam = if self.header.pixel_format.starts_with("PVRTC") { 2 } else { 0 };
+        let rows = self.image.height() / 2 + seam..self.image.height().saturating_sub(seam);
+        Shades::of(rows.flat_map(|y| self.image.row(y)).copied())
     }
 
     /// Whether `mask` is the alpha of this opaque picture. A name that says so leaves only its looks to check.
@@ -154,9 +169,13 @@ impl Shades {
         shades
     }
 
-    /// Black alone is not. PVRTC smears some colour across the seams.
+    fn has_color(&self) -> bool {
+        self.tinted > self.lit / 32
+    }
+
+    /// Black alone is not.
     fn is_grey(&self) -> bool {
-        self.lit > 0 && self.tinted <= self.lit / 8
+        self.lit > 0 && !self.has_color()
     }
 
     fn is_flat(&self) -> bool {

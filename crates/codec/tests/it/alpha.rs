@@ -1,7 +1,7 @@
 //! From a file's pixels to a texture's.
 
 use marionet_codec::AlphaPolicy::{Cocos, CocosPremultipliedPvr, Guess, Premultiplied, Straight};
-use marionet_codec::{AlphaPolicy, PixelFormat, TextureFile};
+use marionet_codec::{AlphaPolicy, PageLayout, PixelFormat, TextureFile, Verdict};
 use marionet_core::{AlphaMode, Color, Image};
 use png::{BitDepth, ColorType};
 
@@ -130,4 +130,27 @@ fn a_pixel_format_leaves_mipmapped_compressed_and_reduced_textures_alone() {
     ] {
         assert_eq!(&open(&file).into_texture(Cocos, Some(PixelFormat::A8)).levels()[0], open(&file).image());
     }
+}
+
+#[test]
+fn pvrtc_is_parted_although_its_halves_bleed_into_each_other() {
+    const RED: u64 = 0xFC00_FC00 << 32;
+    const BLACK: u64 = 0x8000_8000 << 32;
+    const WHITE: u64 = 0xFFFF_FFFE << 32;
+    // Of 8 × 8 blocks in Morton order, the even bits of the index are the row and the odd ones the column.
+    let block = |index: u32| match (index & 0b01_0000, index & 0b10_0000) {
+        (0, _) => RED,
+        (_, 0) => BLACK,
+        _ => WHITE,
+    };
+    let blocks: Vec<u8> = (0..64).flat_map(|index| block(index).to_le_bytes()).collect();
+    let file = open(&pvr3(2, 0, [32, 32], 1, &blocks));
+    let page = PageLayout { size: Some(glam::UVec2::new(30, 14)), rows_used: 14, is_relative: true };
+    assert_eq!((file.is_opaque(), file.has_alpha_below(Some(page))), (true, Verdict::Yes));
+    let joined = file.with_alpha_below(Some(page));
+    assert_eq!((joined.header().size().to_array(), joined.blocks()), ([30, 14], None));
+    assert_eq!(
+        [8, 24].map(|x| joined.image().row(8)[x]),
+        [0, 255].map(|alpha| Color::rgba(255, 0, 0, alpha))
+    );
 }

@@ -133,7 +133,6 @@ fn refusal(error: TiffError) -> Error {
 
 /// Where the byte lies that says what the samples mean.
 fn color_label(bytes: &[u8]) -> Result<u64> {
-    const LAYOUT_TAGS: [u32; 8] = [258, 273, 279, 320, 324, 325, 338, 339];
     const LONG: u32 = 4;
     let is_big_endian = bytes.starts_with(b"MM");
     let file = if is_big_endian { Fields::big_endian(bytes) } else { Fields::little_endian(bytes) };
@@ -141,7 +140,7 @@ fn color_label(bytes: &[u8]) -> Result<u64> {
     for entry in (0..u64::from(file.u16(directory)?)).map(|index| directory + 2 + index * 12) {
         let (tag, kind, count) = (file.u16(entry)?, file.u16(entry + 2)?, file.u32(entry + 4)?);
         file.slice(entry, 12)?;
-        if tag == u32::from(Tag::PhotometricInterpretation.to_u16()) {
+        if tag == u32::from(Tag::PhotometricInterpretation.to_u16()) && count == 1 {
             label = Some(
                 entry
                     + if !is_big_endian {
@@ -152,8 +151,9 @@ fn color_label(bytes: &[u8]) -> Result<u64> {
                         9
                     },
             );
-        } else if LAYOUT_TAGS.contains(&tag) {
-            // The crate makes room for a list before it reads it.
+        } else if matches!(tag, 256..=259 | 262 | 273 | 274 | 277..=279 | 284 | 317 | 320..=325 | 338 | 339 | 347 | 530)
+        {
+            // The crate reads these tags, and makes room for their values first.
             file.slice(0, count.into())?;
         }
     }
