@@ -29,7 +29,7 @@ pub use format::{FileFormat, sniff};
 pub use header::TextureHeader;
 pub use memory::check_memory;
 pub use pixel_format::PixelFormat;
-pub use read::{CczKey, Decode, DecodeOptions, decode, decode_with, read_header, unpack};
+pub use read::{CczKey, Decode, DecodeOptions, decode, decode_with, is_picture, read_header, unpack};
 pub use separate_alpha::{PageLayout, SeparateAlpha, Verdict};
 pub use texture_file::TextureFile;
 #[cfg(feature = "encode")]

@@ -22,6 +22,7 @@ use marionet_core::{Budget, Error, Image, Limits, Result};
 
 use self::allowance::Allowance;
 pub use self::ccz_key::CczKey;
+pub use self::refusals::is_picture;
 use self::refusals::{left_out, not_a_picture};
 #[cfg(feature = "encode")]
 pub(crate) use self::web_headers::png_chunks;

@@ -4,14 +4,13 @@ use std::fmt::Display;
 
 use marionet_core::Error;
 
-use crate::FileFormat;
+use crate::{FileFormat, sniff};
 
-/// Where a file of each kind has its signature.
-const OTHER_KINDS: [(usize, &[u8], &str); 24] = [
+/// Pictures that are not read, with the place and bytes of their signatures.
+const OTHER_KINDS: [(usize, &[u8], &str); 20] = [
     (4, b"ftypavi", "an AVIF picture"),
     (4, b"ftyphei", "a HEIC picture"),
     (4, b"ftypmif1", "a HEIF picture"),
-    (4, b"ftyp", "an MP4 or QuickTime file"),
     (0, b"\xFF\x0A", "a JPEG XL picture"),
     (4, b"JXL ", "a JPEG XL picture"),
     (4, b"jP  ", "a JPEG 2000 picture"),
@@ -23,16 +22,23 @@ const OTHER_KINDS: [(usize, &[u8], &str); 24] = [
     (0, b"gimp xcf", "a GIMP document"),
     (4, b"\xE0\xA5", "an Aseprite document"),
     (0, b"<svg", "an SVG drawing"),
-    (0, b"%PDF", "a PDF document"),
     (0, b"qoif", "a QOI picture"),
     (0, b"v/1\x01", "an OpenEXR picture"),
     (0, b"#?RADIANCE", "a Radiance HDR picture"),
     (0, b"\0\0\x01\0", "a Windows icon"),
     (0, b"sB\x13\0", "a Basis Universal texture"),
     (0, b"\x03RVP", "a big-endian PVR texture"),
-    (0, b"PK\x03\x04", "a ZIP archive"),
-    (0, b"UnityFS", "a Unity asset bundle"),
 ];
+
+/// Whether a file starts as a picture does, be it of a kind that is read or of one that an error can name.
+pub fn is_picture(bytes: &[u8]) -> bool {
+    sniff(bytes).is_some() || other_kind(bytes).is_some()
+}
+
+fn other_kind(bytes: &[u8]) -> Option<&'static str> {
+    let has = |at: usize, signature| bytes.get(at..).is_some_and(|rest| rest.starts_with(signature));
+    OTHER_KINDS.iter().find(|(at, signature, _)| has(*at, signature)).map(|(.., kind)| *kind)
+}
 
 pub(super) fn not_a_picture(content: &[u8], wrapper: Option<FileFormat>) -> Error {
     let subject = if wrapper.is_some() { "the unpacked file" } else { "the file" };
@@ -43,9 +49,8 @@ pub(super) fn not_a_picture(content: &[u8], wrapper: Option<FileFormat>) -> Erro
         return Error::malformed("the file is a Git LFS pointer, not a picture")
             .with_help("run `git lfs pull`");
     }
-    let has = |at: usize, signature| content.get(at..).is_some_and(|rest| rest.starts_with(signature));
-    match OTHER_KINDS.iter().find(|(at, signature, _)| has(*at, signature)) {
-        Some((.., kind)) => Error::unsupported(format!("{subject} is {kind}, which is not supported")),
+    match other_kind(content) {
+        Some(kind) => Error::unsupported(format!("{subject} is {kind}, which is not supported")),
         None => Error::malformed(format!("{subject} is not a picture in any known format")),
     }
     .with_help(
