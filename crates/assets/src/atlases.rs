@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use marionet_atlas::{AtlasFile, AtlasFormat};
 use marionet_codec::{AlphaPolicy, PixelFormat};
-use marionet_core::{Error, ErrorKind, Frame, Result, Sampling, Texture};
+use marionet_core::{Error, ErrorKind, Frame, Remedy, Result, Sampling, Texture};
 
 use crate::Assets;
 use crate::frames::Entry;
@@ -132,7 +132,7 @@ impl Assets {
 
     /// As [`read_atlas`](Self::read_atlas), but parsed again only if the file has changed.
     fn remembered_atlas(&self, path: &str) -> Result<Arc<AtlasFile>> {
-        let file = self.source().read(path, self.limits())?;
+        let file = self.read_located(path)?;
         if let Some(atlas) = self.held().atlas(path, &file) {
             return Ok(atlas);
         }
@@ -164,6 +164,7 @@ impl Assets {
             (None, Some(name)) => {
                 Error::new(ErrorKind::Forbidden, format!("its page {name:?} lies outside its folder"))
                     .with_help("put the page beside the atlas, or turn on the option to trust page paths")
+                    .with_remedy(Remedy::TrustPagePaths)
             }
             (None, None) => {
                 let name = tried.first().map_or("", String::as_str);

@@ -20,7 +20,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use marionet_codec::{CczKey, SeparateAlpha};
+use marionet_codec::{CczKey, InputGuard, SeparateAlpha};
 use marionet_core::{Error, Limits, Result};
 
 pub use frame_animation::{AnimationFrame, FrameAnimation, frames_started};
@@ -114,6 +114,7 @@ pub struct Assets {
     shared: Arc<Shared>,
     frames: FrameNames,
     animations: BTreeMap<String, FrameAnimation>,
+    guard: Option<InputGuard>,
 }
 
 struct Shared {
@@ -137,7 +138,24 @@ impl Assets {
     pub fn with_options(source: impl Source + 'static, options: AssetOptions) -> Self {
         let held = Mutex::new(Held::new(options.cache_bytes));
         let shared = Shared { source: Box::new(source), options, held };
-        Self { shared: Arc::new(shared), frames: FrameNames::default(), animations: BTreeMap::new() }
+        Self {
+            shared: Arc::new(shared),
+            frames: FrameNames::default(),
+            animations: BTreeMap::new(),
+            guard: None,
+        }
+    }
+
+    /// Tells `guard` of every file on disk that is read from now on, by clones too, so that
+    /// [`OutputFiles`](marionet_codec::OutputFiles) will not replace it.
+    #[must_use]
+    pub fn with_guard(self, guard: InputGuard) -> Self {
+        Self { guard: Some(guard), ..self }
+    }
+
+    /// The guard that was [given](Self::with_guard).
+    pub fn guard(&self) -> Option<&InputGuard> {
+        self.guard.as_ref()
     }
 
     /// The options that it was made with.
@@ -153,7 +171,21 @@ impl Assets {
 
     /// The bytes of a file.
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
-        self.source().read(&self.locate(path)?, self.limits())
+        self.read_located(&self.locate(path)?)
+    }
+
+    /// Every read goes through here, or the guard would miss it.
+    fn read_located(&self, path: &str) -> Result<Vec<u8>> {
+        self.keep_input(path);
+        self.source().read(path, self.limits())
+    }
+
+    fn keep_input(&self, path: &str) {
+        if let Some(guard) = &self.guard
+            && let Some(file) = self.source().disk_path(path)
+        {
+            guard.keep(file);
+        }
     }
 
     /// What a file holds, whatever its extension says.

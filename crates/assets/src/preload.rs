@@ -28,6 +28,7 @@ impl Assets {
         let mut results = Vec::new();
         for (index, path) in paths.into_iter().map(Into::into).enumerate() {
             let assets = Self {
+                guard: self.guard.clone(),
                 shared: self.shared.clone(),
                 frames: Default::default(),
                 animations: Default::default(),

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use marionet_atlas::AtlasFile;
-use marionet_core::{AlphaMode, Error, ErrorKind, Frame, Result, Texture, sort};
+use marionet_core::{AlphaMode, Error, ErrorKind, Frame, Remedy, Result, Texture, sort};
 use marionet_skeleton::Rig;
 
 use crate::Assets;
@@ -101,7 +101,7 @@ impl Assets {
             _ => Error::new(ErrorKind::NotFound, "no atlas beside it has its name")
                 .with_help(format!("say which atlas to use: {}", all.join(", "))),
         };
-        Err(self.blame(skeleton)(error))
+        Err(self.blame(skeleton)(error.with_remedy(Remedy::NameAtlas)))
     }
 
     fn bind(&self, rig: &mut Rig, skeleton: &str, options: &RigOptions) -> Result<()> {
@@ -123,10 +123,12 @@ impl Assets {
         let named =
             |name: &str| by_name.get(name).or_else(|| by_name.get(format!("{name}.png").as_str())).copied();
         match rig.bind(|name| named(name).cloned()) {
-            Err(error) if !options.allow_missing => Err(error.with_help(format!(
-                "the atlas is {}; allow missing pictures to draw the rest",
-                self.source().display(&atlas_path)
-            ))),
+            Err(error) if !options.allow_missing => {
+                Err(error.with_remedy(Remedy::AllowMissing).with_help(format!(
+                    "the atlas is {}; allow missing pictures to draw the rest",
+                    self.source().display(&atlas_path)
+                )))
+            }
             _ => Ok(()),
         }
     }

@@ -131,9 +131,7 @@ impl Assets {
         let mut options = self.decode_options();
         options.obey_orientation = upright;
         let decode = |path: &str| {
-            self.source()
-                .decode(path, &self.source().read(path, self.limits())?, &options)
-                .map_err(self.blame(path))
+            self.source().decode(path, &self.read_located(path)?, &options).map_err(self.blame(path))
         };
         let file = decode(path)?;
         let companion =

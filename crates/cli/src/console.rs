@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::builder::styling::{AnsiColor, Style};
-use marionet::{Error, ErrorKind};
+use marionet::{Error, ErrorKind, Remedy};
 
 /// What a command returns.
 pub(crate) type Outcome<T = ()> = Result<T, Failure>;
@@ -66,15 +66,11 @@ pub(crate) fn warn(text: &str) {
 
 /// The library cannot know our flags.
 fn option_that_helps(error: &Error) -> Option<&'static str> {
-    let help = error.help().unwrap_or_default();
-    Some(match error.kind() {
-        ErrorKind::LimitExceeded if error.message().contains("limit `") => {
-            "--limit NAME=VALUE raises a limit"
-        }
-        _ if help.contains("say which atlas") => "use --atlas FILE, or \"atlas\" in a scene file",
-        _ if help.contains("allow missing") => "use --allow-missing, or \"allow_missing\" in a scene file",
-        _ if help.contains("trust page paths") => "use --trust-page-paths",
-        _ if error.message().contains("CCZp") => "use --ccz-key KEY",
+    Some(match error.remedy()? {
+        Remedy::RaiseLimit => "--limit NAME=VALUE raises a limit",
+        Remedy::NameAtlas => "use --atlas FILE, or \"atlas\" in a scene file",
+        Remedy::AllowMissing => "use --allow-missing, or \"allow_missing\" in a scene file",
+        Remedy::TrustPagePaths => "use --trust-page-paths",
         _ => return None,
     })
 }

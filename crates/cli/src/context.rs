@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use indicatif::{ProgressBar, ProgressStyle};
-use marionet::{AssetOptions, Assets, CancelToken, CczKey, Error, ErrorKind, Limits};
+use marionet::{
+    AssetOptions, Assets, CancelToken, CczKey, Error, ErrorKind, Folder, InputGuard, Limits, OutputFiles,
+};
 
 use crate::console::Outcome;
-use crate::recorded::Recorded;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Options for all commands")]
@@ -59,7 +60,8 @@ fn parse_limit(text: &str) -> Result<(SetLimit, u64), String> {
 /// What every command works with.
 #[derive(Debug)]
 pub(crate) struct Context {
-    files: Recorded,
+    files: Folder,
+    guard: InputGuard,
     options: AssetOptions,
     confined: bool,
     quiet: bool,
@@ -79,12 +81,18 @@ impl Context {
             })?;
         }
         let confined = args.confine.is_some();
-        Ok(Self { files: Recorded::new(args.confine), options, confined, quiet: args.quiet })
+        let files = args.confine.map_or(Folder::new(""), Folder::confined);
+        Ok(Self { files, guard: InputGuard::new(), options, confined, quiet: args.quiet })
     }
 
     /// New, empty caches over the user's files.
     pub(crate) fn assets(&self) -> Assets {
-        Assets::with_options(self.files.clone(), self.options.clone())
+        Assets::with_options(self.files.clone(), self.options.clone()).with_guard(self.guard.clone())
+    }
+
+    /// Files to write, none of which can replace one that any of our [`assets`](Self::assets) reads.
+    pub(crate) fn outputs(&self) -> OutputFiles {
+        OutputFiles::new(&self.guard)
     }
 
     pub(crate) fn is_confined(&self) -> bool {
@@ -97,11 +105,7 @@ impl Context {
 
     /// Refuses an output path that is a file which any of our [`assets`](Self::assets) has read.
     pub(crate) fn keep_inputs(&self, output: &Path) -> marionet::Result<()> {
-        if self.files.has_read(output) {
-            let refusal = Error::invalid_argument("this is an input, and would be overwritten");
-            return Err(refusal.in_file(output.display().to_string()).with_help("choose another output"));
-        }
-        Ok(())
+        self.guard.check(output)
     }
 
     /// A bar on standard error, which is hidden unless that is a terminal.

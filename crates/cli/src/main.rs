@@ -8,7 +8,6 @@ mod demo;
 mod dump;
 mod inspect;
 mod pack;
-mod recorded;
 mod render;
 mod skeleton_args;
 mod trace;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use marionet::tools::{Outline, outline_picture, trace, unpack_picture};
-use marionet::{Error, PixelRect, Save, TraceOptions};
+use marionet::{Error, PixelRect, Save, StillFormat, TraceOptions};
 
 use crate::console::{self, Outcome};
 use crate::context::Context;
@@ -83,8 +83,10 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     }
     let outline = trace(&picture, &args.closeness.options()).map_err(|error| error.in_file(&args.input))?;
     if let Some(output) = &args.output {
-        context.keep_inputs(output)?;
-        outline_picture(&picture, &outline)?.save(output)?;
+        let outputs = context.outputs();
+        outputs
+            .write(output, &outline_picture(&picture, &outline)?.encode(StillFormat::from_path(output)?)?)?;
+        outputs.commit()?;
     }
     console::print(&if args.json { json(&outline, args.rect.unwrap_or_default()) } else { summary(&outline) })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::{CancelToken, Error, ErrorKind, Limits, Result};
+use crate::{CancelToken, Error, ErrorKind, Limits, Remedy, Result};
 
 /// The memory and work that one load, scene or export has left. Clones share it, across threads too.
 ///
@@ -97,7 +97,8 @@ impl Budget {
         let within = |before: u64| before.checked_add(more).filter(|total| *total <= self.0.most);
         match spent.fetch_update(Ordering::Relaxed, Ordering::Relaxed, within) {
             Ok(_) => Ok(()),
-            Err(before) => Err(Error::new(ErrorKind::LimitExceeded, refusal(before.saturating_add(more)))),
+            Err(before) => Err(Error::new(ErrorKind::LimitExceeded, refusal(before.saturating_add(more)))
+                .with_remedy(Remedy::RaiseLimit)),
         }
     }
 }

@@ -45,6 +45,20 @@ impl ErrorKind {
     }
 }
 
+/// The option that would get a call past its error, so that a program can name its own flag or setting.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Raise the limit that the message names.
+    RaiseLimit,
+    /// Say which atlas a skeleton uses.
+    NameAtlas,
+    /// Allow regions and pages to be missing.
+    AllowMissing,
+    /// Let an atlas name pages outside its own folder.
+    TrustPagePaths,
+}
+
 /// Why a call failed. It prints as `file: place: cause`, with advice on a second line.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(Box<Details>);
@@ -56,6 +70,7 @@ struct Details {
     place: Option<String>,
     cause: String,
     help: Option<String>,
+    remedy: Option<Remedy>,
 }
 
 /// A list of all names stays readable up to this length.
@@ -66,7 +81,14 @@ impl Error {
     /// An error whose cause is a lower-case phrase without a full stop.
     #[cold]
     pub fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, file: None, place: None, cause: cause.into(), help: None }))
+        Self(Box::new(Details {
+            kind,
+            file: None,
+            place: None,
+            cause: cause.into(),
+            help: None,
+            remedy: None,
+        }))
     }
 
     /// A new error of the kind [`ErrorKind::Malformed`].
@@ -127,6 +149,18 @@ impl Error {
             None => later,
         });
         self
+    }
+
+    /// Says which option would get past it.
+    #[must_use]
+    pub fn with_remedy(mut self, remedy: Remedy) -> Self {
+        self.0.remedy = Some(remedy);
+        self
+    }
+
+    /// The option that would get past it, if there is one.
+    pub fn remedy(&self) -> Option<Remedy> {
+        self.0.remedy
     }
 
     /// What sort of thing went wrong.

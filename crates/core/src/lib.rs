@@ -14,6 +14,7 @@ mod color;
 pub mod cut_out;
 mod draw_list;
 mod error;
+pub mod file_name;
 mod frame;
 mod image;
 #[doc(hidden)]
@@ -40,7 +41,7 @@ pub use cancel::CancelToken;
 pub use canvas::Canvas;
 pub use color::Color;
 pub use draw_list::{DrawList, DrawState, ListMark, Placement, QUAD_INDICES, Run, Vertex};
-pub use error::{Error, ErrorKind, Result};
+pub use error::{Error, ErrorKind, Remedy, Result};
 pub use frame::Frame;
 pub use glam;
 pub use image::Image;

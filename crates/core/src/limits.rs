@@ -1,6 +1,6 @@
 //! Bounds on what a file may ask for.
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Remedy, Result};
 
 /// How much a file or a request may ask for. Each is checked before memory is reserved.
 ///
@@ -117,4 +117,5 @@ fn check_area(what: &str, [width, height]: [u32; 2], side: u32, pixels: u64) -> 
 #[cold]
 fn exceeded(asked: &str, name: &str, most: &dyn std::fmt::Display) -> Error {
     Error::new(ErrorKind::LimitExceeded, format!("{asked} is over the limit `{name}` of {most}"))
+        .with_remedy(Remedy::RaiseLimit)
 }

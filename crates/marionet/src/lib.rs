@@ -71,12 +71,12 @@ pub mod demo;
 
 pub use glam;
 pub use marionet_assets::ListedOutfit;
-pub use marionet_codec::{CczKey, Decode, SeparateAlpha};
+pub use marionet_codec::{CczKey, Decode, InputGuard, OutputFiles, SeparateAlpha};
 #[cfg(feature = "export")]
 pub use marionet_codec::{Save, StillFormat};
 pub use marionet_core::{
     AlphaMode, Blend, BlendFactor, CancelToken, Canvas, Color, DrawList, Error, ErrorKind, Filter, Frame,
-    Image, Limits, PixelRect, Rect, Region, RegionMesh, Result, Texture, Turn, View,
+    Image, Limits, PixelRect, Rect, Region, RegionMesh, Remedy, Result, Texture, Turn, View,
 };
 pub use marionet_cpu::CpuPainter;
 pub use marionet_outline::TraceOptions;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::Vec2;
 use marionet_atlas::{AtlasFile, AtlasFormat, AtlasFrame, FileKind, cut_out, identify};
 use marionet_codec::{AlphaPolicy, check_memory};
-use marionet_core::{Color, Error, Image, Limits, Region, Result};
+use marionet_core::{Color, Error, Image, Limits, Region, Remedy, Result};
 use marionet_scene::Assets;
 
 use crate::job::map_all;
@@ -90,7 +90,7 @@ impl<'a> Opened<'a> {
                 error = error.with_help(format!("also missing: {}", names.join(", ")));
             }
             return Err(if some_are_there {
-                error.with_help("allow missing pages to unpack the rest")
+                error.with_help("allow missing pages to unpack the rest").with_remedy(Remedy::AllowMissing)
             } else {
                 error
             });

@@ -32,8 +32,8 @@ pub trait Source: Send + Sync {
         path.to_owned()
     }
 
-    /// Where the path is on disk, if it is, so that tools can tell their inputs from their outputs.
-    #[doc(hidden)]
+    /// Where the path is on disk, if it is, so that tools can tell their inputs from their outputs, and a
+    /// loop of links from a deep folder.
     fn disk_path(&self, _path: &str) -> Option<std::path::PathBuf> {
         None
     }
