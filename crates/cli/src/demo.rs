@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use marionet::internal::codec::PendingFile;
-use marionet::{Error, Result, Source};
+use marionet::{Error, Source};
 
 use crate::console::{self, Outcome};
 use crate::context::Context;
@@ -37,16 +36,19 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
 }
 
 fn write_files(folder: &Path, context: &Context) -> Outcome {
-    let source = marionet::demo::source();
-    let write = |name: &String| {
+    let (source, outputs) = (marionet::demo::source(), context.outputs());
+    let names = source.list("");
+    for name in &names {
         let (path, bytes) = (folder.join(name), source.read(name, context.limits())?);
         if std::fs::read(&path).is_ok_and(|existing| existing != bytes) {
             let refusal = Error::invalid_argument("another file of this name is in the way");
-            return Err(refusal.in_file(path.display().to_string()).with_help("choose an empty folder"));
+            return Err(refusal
+                .in_file(path.display().to_string())
+                .with_help("choose an empty folder")
+                .into());
         }
-        PendingFile::write(&path, &bytes)
-    };
-    let names = source.list("");
-    names.iter().map(write).collect::<Result<Vec<_>>>()?.into_iter().try_for_each(PendingFile::commit)?;
+        outputs.write(&path, &bytes)?;
+    }
+    outputs.commit()?;
     console::print(&format!("wrote {} in {}", names.join(", "), folder.display()))
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use marionet::glam::Vec2;
-use marionet::internal::{codec, path};
+use marionet::internal::path;
 use marionet::{AssetKind, Error, ErrorKind, Frame, Rect, Result};
 
 use super::files::{ATLAS_ENDINGS, PICTURE_ENDINGS, absolute, has_ending, relative_key, short_name};
@@ -118,10 +118,11 @@ impl Session {
             );
         }
         let outfit = character.outfit(skeleton, &self.assets)?;
-        codec::write_atomically(
-            file,
-            outfit.with_picture_keys(|key| relative_key(path::folder(file), key)).to_json().as_bytes(),
-        )
+        let json = outfit.with_picture_keys(|key| relative_key(path::folder(file), key)).to_json();
+        // Unguarded, because saving over the outfit that was loaded is what the user asked for.
+        let outputs = marionet::OutputFiles::default();
+        outputs.write(file, json.as_bytes())?;
+        outputs.commit()
     }
 
     /// Does the likeliest thing with a file that was dropped or chosen: wears it, swaps it in, or opens it.

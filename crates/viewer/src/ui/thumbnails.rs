@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{self, Color32, ColorImage, TextureHandle, TextureOptions, Ui};
-use marionet::internal::codec::downscale;
+use marionet::export::Export;
 use marionet::{CpuPainter, Frame, Image, Scene, View};
 
 use super::marks::WHOLE_TEXTURE;
@@ -43,8 +43,7 @@ impl Thumbnails {
             let started = Instant::now();
             let side = (place.width() * ui.pixels_per_point()).round() as u32;
             let pixels = load().and_then(|frame| paint(frame, side));
-            let handle =
-                pixels.map(|pixels| ui.ctx().load_texture(key, to_egui(&pixels), TextureOptions::LINEAR));
+            let handle = pixels.map(|pixels| ui.ctx().load_texture(key, pixels, TextureOptions::LINEAR));
             self.made.insert(key.to_owned(), handle);
             self.spent += started.elapsed();
         }
@@ -56,13 +55,15 @@ impl Thumbnails {
     }
 }
 
-/// The frame without its clear margins, premultiplied.
-fn paint(frame: Frame, side: u32) -> Option<Image> {
+/// The frame without its clear margins.
+fn paint(frame: Frame, side: u32) -> Option<ColorImage> {
     let mut scene = Scene::new();
     scene.add(frame);
-    let view = View::new(side * SUPERSAMPLING, side * SUPERSAMPLING).fitting(scene.bounds()?);
-    let canvas = CpuPainter::new().with_threads(1).paint(scene.draw(&view)).ok()?;
-    Some(downscale(canvas.premultiplied(), SUPERSAMPLING))
+    let export =
+        Export::new(View::new(side, side).fitting(scene.bounds()?)).with_supersampling(SUPERSAMPLING);
+    let mut painter = CpuPainter::new().with_threads(1);
+    let picture = export.with_painter(move |list| painter.paint(list)).picture(&mut scene).ok()?;
+    Some(ColorImage::from_rgba_unmultiplied([side as usize; 2], picture.as_bytes()))
 }
 
 pub(super) fn to_egui(premultiplied: &Image) -> ColorImage {

@@ -148,7 +148,7 @@ fn faults_in_an_outfit_file_name_their_line() {
             "\"hdie\"",
             "line 18, items[0].hdie: there is no key \"hdie\"\n help: did you mean \"hide\"?",
         ),
-        ("\"cover\"", "\"fill\"", "line 9, items[0].swap[1].fit: there is no fit \"fill\""),
+        ("\"cover\"", "\"fill\"", "line 9, column 84, items[0].swap[1].fit: there is no fit \"fill\""),
         ("[1.5, -2]", "[1]", "line 9, column 103, items[0].swap[1].offset: expected a list of 2 numbers"),
         ("\"#ff00ff\"", "[256, 0, 0]", "line 15, items[0].dye.cape: expected a colour"),
         ("\"slot\": \"hat\", ", "", "line 12, items[0].overlay[0]: \"slot\" is missing"),
