@@ -116,6 +116,7 @@ impl Error {
     pub fn io(file: impl Into<String>, cause: &std::io::Error) -> Self {
         match cause.kind() {
             std::io::ErrorKind::NotFound => Self::new(ErrorKind::NotFound, "no such file or folder"),
+            std::io::ErrorKind::InvalidFilename => Self::invalid_argument(cause.to_string()),
             _ => Self::new(ErrorKind::Io, cause.to_string()),
         }
         .in_file(file)

@@ -124,7 +124,9 @@ impl<'a> Deserializer<'a> for Value<'a> {
             return visitor.visit_newtype_struct(self);
         }
         visitor.visit_seq(SeqDeserializer::new(
-            [self.document, self.json].map(BorrowedStrDeserializer::new).into_iter(),
+            [self.document, self.json, if self.names_lines { "lines" } else { "" }]
+                .map(BorrowedStrDeserializer::new)
+                .into_iter(),
         ))
     }
 
@@ -212,8 +214,9 @@ impl<'a> Visitor<'a> for Unread {
     }
 
     fn visit_seq<A: SeqAccess<'a>>(self, parts: A) -> Result<Value<'a>, A::Error> {
-        let (document, json) = Deserialize::deserialize(serde::de::value::SeqAccessDeserializer::new(parts))?;
-        Ok(Value { document, json })
+        let [document, json, lines]: [&str; 3] =
+            Deserialize::deserialize(serde::de::value::SeqAccessDeserializer::new(parts))?;
+        Ok(Value { document, json, names_lines: !lines.is_empty() })
     }
 }
 

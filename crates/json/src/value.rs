@@ -20,6 +20,7 @@ pub struct Value<'a> {
     pub(crate) document: &'a str,
     /// A part of `document`.
     pub(crate) json: &'a str,
+    pub(crate) names_lines: bool,
 }
 
 /// The members of an object, in the file's order.
@@ -31,7 +32,13 @@ pub struct Object<'a> {
 
 impl<'a> Value<'a> {
     pub(crate) fn root(document: &'a str) -> Self {
-        Self { document, json: document.trim() }
+        Self { document, json: document.trim(), names_lines: true }
+    }
+
+    /// For text that a program made, whose lines nobody has seen: places are then paths alone.
+    #[must_use]
+    pub fn without_lines(self) -> Self {
+        Self { names_lines: false, ..self }
     }
 
     /// Reads the value as a `T`. A member that is `null` counts as absent.
@@ -152,8 +159,9 @@ impl<'a> Value<'a> {
             path += &step;
             outer = inner;
         }
-        let line = text::place(self.document, self.offset());
-        if path.is_empty() { line } else { format!("{line}, {}", path.strip_prefix('.').unwrap_or(&path)) }
+        let line = self.names_lines.then(|| text::place(self.document, self.offset()));
+        let path = (!path.is_empty()).then(|| path.strip_prefix('.').unwrap_or(&path).to_owned());
+        line.into_iter().chain(path).reduce(|line, path| format!("{line}, {path}")).unwrap_or_default()
     }
 
     /// The element or member that holds the byte at `offset`, and how a path names it.

@@ -63,7 +63,7 @@ impl Outfit {
     /// Reads the JSON of an outfit that is no file, and so need not state a version. The default
     /// [`Limits`] apply.
     pub fn from_json(json: &str) -> Result<Self> {
-        read_outfit(Document::from_text(json, &Limits::default())?.root())
+        read_outfit(Document::from_text(json, &Limits::default())?.root().without_lines())
     }
 
     /// The text of an outfit file, which this and all later releases read.
@@ -76,7 +76,7 @@ impl Outfit {
 impl Item {
     /// Reads the JSON of one entry of an outfit's `items`. The default [`Limits`] apply.
     pub fn from_json(json: &str) -> Result<Self> {
-        read_item(Document::from_text(json, &Limits::default())?.root())
+        read_item(Document::from_text(json, &Limits::default())?.root().without_lines())
     }
 }
 
