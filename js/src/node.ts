@@ -1,5 +1,6 @@
 // Node's entry: the native addon, and the CPU painter.
 
+import { checkObject } from './api/arguments.js';
 import { connect } from './api/backend.js';
 import { loadAddon } from './node/addon.js';
 
@@ -13,4 +14,5 @@ export const build: 'wasm' | 'native' = 'native';
 connect(loadAddon());
 
 /** The addon is ready once it is imported. This is here so that a browser's script runs unchanged. */
-export const init: (options?: { wasm?: unknown }) => Promise<void> = () => Promise.resolve();
+export const init: (options?: { wasm?: unknown }) => Promise<void> = (options = {}) =>
+  Promise.resolve().then(() => void checkObject(options));

@@ -231,5 +231,5 @@ pub mod internal {
     pub use marionet_atlas as atlas;
     pub use marionet_codec as codec;
     pub use marionet_core::{json, text};
-    pub use marionet_scene::{path, values};
+    pub use marionet_scene::path;
 }

@@ -17,8 +17,6 @@ mod tree;
 pub use bake::{BakeOptions, Baked, SpineBake};
 pub use draw::DrawStats;
 pub use file::SceneFile;
-#[doc(hidden)]
-pub use file::values;
 pub use frame_animation::FrameEvent;
 pub use marionet_assets::{
     AnimationFrame, AssetKind, AssetOptions, AssetReport, Assets, Folder, FrameAnimation, HeldTexture,

@@ -6,31 +6,31 @@ import { setCrowd } from './crowd.js';
 import { byId, element, isPressed, make, reporting, say, setPressed } from './dom.js';
 import { openFiles } from './dropped.js';
 import { demoShow, type Show } from './show.js';
-import { Stage } from './stage.js';
+import { Viewport } from './viewport.js';
 import { Wardrobe } from './wardrobe.js';
 
 const crowd = element('#crowd', HTMLInputElement);
 
-let stage: Stage;
+let viewport: Viewport;
 let wardrobe: Wardrobe;
 
-function putOnStage(show: Show): void {
+function present(show: Show): void {
   const { scene, assets } = wardrobe.show;
   wardrobe = new Wardrobe(show);
   scene.dispose();
   assets.dispose();
   crowd.value = byId('crowd-value').textContent = '0';
-  stage.frame(show, performance.now());
+  viewport.frame(show, performance.now());
 }
 
 function frame(now: number): void {
   requestAnimationFrame(frame);
   const { show, actor } = wardrobe;
-  stage.frame(show, now);
+  viewport.frame(show, now);
   const marker = byId('marker');
   marker.hidden = show.cast.length < 2;
   if (!actor) return;
-  marker.style.left = `${100 * stage.across(actor.skeleton.toScene()[4])}%`;
+  marker.style.left = `${100 * viewport.across(actor.skeleton.toScene()[4])}%`;
   if (marker.textContent !== actor.name) marker.textContent = actor.name;
 }
 
@@ -50,8 +50,8 @@ function wireControls(): void {
     byId('crowd-value').textContent = crowd.value;
     if (wardrobe.actor) setCrowd(wardrobe.show, wardrobe.actor.skeleton, crowd.valueAsNumber);
   });
-  onClick(stage.canvas, (event) => {
-    const [x, y] = stage.under(event);
+  onClick(viewport.canvas, (event) => {
+    const [x, y] = viewport.under(event);
     const actor = wardrobe.show.cast.findLast(({ skeleton }) => skeleton.contains(x, y));
     if (actor) wardrobe.choose(actor);
   });
@@ -64,7 +64,7 @@ function wireControls(): void {
     Object.assign(make('a', ''), { href, download: `${actor.name.toLowerCase()}.outfit.json` }).click();
   });
   onClick(byId('demo'), async () => {
-    putOnStage(await demoShow());
+    present(await demoShow());
     byId('demo').hidden = true;
     say('');
   });
@@ -75,7 +75,7 @@ function wireFiles(): void {
     if (files.length === 0) return;
     const outcome = await openFiles(files, wardrobe);
     if (typeof outcome !== 'string') {
-      putOnStage(outcome);
+      present(outcome);
       byId('demo').hidden = false;
     }
     wardrobe.refresh();
@@ -98,7 +98,7 @@ function wireFiles(): void {
 
 reporting(async () => {
   await init();
-  stage = new Stage();
+  viewport = new Viewport();
   wardrobe = new Wardrobe(await demoShow());
   const time = new URLSearchParams(location.search).get('time');
   setPressed(byId('pause'), time !== null || matchMedia('(prefers-reduced-motion)').matches);

@@ -1,7 +1,9 @@
+import { bytesOf, checkFunction, checkObject, expected } from './arguments.js';
 import { backend, call } from './backend.js';
-import { MarionetError } from './error.js';
+import { checkLength, type FileLimits } from './download.js';
+import { blame, MarionetError } from './error.js';
 import { Frame, FrameAnimation } from './frame.js';
-import { bytesOf, isUrl, Loader } from './loader.js';
+import { isUrl, Loader, parseUrl } from './loader.js';
 import { Resource } from './resource.js';
 import { Rig, type RigOptions } from './rig.js';
 import type { ImageDecoder, Limits, Pixels } from './values.js';
@@ -15,6 +17,11 @@ export interface AssetOptions {
   cczKey?: string;
   /** Whether sprites take PVR v2 files, which cannot say, to be premultiplied. */
   premultipliedPvr?: boolean;
+  /**
+   * Where a page's alpha is, if it is stored apart from its colour: `below` it in the same picture, or in a
+   * mask whose name has a suffix, such as `suffix:_alpha`. By default the files tell.
+   */
+  separateAlpha?: 'auto' | 'none' | 'below' | `suffix:${string}`;
   /** Above this many bytes of textures, those that nothing uses are dropped, longest unused first. */
   cacheBytes?: number;
   /** Whether a Spine atlas may name a page outside its own folder. */
@@ -43,6 +50,7 @@ export interface HostTexture {
   hostId: number;
   width: number;
   height: number;
+  /** A skeleton's pages should be: straight ones show dark seams, and boxes in screen and multiply slots. */
   premultiplied?: boolean;
 }
 
@@ -64,17 +72,22 @@ export interface AssetReport {
 export class Assets extends Resource {
   readonly #loader: Loader;
   readonly #confined: boolean;
+  readonly #limits: FileLimits;
 
   /**
    * Paths start at `base`: a URL in a browser, and a folder or a URL in Node. Without one, there are only
    * the files that {@link addFile} is given.
    */
-  constructor(base?: string | URL | null, { fetch, decodeImage, ...options }: AssetOptions = {}) {
-    const origin = base === undefined || base === null ? {} : backend().locate(base);
-    super(call('assets.new', 0, { ...origin, options }) as number);
-    const server = 'server' in origin ? asFolder(origin.server as URL) : undefined;
+  constructor(base?: string | URL | null, options: AssetOptions = {}) {
+    const { fetch, decodeImage, ...rest } = checkObject(options);
+    if (fetch) checkFunction(fetch, 'options.fetch');
+    if (decodeImage) checkFunction(decodeImage, 'options.decodeImage');
+    const origin = locate(base);
+    super(call('assets.new', 0, { ...origin, options: rest }) as number);
+    const server = origin.server && asFolder(origin.server);
     this.#confined = options.confined ?? false;
-    this.#loader = new Loader({ server, confined: this.#confined, fetch, decodeImage });
+    this.#limits = call('assets.limits', this.handle) as FileLimits;
+    this.#loader = new Loader({ server, confined: this.#confined, limits: this.#limits, fetch, decodeImage });
   }
 
   /** @internal */
@@ -151,7 +164,7 @@ export class Assets extends Resource {
       this.#loader.load(this.handle, () => frame('frame.fromFile', { name }, bytes), true);
 
     if (source instanceof URL || (typeof source === 'string' && isUrl(source) && !this.#confined)) {
-      const url = new URL(source);
+      const url = parseUrl(source);
       const name = url.protocol === 'data:' ? '<data URL>' : url.href;
       const bytes = await this.#loader.fetch(url, name);
       if (!bytes) throw new MarionetError('not-found', 'no such file', { file: name });
@@ -159,7 +172,12 @@ export class Assets extends Resource {
     }
     if (typeof source === 'string') return this.load(() => frame('frame.byKey', { key: source }));
     if (source instanceof Blob) {
-      return fromFile('name' in source ? String(source.name) : '<blob>', bytesOf(await source.arrayBuffer()));
+      const name = 'name' in source ? String(source.name) : '<blob>';
+      checkLength(name, source.size, this.#limits);
+      const file = await source.arrayBuffer().catch((error: unknown) => {
+        throw blame(name, 'io', error);
+      });
+      return fromFile(name, bytesOf(file));
     }
     if (source instanceof ArrayBuffer || ArrayBuffer.isView(source))
       return fromFile('<bytes>', bytesOf(source));
@@ -211,13 +229,17 @@ export class Assets extends Resource {
   }
 }
 
+function locate(base: unknown): { folder?: string; server?: URL } {
+  if (typeof base === 'string' || base instanceof URL) return backend().locate(base);
+  if (base === undefined || base === null) return {};
+  throw expected('a folder or a URL', base, 'base');
+}
+
 function asFolder(url: URL): URL {
-  return new URL(url.pathname.endsWith('/') ? url.pathname : `${url.pathname}/`, url);
+  return parseUrl(url.pathname.endsWith('/') ? url.pathname : `${url.pathname}/`, url);
 }
 
 function isPixels(source: unknown): source is Pixels {
-  if (typeof source !== 'object' || source === null) {
-    throw new MarionetError('invalid-argument', `expected a picture, found ${String(source)}`);
-  }
+  if (typeof source !== 'object' || source === null) throw expected('a picture', source);
   return 'data' in source;
 }

@@ -1,7 +1,8 @@
 // The one seam between the API and a build of the Rust core. `rust/bridge` is the other side of it.
 
+import { encode, expected } from './arguments.js';
 import { MarionetError } from './error.js';
-import type { ImageDecoder, Pixels } from './values.js';
+import type { Pixels } from './values.js';
 
 /** A string is JSON. Bytes may be a view of WebAssembly memory, good until the next call. */
 export type Reply = undefined | number | string | Uint8Array | Promise<Uint8Array>;
@@ -19,7 +20,8 @@ export interface Backend {
     json?: string,
     bytes?: Uint8Array,
   ): Reply;
-  decodeImage: ImageDecoder;
+  /** The pixels of an image file as stored, for the load with this handle. */
+  decodeImage(file: Uint8Array, load: number): Promise<Pixels>;
   /** The pixels of an `ImageBitmap`, a canvas or the like. */
   readImage(image: object): Promise<Pixels>;
   /** What the base of an `Assets` stands for. */
@@ -64,29 +66,23 @@ function parse(reply: Reply): unknown {
 
 /** A call with named arguments. A `Resource` among them stands for its handle. */
 export function call(name: string, handle: number, named?: object, bytes?: Uint8Array): unknown {
-  return parse(backend().call(numberOf(name), handle, 0, 0, 0, 0, named && JSON.stringify(named), bytes));
+  return parse(backend().call(numberOf(name), handle, 0, 0, 0, 0, named && encode(named), bytes));
 }
 
 /** A call with plain numbers. */
 export function callWith(name: string, handle: number, x: number, y: number, named?: object): unknown {
   checkNumbers(x, y);
-  return parse(backend().call(numberOf(name), handle, 0, 0, x, y, named && JSON.stringify(named)));
+  return parse(backend().call(numberOf(name), handle, 0, 0, x, y, named && encode(named)));
 }
 
 export function callNode(name: string, node: NodeAddress, x: number, y: number, named?: object): unknown {
   checkNumbers(x, y);
   const { scene, index, generation } = node;
-  return parse(
-    backend().call(numberOf(name), scene.handle, index, generation, x, y, named && JSON.stringify(named)),
-  );
+  return parse(backend().call(numberOf(name), scene.handle, index, generation, x, y, named && encode(named)));
 }
 
 /** WebAssembly would take anything for a number, and Node-API would not. */
 function checkNumbers(x: unknown, y: unknown): void {
-  if (typeof x !== 'number' || typeof y !== 'number') {
-    throw new MarionetError(
-      'invalid-argument',
-      `expected a number, found ${String(typeof x === 'number' ? y : x)}`,
-    );
-  }
+  if (typeof x !== 'number') throw expected('a number', x);
+  if (typeof y !== 'number') throw expected('a number', y);
 }

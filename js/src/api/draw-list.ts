@@ -1,5 +1,7 @@
+import { notConstructible } from './arguments.js';
 import { call, callWith } from './backend.js';
 import { MarionetError } from './error.js';
+import { Resource } from './resource.js';
 import type { Scene } from './scene.js';
 import { Texture } from './texture.js';
 import type { BlendFactor, BlendFunction, Color, Matrix, Point, Rect, Rgba } from './values.js';
@@ -101,6 +103,7 @@ export class DrawList {
 
   /** @internal */
   constructor(scene: Scene) {
+    if (!(scene instanceof Resource)) throw notConstructible();
     this.#scene = scene;
   }
 
@@ -174,6 +177,12 @@ export class DrawList {
     const { handle } = this;
     return (this.#info ??= call('list.info', handle) as Info);
   }
+}
+
+/** @internal */
+export function checkList(list: unknown): void {
+  if (list instanceof DrawList) return;
+  throw new MarionetError('invalid-argument', 'expected a DrawList', { help: 'pass `scene.draw(view)`' });
 }
 
 /** The arguments that make a typed array over `bytes`, whose items take `size` bytes. */

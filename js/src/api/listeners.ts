@@ -1,3 +1,4 @@
+import { checkFunction, expected } from './arguments.js';
 import { MarionetError } from './error.js';
 
 /** The listeners of one node, by the kind of event. */
@@ -10,11 +11,13 @@ export class Listeners {
 
   /** Returns a function that removes the listener. */
   add(kind: string, listener: (event: never) => void): () => void {
+    if (typeof kind !== 'string') throw expected('a kind of event', kind);
     const listeners = this.#byKind.get(kind);
     if (!listeners) {
       const help = `choose from ${[...this.#byKind.keys()].map((known) => `"${known}"`).join(', ')}`;
       throw new MarionetError('unknown-name', `there is no kind of event "${kind}"`, { help });
     }
+    checkFunction(listener, 'listener');
     listeners.add(listener);
     return () => void listeners.delete(listener);
   }

@@ -1,21 +1,30 @@
-// Brings the Rust side the files and pixels that a load stops for, until the load goes through.
+// Brings the Rust side the files and pixels that a load lacks, until the load goes through.
 
-import { backend, call } from './backend.js';
+import { bytesOf } from './arguments.js';
+import { backend, call, callWith } from './backend.js';
+import { download, type FileLimits } from './download.js';
 import { blame, MarionetError } from './error.js';
 import type { ImageDecoder, Pixels } from './values.js';
 
-type Want =
-  { kind: 'file'; path: string; mostBytes: number } | { kind: 'pixels'; path: string; upright: boolean };
+/** A file to fetch, or an image to decode. */
+interface Want {
+  path: string;
+  isImage: boolean;
+}
+
+/** Hands what has arrived to the Rust side. */
+type Delivery = () => void;
 
 export interface LoaderOptions {
   server: URL | undefined;
   confined: boolean;
+  limits: FileLimits;
   fetch: ((url: URL) => Promise<Response>) | undefined;
   decodeImage: ImageDecoder | undefined;
 }
 
-/** Storage buckets answer 403 for a file that they do not have. */
-const ABSENT = [403, 404, 410];
+/** Downloads and decodes that one load has under way. Browsers open as many connections to a server. */
+const AT_ONCE = 6;
 /** An asset key such as `props.plist#hat.png`, which is first tried as the name of a file. */
 const ATLAS_AND_FRAME = /\.(plist|json|atlas|txt|bytes|xml)#/i;
 
@@ -33,34 +42,19 @@ export class Loader {
     const load = call('load.new', assets) as number;
     try {
       for (;;) {
-        let failure: unknown, want: Want | undefined;
+        let failure: unknown, wants: Want[];
         call('load.begin', load);
         try {
           return attempt();
         } catch (error) {
           failure = error;
         } finally {
-          want = call('load.end', load) as Want | undefined;
+          wants = call('load.end', load) as Want[];
         }
-        if (!want) throw failure;
-        const { path } = want;
-        if (want.kind === 'file') {
-          const { mostBytes } = want;
-          const bytes = await shared(this.#fetching, path, () => this.#fetchAsset(path, mostBytes));
-          call('load.bringFile', load, { found: bytes !== undefined }, bytes);
-        } else {
-          const { upright } = want;
-          const decode = () => this.#decode(path, call('load.wantedImage', load) as Uint8Array, upright);
-          const pixels = await (isPrivate
-            ? decode()
-            : shared(this.#decoding, `${String(upright)} ${path}`, decode));
-          call(
-            'load.bringPixels',
-            load,
-            { width: pixels.width, height: pixels.height },
-            bytesOf(pixels.data),
-          );
-        }
+        if (wants.length === 0) throw failure;
+        await deliverInOrder(wants, ({ path, isImage }, index) =>
+          isImage ? this.#bringPixels(load, index, path, isPrivate) : this.#bringFile(load, path),
+        );
       }
     } finally {
       call('free', load);
@@ -68,31 +62,23 @@ export class Loader {
   }
 
   /** The bytes at a URL, or `undefined` if there is nothing there. */
-  async fetch(url: URL, name: string, mostBytes = Infinity): Promise<Uint8Array | undefined> {
-    try {
-      const chosen = /^(blob|data):/.test(url.protocol) ? undefined : this.#options.fetch;
-      const response = await (chosen ? chosen(url) : backend().fetch(url));
-      // The servers of single-page apps answer any unknown path with their page.
-      const isAbsent = response.ok
-        ? response.headers.get('content-type')?.startsWith('text/html')
-        : ABSENT.includes(response.status);
-      const length = Number(response.headers.get('content-length'));
-      if (response.ok && !isAbsent && !(length > mostBytes))
-        return new Uint8Array(await response.arrayBuffer());
-      await response.body?.cancel();
-      if (isAbsent) return undefined;
-      if (!response.ok)
-        throw new Error(`the server answered ${response.status} ${response.statusText}`.trim());
-      throw new MarionetError(
-        'limit-exceeded',
-        `${length} bytes is over the limit \`unpackedBytes\` of ${mostBytes}`,
-      );
-    } catch (error) {
-      throw blame(name, 'io', error);
-    }
+  fetch(url: URL, name: string): Promise<Uint8Array | undefined> {
+    const chosen = /^(blob|data):/.test(url.protocol) ? undefined : this.#options.fetch;
+    return download(name, () => (chosen ? chosen(url) : backend().fetch(url)), this.#options.limits);
   }
 
-  async #fetchAsset(path: string, mostBytes: number): Promise<Uint8Array | undefined> {
+  async #bringFile(load: number, path: string): Promise<Delivery> {
+    const bytes = await shared(this.#fetching, path, () => this.#fetchAsset(path));
+    return () => call('load.bringFile', load, { path, found: bytes !== undefined }, bytes);
+  }
+
+  async #bringPixels(load: number, index: number, path: string, isPrivate: boolean): Promise<Delivery> {
+    const decode = () => this.#decode(load, path, callWith('load.takeImage', load, index, 0) as Uint8Array);
+    const { width, height, data } = await (isPrivate ? decode() : shared(this.#decoding, path, decode));
+    return () => call('load.bringPixels', load, { path, width, height }, bytesOf(data));
+  }
+
+  async #fetchAsset(path: string): Promise<Uint8Array | undefined> {
     const { server, confined } = this.#options;
     if (!server || ATLAS_AND_FRAME.test(path)) return undefined;
     const url = urlOf(path, server);
@@ -101,37 +87,54 @@ export class Loader {
         file: path,
       });
     }
-    return this.fetch(url, path, mostBytes);
+    return this.fetch(url, path);
   }
 
-  async #decode(path: string, lent: Uint8Array, upright: boolean): Promise<Pixels> {
+  async #decode(load: number, path: string, lent: Uint8Array): Promise<Pixels> {
+    const [{ decodeImage }, file] = [this.#options, lent.slice()];
     try {
-      return await (this.#options.decodeImage ?? backend().decodeImage)(lent.slice(), { upright });
+      if (!decodeImage) return await backend().decodeImage(file, load);
+      const pixels = await decodeImage(file, { upright: false });
+      return { width: pixels.width, height: pixels.height, data: bytesOf(pixels.data) };
     } catch (error) {
       throw blame(path, 'malformed', error);
     }
   }
 }
 
+/** Brings several at a time. The first of the list to fail is the one reported, and nothing is delivered after it. */
+async function deliverInOrder(
+  wants: readonly Want[],
+  bring: (want: Want, index: number) => Promise<Delivery>,
+): Promise<void> {
+  const underWay: Promise<Delivery>[] = [];
+  for (const [index, want] of wants.entries()) {
+    const arrival = bring(want, index);
+    // It is awaited in its turn, or never.
+    arrival.catch(() => undefined);
+    underWay.push(arrival);
+    if (underWay.length === AT_ONCE) (await underWay.shift())?.();
+  }
+  for (const arrival of underWay) (await arrival)();
+}
+
 /** A path is a file name, so `#` and a lone `%` in it are just letters. A whole URL stays as it is. */
 function urlOf(path: string, server: URL): URL {
   // Tidying a path takes one of the two slashes after a scheme.
   const whole = path.replace(/^(blob:)?(https?):\/(?!\/)/i, '$1$2://');
+  return parseUrl(isUrl(whole) ? whole : path.replace(/#|:|%(?![\da-f]{2})/gi, encodeURIComponent), server);
+}
+
+export function parseUrl(text: string | URL, base?: string | URL): URL {
   try {
-    return new URL(isUrl(whole) ? whole : path.replace(/#|:|%(?![\da-f]{2})/gi, encodeURIComponent), server);
+    return new URL(text, base);
   } catch (error) {
-    throw blame(path, 'invalid-argument', error);
+    throw blame(String(text).slice(0, 200), 'invalid-argument', error);
   }
 }
 
 export function isUrl(text: string): boolean {
   return /^(https?|blob|data):/i.test(text);
-}
-
-export function bytesOf(data: ArrayBuffer | ArrayBufferView): Uint8Array {
-  if (data instanceof ArrayBuffer) return new Uint8Array(data);
-  if (ArrayBuffer.isView(data)) return new Uint8Array(data.buffer, data.byteOffset, data.byteLength);
-  throw new MarionetError('invalid-argument', 'expected bytes: an ArrayBuffer or a typed array');
 }
 
 function shared<T>(underWay: Map<string, Promise<T>>, key: string, start: () => Promise<T>): Promise<T> {

@@ -1,3 +1,4 @@
+import { notConstructible } from './arguments.js';
 import { call } from './backend.js';
 import { MarionetError } from './error.js';
 
@@ -12,6 +13,7 @@ export abstract class Resource {
 
   /** @internal */
   constructor(handle: number) {
+    if (!Number.isInteger(handle)) throw notConstructible();
     this.#handle = handle;
     collected.register(this, handle, this);
   }

@@ -1,3 +1,4 @@
+import { notConstructible } from './arguments.js';
 import { callNode } from './backend.js';
 import { MarionetError } from './error.js';
 import type { Listeners } from './listeners.js';
@@ -69,6 +70,7 @@ export class SceneNode<Options extends NodeOptions = NodeOptions> {
 
   /** @internal */
   constructor(scene: Scene, id: NodeId) {
+    if (!Array.isArray(id as unknown)) throw notConstructible();
     this.scene = scene;
     [this.index, this.generation] = id;
   }

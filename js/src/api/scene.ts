@@ -1,4 +1,5 @@
-import type { Assets } from './assets.js';
+import { checkObject, expected } from './arguments.js';
+import { Assets } from './assets.js';
 import { call, callWith } from './backend.js';
 import { DrawList, type DebugLines, type View } from './draw-list.js';
 import { MarionetError } from './error.js';
@@ -58,7 +59,8 @@ export class Scene extends Resource {
   }
 
   /** Reads a scene file and all that it names. */
-  static load(assets: Assets, path: string): Promise<SceneFile> {
+  static async load(assets: Assets, path: string): Promise<SceneFile> {
+    if (!(assets instanceof Assets)) throw expected('an Assets', assets, 'assets');
     return assets.load(() => {
       const { handle, ...rest } = call('scene.load', assets.handle, { path }) as { handle: number } & Omit<
         SceneFile,
@@ -78,48 +80,40 @@ export class Scene extends Resource {
     return 'scene';
   }
 
-  addSkeleton(rig: Rig, { parent, ...options }: NodeOptions & Placement = {}): Skeleton {
-    return this.#keep(
-      new Skeleton(this, this.#add('scene.addSkeleton', parent, { rig, options }), rig.assets),
-    );
+  addSkeleton(rig: Rig, options: NodeOptions & Placement = {}): Skeleton {
+    const id = this.#add('scene.addSkeleton', options, { rig });
+    return this.#keep(new Skeleton(this, id, rig.assets));
   }
 
-  addSprite(
-    frame: Frame,
-    { parent, polygon, ninePatch, ...options }: SpriteOptions & SpriteShape & Placement = {},
-  ): Sprite {
-    return this.#keep(
-      new Sprite(this, this.#add('scene.addSprite', parent, { frame, polygon, ninePatch, options })),
-    );
+  addSprite(frame: Frame, options: SpriteOptions & SpriteShape & Placement = {}): Sprite {
+    const { polygon, ninePatch, ...rest } = checkObject(options);
+    return this.#keep(new Sprite(this, this.#add('scene.addSprite', rest, { frame, polygon, ninePatch })));
   }
 
   /** Adds a rectangle of the node's colour, with no texture. */
-  addSolid(width: number, height: number, { parent, ...options }: SpriteOptions & Placement = {}): Sprite {
-    return this.#keep(
-      new Sprite(this, this.#add('scene.addSprite', parent, { size: [width, height], options })),
-    );
+  addSolid(width: number, height: number, options: SpriteOptions & Placement = {}): Sprite {
+    return this.#keep(new Sprite(this, this.#add('scene.addSprite', options, { size: [width, height] })));
   }
 
   /** Adds a node that shows nothing but its children. */
-  addGroup({ parent, ...options }: NodeOptions & Placement = {}): SceneNode {
-    return this.#keep(new SceneNode(this, this.#add('scene.addGroup', parent, { options })));
+  addGroup(options: NodeOptions & Placement = {}): SceneNode {
+    return this.#keep(new SceneNode(this, this.#add('scene.addGroup', options)));
   }
 
   /**
    * Adds a Cocos2d-x batch node, whose descendants must all be sprites on the texture of `frame`.
    * Neighbouring sprites merge into one draw call without it.
    */
-  addBatch(
-    frame: Frame,
-    { parent, ...options }: NodeOptions & Placement & { blend?: Blend } = {},
-  ): SceneNode {
-    return this.#keep(new SceneNode(this, this.#add('scene.addBatch', parent, { frame, options })));
+  addBatch(frame: Frame, options: NodeOptions & Placement & { blend?: Blend } = {}): SceneNode {
+    return this.#keep(new SceneNode(this, this.#add('scene.addBatch', options, { frame })));
   }
 
   /** The first node with this name. Pass `Sprite` or `Skeleton` to make sure that it is one. */
   find(name: string): SceneNode;
   find<Kind extends SceneNode>(name: string, kind: { prototype: Kind }): Kind;
   find(name: string, kind: { prototype: SceneNode } = SceneNode): SceneNode {
+    if (kind !== SceneNode && !Object.prototype.isPrototypeOf.call(SceneNode, kind))
+      throw expected('Sprite or Skeleton', kind, 'kind');
     const found = call('scene.find', this.handle, { name }) as FoundNode;
     const node = this.nodeFor(found);
     if (Object.prototype.isPrototypeOf.call(kind.prototype, node)) return node;
@@ -137,14 +131,17 @@ export class Scene extends Resource {
     this.#report(callWith('scene.advance', this.handle, seconds, 0));
   }
 
-  /** As {@link advance}, for a long stretch of time: physics is stepped through it. */
+  /**
+   * As {@link advance}, for a long stretch of time: physics is stepped through it. It heeds the lowest limits
+   * among the `Assets` that the scene and its rigs came from.
+   */
   fastForward(seconds: number): void {
     this.#report(callWith('scene.fastForward', this.handle, seconds, 0));
   }
 
   /** The triangles to paint. Only what has changed since the last call is written again. */
   draw(view: View, debug?: DebugLines): DrawList {
-    call('list.draw', this.handle, { view, debug });
+    call('list.draw', this.handle, { view, debug: debug ?? {} });
     return (this.lastList = new DrawList(this));
   }
 
@@ -203,8 +200,9 @@ export class Scene extends Resource {
     throw new MarionetError('invalid-argument', 'the parent must be a node of the same scene');
   }
 
-  #add(name: string, parent: SceneNode | undefined, named: object): NodeId {
-    return this.own(parent ?? this.root).call(name, named) as NodeId;
+  #add(name: string, given: Placement, named?: object): NodeId {
+    const { parent, ...options } = checkObject(given);
+    return this.own(parent ?? this.root).call(name, { ...named, options }) as NodeId;
   }
 
   #keep<Node extends SceneNode>(node: Node): Node {

@@ -1,3 +1,4 @@
+import { checkObject, encode } from './arguments.js';
 import type { Assets, PictureSource } from './assets.js';
 import { callNode } from './backend.js';
 import { Changes, type Subject } from './changes.js';
@@ -51,8 +52,9 @@ export class Skeleton extends SceneNode {
   }
 
   /** Plays an animation when the last one queued on its track completes. */
-  queue(animation: string, { delay, ...options }: PlayOptions = {}): this {
-    return this.#do('skeleton.queue', { animation, delay, options });
+  queue(animation: string, options: PlayOptions = {}): this {
+    const { delay, ...rest } = checkObject(options);
+    return this.#do('skeleton.queue', { animation, delay, options: rest });
   }
 
   /** Changes how a track's current animation plays. */
@@ -61,7 +63,8 @@ export class Skeleton extends SceneNode {
   }
 
   /** Fades a track out and empties it: now, or with a `delay`, after what is queued. */
-  fadeOut(seconds: number, { track, delay }: Pick<PlayOptions, 'track' | 'delay'> = {}): this {
+  fadeOut(seconds: number, options: Pick<PlayOptions, 'track' | 'delay'> = {}): this {
+    const { track, delay } = checkObject(options);
     return this.#do('skeleton.fadeOut', { seconds, track, delay });
   }
 
@@ -76,7 +79,7 @@ export class Skeleton extends SceneNode {
 
   /** Sets the default crossfade, or the one between two animations. */
   setFade(seconds: number, between?: { from: string; to: string }): this {
-    return this.#do('skeleton.setFade', { seconds, ...between });
+    return this.#do('skeleton.setFade', { seconds, between });
   }
 
   /** Multiplies the time that all tracks are given. */
@@ -194,7 +197,8 @@ export class Skeleton extends SceneNode {
   /** The same for a picture that may have to load. If a later change gets there first, that one stays. */
   swap(slot: string, picture: PictureSource, options?: SwapOptions): Promise<void>;
   swap(slot: string, picture: Frame | PictureSource, options: SwapOptions = {}): this | Promise<void> {
-    const subject = options.attachment === undefined ? ['swap', slot] : ['swap', slot, options.attachment];
+    const attachment = (options as SwapOptions | null)?.attachment;
+    const subject = attachment === undefined ? ['swap', slot] : ['swap', slot, attachment];
     return this.#place('skeleton.swap', subject, picture, { slot, options });
   }
 
@@ -237,19 +241,21 @@ export class Skeleton extends SceneNode {
   }
 
   /** Wears an outfit, or the outfit file at a path, in place of the one worn. On failure nothing changes. */
-  wear(outfit: Outfit | string): Promise<void> {
-    return this.#dress(['outfit'], 'skeleton.wear', { outfit });
+  async wear(outfit: Outfit | string): Promise<void> {
+    if (typeof outfit === 'string') return this.#dress(['outfit'], 'skeleton.wearFile', { path: outfit });
+    return this.#dress(['outfit'], 'skeleton.wear', { json: encode(checkObject(outfit, 'outfit')) });
   }
 
   /** Adds an item to the outfit, in place of any of its name. */
   async putOn(item: Item): Promise<void> {
-    return this.#dress(['outfit', item.name], 'skeleton.putOn', { item }, this.#dressing);
+    const json = encode(checkObject(item, 'item'));
+    return this.#dress(['outfit', item.name], 'skeleton.putOn', { json }, this.#dressing);
   }
 
   takeOff(name: string): this {
     const subject = ['outfit', name];
     // An item that is still on its way is not worn yet, which is no mistake of the caller's.
-    if (this.#dressing && !this.outfit.items.some((item) => item.name === name)) {
+    if (this.#dressing && typeof name === 'string' && !this.outfit.items.some((item) => item.name === name)) {
       this.#changes?.made(subject);
       return this;
     }

@@ -1,5 +1,5 @@
+import { checkObject, expected } from './arguments.js';
 import { callNode } from './backend.js';
-import { MarionetError } from './error.js';
 import { Frame, type FrameAnimation } from './frame.js';
 import { Listeners } from './listeners.js';
 import { SceneNode, type NodeOptions } from './scene-node.js';
@@ -67,6 +67,9 @@ export interface SpriteEvents {
   end: { kind: 'end'; animation: string };
 }
 
+/** More than a mesh can hold, and few enough that a wrong `length` cannot use up the memory. */
+const MOST_NUMBERS = 2 ** 24;
+
 /** A picture in a scene: a quad, a nine-slice or a mesh. */
 export class Sprite extends SceneNode<SpriteOptions> {
   /** The frame that it shows, or `null` for a solid sprite. */
@@ -77,19 +80,17 @@ export class Sprite extends SceneNode<SpriteOptions> {
 
   /** Shows another frame. The content size becomes that frame's; flips and slices stay. */
   setFrame(frame: Frame): this {
-    if (!(frame instanceof Frame)) throw new MarionetError('invalid-argument', 'expected a Frame');
+    if (!(frame instanceof Frame)) throw expected('a Frame', frame);
     callNode('sprite.setFrame', this, frame.handle, 0);
     return this;
   }
 
   /** Draws the sprite as this mesh, in a box of its frame's size. */
-  setMesh({ positions, texels, indices }: SpriteMesh): this {
-    const mesh = {
-      positions: Array.from(positions),
-      texels: Array.from(texels),
-      indices: Array.from(indices),
-    };
-    this.call('sprite.setMesh', { mesh });
+  setMesh(mesh: SpriteMesh): this {
+    const { positions, texels, indices } = checkObject(mesh, 'mesh');
+    this.call('sprite.setMesh', {
+      mesh: { positions: asList(positions), texels: asList(texels), indices: asList(indices) },
+    });
     return this;
   }
 
@@ -110,4 +111,12 @@ export class Sprite extends SceneNode<SpriteOptions> {
     this.checkAlive();
     return (this.listeners ??= new Listeners(['frame', 'end'])).add(kind, listener);
   }
+}
+
+/** What is not like a list is passed on, for the Rust side to name. */
+function asList(numbers: unknown): unknown {
+  const length: unknown = typeof numbers === 'object' && (numbers as ArrayLike<number> | null)?.length;
+  return typeof length === 'number' && length <= MOST_NUMBERS
+    ? Array.from(numbers as ArrayLike<number>)
+    : numbers;
 }

@@ -127,7 +127,7 @@ export class Texture {
 
   /** @internal Good until the next call. */
   lendPixels(level: number): TextureLevel {
-    const data = callWith('texture.level', 0, this.id, level) as Uint8Array | undefined;
+    const data = callWith('texture.level', 0, this.id, 0, { level }) as Uint8Array | undefined;
     if (!data) {
       throw new MarionetError('invalid-argument', `it has no pixels at level ${level}`, { file: this.name });
     }

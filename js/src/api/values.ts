@@ -40,7 +40,10 @@ export interface Pixels {
   readonly data: Uint8Array | Uint8ClampedArray;
 }
 
-/** Decodes a PNG, JPEG, WebP, GIF or BMP file with no colour conversion. `upright` asks to obey EXIF. */
+/**
+ * Decodes a PNG, JPEG, WebP, GIF or BMP file as it is stored, with no colour conversion. Marionet turns photos
+ * upright itself, so the file has no EXIF data and `upright` is false.
+ */
 export type ImageDecoder = (file: Uint8Array, options: { upright: boolean }) => Promise<Pixels>;
 
 /** How much a file or a picture may ask for. The defaults lie well above real use. */
@@ -55,10 +58,12 @@ export interface Limits {
   canvasPixels?: number;
   /** Bytes in one file, as stored and once unpacked. Default 512 MiB. */
   unpackedBytes?: number;
+  /** Bytes that one load, scene or picture may hold in all, which bounds its work too. Default 4 GiB. */
+  memoryBytes?: number;
   /** Things in one list of a file: frames, nodes, bones, keys, vertices. Default 4,000,000. */
   count?: number;
   /** Levels of nesting in a plist or JSON file. Default 256. */
   nesting?: number;
-  /** Seconds that a scene file may step through to reach its `time`. Default 3,600. */
+  /** Seconds that `fastForward`, or a scene file's `time`, may step through. Default 3,600. */
   animationSeconds?: number;
 }

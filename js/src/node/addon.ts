@@ -1,18 +1,22 @@
 // The back end over the Node-API addon.
 
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { Readable } from 'node:stream';
 import { fileURLToPath } from 'node:url';
 
 import { call, type Backend } from '../api/backend.js';
-import { describedError, MarionetError } from '../api/error.js';
+import { blame, describedError, MarionetError } from '../api/error.js';
+import { parseUrl } from '../api/loader.js';
 import type { Pixels } from '../api/values.js';
 
 interface Shell {
   callNames(): string;
   call: Backend['call'];
 }
+
+/** The `code` of the errors that the addon throws, whose message is JSON. Node-API's own have other codes. */
+const DESCRIBED = 'GenericFailure';
 
 export function loadAddon(): Backend {
   const system = `${process.platform}-${process.arch}`;
@@ -43,19 +47,26 @@ export function loadAddon(): Backend {
       Promise.reject(new MarionetError('invalid-argument', 'expected a URL, an asset key, a file or pixels')),
     locate(base) {
       if (!/^(https?|file):/i.test(String(base))) return { folder: String(base) };
-      const url = new URL(base);
-      return url.protocol === 'file:' ? { folder: fileURLToPath(url) } : { server: url };
+      const url = parseUrl(base);
+      try {
+        return url.protocol === 'file:' ? { folder: fileURLToPath(url) } : { server: url };
+      } catch (error) {
+        throw blame(url.href, 'invalid-argument', error);
+      }
     },
-    fetch: (url) => (url.protocol === 'file:' ? fetchFile(url) : fetch(url)),
+    fetch: (url) => (url.protocol === 'file:' ? Promise.resolve(openFile(url)) : fetch(url)),
   };
 }
 
 function rethrow(error: unknown): never {
-  throw error instanceof Error && error.message.startsWith('{') ? describedError(error.message) : error;
+  const isDescribed = error instanceof Error && 'code' in error && error.code === DESCRIBED;
+  throw isDescribed
+    ? describedError(error.message)
+    : new MarionetError('internal', String(error), { cause: error });
 }
 
-async function decodeImage(file: Uint8Array, options: { upright: boolean }): Promise<Pixels> {
-  const reply = await (call('native.decode', 0, options, file) as Promise<Buffer>);
+async function decodeImage(file: Uint8Array, load: number): Promise<Pixels> {
+  const reply = await (call('native.decode', load, undefined, file) as Promise<Buffer>);
   const end = reply.length - 8;
   return {
     width: reply.readUInt32LE(end),
@@ -64,6 +75,7 @@ async function decodeImage(file: Uint8Array, options: { upright: boolean }): Pro
   };
 }
 
-async function fetchFile(url: URL): Promise<Response> {
-  return existsSync(url) ? new Response(await readFile(url)) : new Response(null, { status: 404 });
+function openFile(url: URL): Response {
+  if (!existsSync(url)) return new Response(null, { status: 404 });
+  return new Response(Readable.toWeb(createReadStream(url)) as ReadableStream);
 }

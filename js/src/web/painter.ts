@@ -1,8 +1,10 @@
-import { VERTEX, type DrawList } from '../api/draw-list.js';
+import { checkObject, expected } from '../api/arguments.js';
+import { checkList, VERTEX, type DrawList } from '../api/draw-list.js';
 import { MarionetError } from '../api/error.js';
 import type { BlendFactor } from '../api/values.js';
 import { batchesOf, writeRecipes, type Batch } from './batches.js';
-import { Attribute, buildShader, type Shader } from './shader.js';
+import { resetState } from './gl-state.js';
+import { Attribute, buildShader, SLOTS, type Shader } from './shader.js';
 import { Uploads } from './uploads.js';
 
 /** Figures for one `paint`. */
@@ -25,6 +27,7 @@ interface Objects {
 }
 
 const PAINTS_BETWEEN_SWEEPS = 60;
+const UNITS = Int32Array.from({ length: SLOTS }, (_, slot) => slot);
 
 /**
  * Paints draw lists on a canvas with WebGL2. Each draw call binds several textures, so a swapped part does
@@ -47,16 +50,11 @@ export class WebGlPainter {
 
   /** Edges are not smoothed, as in Cocos2d-x, unless `attributes` asks for `antialias`. */
   constructor(canvas: HTMLCanvasElement | OffscreenCanvas, attributes: WebGLContextAttributes = {}) {
-    const gl = (canvas as OffscreenCanvas).getContext('webgl2', {
+    const gl = contextOf(canvas, {
       antialias: false,
       depth: false,
-      ...attributes,
+      ...checkObject(attributes, 'attributes'),
     });
-    if (!gl) {
-      throw new MarionetError('device', 'WebGL2 is not available on this canvas', {
-        help: 'the browser may lack it, or the canvas may have another kind of context already',
-      });
-    }
     this.gl = gl;
     this.#canvas = canvas;
     canvas.addEventListener('webglcontextlost', this.#onLost);
@@ -64,6 +62,7 @@ export class WebGlPainter {
 
   /** Gives the canvas the list's size in pixels, clears it to the list's background and paints. */
   paint(list: DrawList): PaintStats {
+    checkList(list);
     const objects = this.#ready();
     if (!objects) return { drawCalls: 0, triangles: 0, textures: 0 };
     const batches = batchesOf(list.runs);
@@ -77,6 +76,10 @@ export class WebGlPainter {
 
   /** Says which WebGL texture a `hostId` means. Its first row must be the picture's top. */
   setHostTexture(hostId: number, texture: WebGLTexture | null): void {
+    if (!Number.isInteger(hostId) || hostId < 0)
+      throw expected('a whole number, 0 or more', hostId, 'hostId');
+    if (texture && !((texture as unknown) instanceof WebGLTexture))
+      throw expected('a WebGLTexture', texture, 'texture');
     this.#ready()?.uploads.setHostTexture(hostId, texture);
   }
 
@@ -108,16 +111,12 @@ export class WebGlPainter {
     const [gl, canvas] = [this.gl, this.#canvas];
     if (canvas.width !== width) canvas.width = width;
     if (canvas.height !== height) canvas.height = height;
-    gl.bindFramebuffer(gl.FRAMEBUFFER, null);
+    resetState(gl, shader.program);
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    for (const test of [gl.CULL_FACE, gl.DEPTH_TEST, gl.DITHER, gl.SCISSOR_TEST, gl.STENCIL_TEST])
-      gl.disable(test);
-    gl.colorMask(true, true, true, true);
     gl.clearColor(background[0] / 255, background[1] / 255, background[2] / 255, background[3] / 255);
     gl.clear(gl.COLOR_BUFFER_BIT);
     gl.enable(gl.BLEND);
-    gl.blendEquation(gl.FUNC_ADD);
-    gl.useProgram(shader.program);
+    gl.uniform1iv(shader.slots, UNITS);
     gl.uniformMatrix3x2fv(shader.toPixels, false, [...toPixels]);
     gl.uniform2f(shader.canvasSize, width, height);
     gl.bindVertexArray(layout);
@@ -186,6 +185,22 @@ export class WebGlPainter {
     gl.clear(gl.COLOR_BUFFER_BIT);
     gl.colorMask(true, true, true, true);
   }
+}
+
+function contextOf(canvas: unknown, attributes: WebGLContextAttributes): WebGL2RenderingContext {
+  let gl;
+  try {
+    gl = (canvas as OffscreenCanvas).getContext('webgl2', attributes);
+  } catch (cause) {
+    const isCanvas =
+      typeof (canvas as Partial<OffscreenCanvas> | null | undefined)?.getContext === 'function';
+    if (!isCanvas) throw expected('a canvas', canvas, 'canvas');
+    throw new MarionetError('invalid-argument', `the canvas gives no context: ${String(cause)}`, { cause });
+  }
+  if (gl) return gl;
+  throw new MarionetError('device', 'WebGL2 is not available on this canvas', {
+    help: 'the browser may lack it, or the canvas may have another kind of context already',
+  });
 }
 
 function createObjects(gl: WebGL2RenderingContext): Objects {

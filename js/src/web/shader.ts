@@ -64,6 +64,7 @@ void main() {
 
 export interface Shader {
   program: WebGLProgram;
+  slots: WebGLUniformLocation | null;
   toPixels: WebGLUniformLocation | null;
   canvasSize: WebGLUniformLocation | null;
 }
@@ -90,13 +91,9 @@ export function buildShader(gl: WebGL2RenderingContext): Shader {
       `the shader does not build: ${[...logs, gl.getProgramInfoLog(program)].join('')}`,
     );
   }
-  gl.useProgram(program);
-  gl.uniform1iv(
-    gl.getUniformLocation(program, 'slots'),
-    Array.from({ length: SLOTS }, (_, slot) => slot),
-  );
   return {
     program,
+    slots: gl.getUniformLocation(program, 'slots'),
     toPixels: gl.getUniformLocation(program, 'toPixels'),
     canvasSize: gl.getUniformLocation(program, 'canvasSize'),
   };

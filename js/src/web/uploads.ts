@@ -2,6 +2,7 @@
 
 import { MarionetError } from '../api/error.js';
 import type { Texture } from '../api/texture.js';
+import { resetUnpacking } from './gl-state.js';
 
 interface Upload {
   readonly name: WebGLTexture;
@@ -77,8 +78,7 @@ export class Uploads {
     }
     const name = gl.createTexture();
     gl.bindTexture(gl.TEXTURE_2D, name);
-    gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
-    gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false);
+    resetUnpacking(gl);
     gl.texStorage2D(gl.TEXTURE_2D, texture.levelCount, gl.RGBA8, texture.width, texture.height);
     for (let level = 0; level < texture.levelCount; level++) {
       const { width, height, data } = texture.lendPixels(level);

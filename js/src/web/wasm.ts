@@ -1,11 +1,10 @@
 // The back end over WebAssembly. `rust/wasm` has the exports.
 
 import type { Backend, Reply } from '../api/backend.js';
-import { blame, describedError, MarionetError } from '../api/error.js';
+import { describedError, MarionetError } from '../api/error.js';
+import { parseUrl } from '../api/loader.js';
+import { failure } from './compile.js';
 import { decodeImage, readImage } from './images.js';
-
-/** A URL, or the file's bytes, or the compiled module. */
-export type WasmSource = string | URL | ArrayBuffer | Uint8Array | WebAssembly.Module;
 
 interface Exports {
   memory: WebAssembly.Memory;
@@ -33,8 +32,10 @@ const ReplyKind = { nothing: 0, number: 1, json: 2, bytes: 3, failure: 4 };
 const BYTES_IN_A_UNIT = 3;
 
 /** @internal */
-export async function startWasm(source: WasmSource): Promise<Backend & { memory: WebAssembly.Memory }> {
-  const wasm = (await WebAssembly.instantiate(await compile(source))).exports as unknown as Exports;
+export async function startWasm(
+  module: WebAssembly.Module,
+): Promise<Backend & { memory: WebAssembly.Memory }> {
+  const wasm = await instantiate(module);
   const { memory } = wasm;
   const stackTop: unknown = wasm.__stack_pointer.value;
   const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
@@ -82,7 +83,7 @@ export async function startWasm(source: WasmSource): Promise<Backend & { memory:
     decodeImage,
     readImage,
     locate: (base) => ({
-      server: new URL(base, typeof document === 'object' ? document.baseURI : pageUrl()),
+      server: parseUrl(base, typeof document === 'object' ? document.baseURI : pageUrl()),
     }),
     fetch: (url) => fetch(url),
   };
@@ -93,24 +94,18 @@ function pageUrl(): string | undefined {
   return typeof location === 'object' ? location.href : undefined;
 }
 
-async function compile(source: WasmSource): Promise<WebAssembly.Module> {
-  if (source instanceof WebAssembly.Module) return source;
-  try {
-    const isAddress = typeof (source as unknown) === 'string' || (source as unknown) instanceof URL;
-    if (!isAddress) return await WebAssembly.compile(source as BufferSource);
-    const response = await fetch(source as string | URL);
-    if (!response.ok) throw new Error(`the server answered ${response.status}`);
-    // Streaming is faster, but refuses a file that is served as any other type.
-    const streams = response.headers.get('content-type') === 'application/wasm';
-    return await (streams
-      ? WebAssembly.compileStreaming(response)
-      : WebAssembly.compile(await response.arrayBuffer()));
-  } catch (cause) {
-    if (!(cause instanceof WebAssembly.CompileError)) throw blame('marionet.wasm', 'io', cause);
-    throw new MarionetError('unsupported', cause.message, {
-      file: 'marionet.wasm',
-      help: 'check that the file is served, or pass its URL as `init({ wasm })`; it needs WebAssembly SIMD',
-      cause,
-    });
+async function instantiate(module: WebAssembly.Module): Promise<Exports> {
+  if (!WebAssembly.Module.exports(module).some(({ name }) => name === 'explain_trap')) {
+    const help = 'use the "marionet/marionet.wasm" of the package that this script came from';
+    throw failure('unsupported', "it is another program's WebAssembly", help);
   }
+  const instance = await WebAssembly.instantiate(module).catch((cause: unknown) => {
+    throw failure(
+      'device',
+      `it could not be started: ${String(cause)}`,
+      'the host may be out of memory',
+      cause,
+    );
+  });
+  return instance.exports as unknown as Exports;
 }

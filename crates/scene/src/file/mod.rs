@@ -3,15 +3,13 @@
 mod node;
 mod skeleton;
 mod sprite;
-#[doc(hidden)]
-pub mod values;
 
-use marionet_core::{Color, Error, Result, View};
+use marionet_core::{Color, Error, ErrorKind, Result, View, gather};
 use marionet_json::{Document, Value};
 use serde::Deserialize;
 
 use crate::path;
-use crate::{Assets, NodeId, Scene};
+use crate::{Assets, Content, NodeId, Scene};
 
 /// The newest version of the format. Every older one must still open.
 const VERSION: u32 = 1;
@@ -53,8 +51,15 @@ impl SceneFile {
     fn read(assets: &mut Assets, path: &str, bytes: &[u8], without_pixels: bool) -> Result<Self> {
         let path = path::tidy(path);
         let shown_path = assets.source().display(&path);
-        let mut reader =
-            Reader { assets, path, shown_path, without_pixels, scene: Scene::new(), warnings: Vec::new() };
+        let mut reader = Reader {
+            assets,
+            path,
+            shown_path,
+            without_pixels,
+            scene: Scene::new(),
+            warnings: Vec::new(),
+            pending: None,
+        };
         let view = reader.read(bytes).map_err(|error| error.in_file(&reader.shown_path))?;
         Ok(Self { scene: reader.scene, view, warnings: reader.warnings })
     }
@@ -86,6 +91,8 @@ struct Reader<'a> {
     without_pixels: bool,
     scene: Scene,
     warnings: Vec<String>,
+    /// Why the first node that waits for a file does. The scene will be thrown away then.
+    pending: Option<Error>,
 }
 
 impl Reader<'_> {
@@ -99,13 +106,10 @@ impl Reader<'_> {
             scale.check(self.scene.set_content_scale(scale.read()?))?;
         }
         self.scene.set_culling(keys.culling.unwrap_or(true));
-        for atlas in keys.atlases {
-            let loaded = self.assets.load_atlas_with_warnings(&self.path_of(atlas)?);
-            self.named_by(atlas, loaded)?.iter().for_each(|warning| self.warn(atlas, warning));
+        for (atlas, warnings) in self.load_in_order(keys.atlases, Assets::load_atlas_with_warnings)? {
+            warnings.iter().for_each(|warning| self.warn(atlas, warning));
         }
-        for animations in keys.animations {
-            let loaded = self.assets.load_animations(&self.path_of(animations)?);
-            let missing = self.named_by(animations, loaded)?;
+        for (animations, missing) in self.load_in_order(keys.animations, Assets::load_animations)? {
             if let Some(first) = missing.first() {
                 self.warn(
                     animations,
@@ -113,8 +117,26 @@ impl Reader<'_> {
                 );
             }
         }
-        self.add_nodes(keys.nodes)?;
-        Ok(view)
+        let added = self.add_nodes(keys.nodes);
+        self.pending.take().map_or(added, Err).map(|()| view)
+    }
+
+    /// Their order decides which frame gets a name. So once a file is pending, the rest go into a clone of
+    /// the assets, only to find out what they need.
+    fn load_in_order<'v, T>(
+        &mut self,
+        files: Vec<Value<'v>>,
+        load: fn(&mut Assets, &str) -> Result<T>,
+    ) -> Result<Vec<(Value<'v>, T)>> {
+        let mut clone = None;
+        gather(files.into_iter().map(|file| {
+            let path = self.path_of(file)?;
+            let loaded = load(clone.as_mut().unwrap_or(self.assets), &path);
+            if loaded.as_ref().is_err_and(is_pending) {
+                clone.get_or_insert_with(|| self.assets.clone());
+            }
+            Ok((file, self.named_by(file, loaded)?))
+        }))
     }
 
     fn view(&self, &SceneKeys { size, background, .. }: &SceneKeys<'_>) -> Result<View> {
@@ -138,7 +160,15 @@ impl Reader<'_> {
             node.check(self.assets.limits().check_count("nodes", self.scene.node_count() + 1))?;
             let node = node.object()?;
             let children = node.get("children").map_or(Ok(Vec::new()), Value::items)?;
-            open.push((self.add_node(parent, &node)?, children.into_iter()));
+            let id = match self.add_node(parent, &node) {
+                // A group takes its place, so that this try finds what the other nodes need too.
+                Err(error) if is_pending(&error) => {
+                    self.pending.get_or_insert(error);
+                    self.scene.add(Content::Group).id()
+                }
+                added => added?,
+            };
+            open.push((id, children.into_iter()));
         }
         Ok(())
     }
@@ -150,6 +180,8 @@ impl Reader<'_> {
     /// Says where in the scene file the failure started, even when another file is at fault.
     fn named_by<T>(&self, value: Value<'_>, result: Result<T>) -> Result<T> {
         result.map_err(|error| match error.file() {
+            // Finding a place takes a pass over the file, and every node may be pending.
+            _ if is_pending(&error) => error,
             None => value.blame(error),
             Some(_) => error.with_help(format!("see {}", self.place(value))),
         })
@@ -166,4 +198,8 @@ impl Reader<'_> {
     fn place(&self, value: Value<'_>) -> String {
         format!("{}: {}", self.shown_path, value.place())
     }
+}
+
+fn is_pending(error: &Error) -> bool {
+    error.kind() == ErrorKind::Pending
 }

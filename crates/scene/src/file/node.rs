@@ -59,7 +59,10 @@ impl Reader<'_> {
                 self.warn(value, &format!("{key:?} has no effect on {what}"));
             }
         }
-        node.read::<NodeKeys<'_>>()?.apply(&mut self.scene.node_mut(id)?)?;
+        // A parent that is pending has no bones to follow.
+        if self.pending.is_none() {
+            node.read::<NodeKeys<'_>>()?.apply(&mut self.scene.node_mut(id)?)?;
+        }
         Ok(id)
     }
 

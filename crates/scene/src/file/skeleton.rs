@@ -1,6 +1,6 @@
 //! The skeletons of a scene file.
 
-use marionet_core::Result;
+use marionet_core::{Result, gather};
 use marionet_json::Value;
 use marionet_skeleton::{Skeleton, read_outfit, read_swap};
 use serde::Deserialize;
@@ -40,9 +40,7 @@ impl Reader<'_> {
         if let Some(outfit) = keys.outfit {
             self.named_by(outfit, self.wear(&mut skeleton, outfit))?;
         }
-        for swap in keys.swap {
-            self.swap(&mut skeleton, swap)?;
-        }
+        gather(keys.swap.into_iter().map(|swap| self.swap(&mut skeleton, swap)))?;
         if let Some(animation) = keys.animation {
             let looping = keys.r#loop.map_or(Ok(true), Value::read)?;
             self.named_by(animation, skeleton.play(&*animation.text()?))?.set_looping(looping);

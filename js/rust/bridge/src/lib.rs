@@ -3,21 +3,23 @@
 //! Every call has the same shape, so each build exports one function and cannot drift from the other.
 //! What runs for each node of each frame passes plain numbers; everything else passes JSON.
 
+mod argument;
 mod calls;
-mod json;
+mod hosted_scene;
 mod objects;
+mod reply;
 mod request;
 mod source;
-mod stage;
 mod textures;
+mod values;
 
 use std::borrow::Cow;
 
-use marionet::internal::json::Tape;
-use marionet::{Error, ErrorKind, Limits, NodeId, Result};
+use marionet::{Error, ErrorKind, NodeId, Result};
 
-use crate::json::{Json, object};
+use crate::argument::{Argument, Json};
 use crate::objects::Objects;
+use crate::reply::{list, object, to_json};
 use crate::request::Request;
 use crate::textures::Textures;
 
@@ -80,8 +82,10 @@ impl Bridge {
     /// Makes a call.
     pub fn call(&mut self, call: Call<'_>) -> Result<Reply<'_>> {
         let Call { number, handle, node, numbers: [x, y], json, bytes } = call;
-        let tape = if json.is_empty() { None } else { Some(Tape::parse(json, &Limits::default())?) };
-        let arguments = tape.as_ref().map(Tape::root);
+        let parsed = if json.is_empty() { Ok(Json::Null) } else { serde_json::from_str(json) };
+        let parsed =
+            parsed.map_err(|cause| Error::invalid_argument(format!("unreadable arguments: {cause}")))?;
+        let arguments = Argument::root(&parsed);
         let request = Request { handle, node: NodeId::from_parts(node), x, y, arguments, bytes };
         let run = calls::find(number).ok_or_else(|| Error::new(ErrorKind::Internal, "no such call"))?;
         run(self, request)
@@ -90,19 +94,12 @@ impl Bridge {
 
 /// The name of each call, by number, as a JSON list.
 pub fn call_names() -> String {
-    Json::list(calls::names()).into_text()
+    to_json(list(calls::names())).to_string()
 }
 
 /// An error as JSON, for JavaScript to throw.
 pub fn describe(error: &Error) -> String {
-    // Arguments travel as JSON, but their author never saw that text, so it has no lines to name.
-    let in_arguments = error.file().is_none() && error.place().is_some();
-    let is_position = |part: &&str| part.starts_with("line ") || part.starts_with("column ");
-    let place = error.place().map(|place| {
-        place.split(", ").skip_while(|part| in_arguments && is_position(part)).collect::<Vec<_>>().join(", ")
-    });
     let kind = match error.kind() {
-        ErrorKind::Malformed if in_arguments => "invalid-argument",
         ErrorKind::NotFound => "not-found",
         ErrorKind::Malformed => "malformed",
         ErrorKind::Unsupported => "unsupported",
@@ -116,9 +113,8 @@ pub fn describe(error: &Error) -> String {
         ErrorKind::Device => "device",
         _ => "internal",
     };
-    let place = place.as_deref().filter(|place| !place.is_empty());
-    object!(kind: kind, reason: error.message(), file: error.file(), place: place, help: error.help())
-        .into_text()
+    let (file, place, help) = (error.file(), error.place(), error.help());
+    to_json(object!(kind: kind, reason: error.message(), file: file, place: place, help: help)).to_string()
 }
 
 /// The error for a panic, which is always our own fault.

@@ -2,10 +2,10 @@
 
 use std::any::Any;
 
-use marionet::internal::json::Value;
 use marionet::{Error, ErrorKind, Result};
 
 use crate::Reply;
+use crate::argument::Argument;
 
 /// A handle is a place in the table plus one. JavaScript forgets a handle when it frees it, so places can
 /// be used again.
@@ -47,7 +47,7 @@ impl Objects {
     }
 
     /// The object that an argument stands for. `what` names its class, with an article.
-    pub(crate) fn argument<T: Any + Clone>(&mut self, value: Value<'_>, what: &str) -> Result<T> {
+    pub(crate) fn argument<T: Any + Clone>(&mut self, value: Argument<'_>, what: &str) -> Result<T> {
         let handle = value.get("handle").ok_or_else(|| value.expected(what))?.count()?;
         self.get::<T>(handle).cloned().map_err(|_| value.expected(what))
     }

@@ -1,30 +1,82 @@
 //! Files and pixels that JavaScript brings.
 //!
 //! Loading is synchronous, and fetching and a browser's image decoders are not. So a load is simply tried:
-//! it stops at the first thing that it lacks, JavaScript brings that, and the load is tried again.
-//! The readers alone decide which files are needed.
+//! it notes all that it lacks, JavaScript brings that, and the load is tried again. The readers alone decide
+//! which files are needed, and the number of tries is the length of a chain such as scene, skeleton, atlas,
+//! page and pixels.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use marionet::internal::codec::{self, DecodeOptions, FileFormat, TextureFile};
-use marionet::{Error, ErrorKind, Folder, Image, Limits, MemorySource, Result, Source};
+use marionet::glam::UVec2;
+use marionet::{Error, ErrorKind, Folder, Image, Limits, MemorySource, Result, Rig, Source};
 
-/// What stopped a load.
+/// Something that a try lacked.
 #[derive(Debug)]
-pub(crate) enum Want {
-    File(String),
-    Pixels { path: String, file: Vec<u8>, upright: bool },
+pub(crate) struct Want {
+    pub(crate) path: String,
+    /// The image file to decode. Without one, the file itself is wanted.
+    pub(crate) image: Option<Vec<u8>>,
 }
 
-/// What has been brought for one load. It is freed when that load ends.
+/// What has been brought for one load, and what its last try lacked. It is freed when that load ends.
 #[derive(Debug, Default)]
-pub(crate) struct Parcel {
+pub(crate) struct LoadState {
+    pub(crate) limits: Limits,
     /// `None` is a file that the server does not have.
-    pub(crate) files: BTreeMap<String, Option<Vec<u8>>>,
-    /// By path, and whether EXIF orientation was obeyed.
-    pub(crate) pixels: BTreeMap<(String, bool), Image>,
-    pub(crate) want: Option<Want>,
+    pub(crate) files: HashMap<String, Option<Vec<u8>>>,
+    pub(crate) pixels: HashMap<String, Image>,
+    /// How often each image has been wanted. Most are used once, and are handed over without a copy.
+    decodes: HashMap<String, u32>,
+    /// All files and pixels that have been asked for, which wait here before the core can charge for them.
+    bytes: u64,
+    pub(crate) wants: Vec<Want>,
+    /// The paths that this try gains nothing by reading again, as many nodes may ask it to.
+    spent: HashSet<String>,
+}
+
+impl LoadState {
+    pub(crate) fn new(limits: Limits) -> Self {
+        Self { limits, ..Self::default() }
+    }
+
+    pub(crate) fn for_next_try(self) -> Self {
+        Self { wants: Vec::new(), spent: HashSet::new(), ..self }
+    }
+
+    pub(crate) fn charge(&mut self, bytes: u64) -> Result<()> {
+        self.bytes = self.bytes.saturating_add(bytes);
+        let most = self.limits.memory_bytes;
+        if self.bytes <= most {
+            return Ok(());
+        }
+        let cause = format!("the files and pixels of this load are over the limit `memory_bytes` of {most}");
+        Err(Error::new(ErrorKind::LimitExceeded, cause))
+    }
+
+    fn wait_for(&mut self, path: &str, image: Option<&[u8]>) -> Error {
+        if self.spent.insert(path.into()) {
+            self.wants.push(Want { path: path.into(), image: image.map(<[u8]>::to_vec) });
+        }
+        pending()
+    }
+
+    fn take_pixels(&mut self, path: &str, file: &[u8], size: UVec2) -> Result<Image> {
+        let decodes = self.decodes.get(path).copied().unwrap_or(0);
+        let brought = if decodes > 1 { self.pixels.get(path).cloned() } else { self.pixels.remove(path) };
+        if let Some(image) = brought {
+            return Ok(image);
+        }
+        if decodes == 0 {
+            self.charge(4 * u64::from(size.x) * u64::from(size.y) + file.len() as u64)?;
+        }
+        self.decodes.insert(path.into(), decodes + 1);
+        Err(self.wait_for(path, Some(file)))
+    }
+}
+
+fn pending() -> Error {
+    Error::new(ErrorKind::Pending, "it has not arrived yet")
 }
 
 /// Where files come from, besides those that were added by hand.
@@ -39,118 +91,74 @@ pub(crate) enum Origin {
 pub(crate) struct HostSource {
     pub(crate) memory: MemorySource,
     origin: Origin,
-    /// Whether a texture may be dropped between two tries, so that its pixels are needed twice.
-    evicts: bool,
-    /// That of the load which is being tried.
-    parcel: Arc<Mutex<Option<Parcel>>>,
+    /// The load that is being tried.
+    load: Arc<Mutex<Option<LoadState>>>,
 }
 
 impl HostSource {
-    pub(crate) fn new(origin: Origin, evicts: bool) -> Self {
-        Self { memory: MemorySource::new(), origin, evicts, parcel: Arc::default() }
+    pub(crate) fn new(origin: Origin) -> Self {
+        Self { memory: MemorySource::new(), origin, load: Arc::default() }
     }
 
-    pub(crate) fn parcel(&self) -> MutexGuard<'_, Option<Parcel>> {
-        self.parcel.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn disk(&self) -> Option<&Folder> {
-        // Without a file system, none of that code need be linked.
-        if let Origin::Disk(folder) = &self.origin {
-            Some(folder).filter(|_| cfg!(feature = "native"))
-        } else {
-            None
-        }
+    pub(crate) fn load(&self) -> MutexGuard<'_, Option<LoadState>> {
+        self.load.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn fetched<T>(&self, path: &str, take: impl FnOnce(&[u8]) -> T) -> Result<Option<T>> {
-        let mut parcel = self.parcel();
-        let (Origin::Server, Some(parcel)) = (&self.origin, parcel.as_mut()) else { return Ok(None) };
-        // After one want, a search must not settle on a later candidate.
-        match parcel.files.get(path).filter(|_| parcel.want.is_none()) {
+        let mut load = self.load();
+        let (Origin::Server, Some(load)) = (&self.origin, load.as_mut()) else { return Ok(None) };
+        match load.files.get(path) {
             Some(file) => Ok(file.as_deref().map(take)),
-            None => Err(parcel.stop_for(Want::File(path.into()))),
+            None => Err(load.wait_for(path, None)),
         }
     }
-}
 
-impl Parcel {
-    fn stop_for(&mut self, want: Want) -> Error {
-        self.want.get_or_insert(want);
-        Error::new(ErrorKind::Io, "it has not arrived yet")
+    fn read_anywhere(&self, path: &str, limits: &Limits) -> Result<Vec<u8>> {
+        match &self.origin {
+            _ if self.memory.contains(path)? => self.memory.read(path, limits),
+            Origin::Disk(folder) => folder.read(path, limits),
+            _ => self.fetched(path, <[u8]>::to_vec)?.map_or_else(|| self.memory.read(path, limits), Ok),
+        }
     }
 }
 
 impl Source for HostSource {
     fn read(&self, path: &str, limits: &Limits) -> Result<Vec<u8>> {
-        if !self.memory.contains(path)? {
-            if let Some(folder) = self.disk() {
-                return folder.read(path, limits);
-            }
-            if let Some(bytes) = self.fetched(path, <[u8]>::to_vec)? {
-                return Ok(bytes);
-            }
+        if self.load().as_ref().is_some_and(|load| !load.wants.is_empty() && load.spent.contains(path)) {
+            return Err(pending());
         }
-        self.memory.read(path, limits)
+        let bytes = self.read_anywhere(path, limits)?;
+        // A skeleton that loads is cached. One that waits for its pages would be parsed again for each node.
+        if let Some(load) = self.load().as_mut().filter(|load| !load.wants.is_empty())
+            && Rig::recognizes(&bytes)
+        {
+            load.spent.insert(path.into());
+        }
+        Ok(bytes)
     }
 
     fn contains(&self, path: &str) -> Result<bool> {
-        match self.disk() {
+        match &self.origin {
             _ if self.memory.contains(path)? => Ok(true),
-            Some(folder) => folder.contains(path),
-            None => Ok(self.fetched(path, |_| ())?.is_some()),
+            Origin::Disk(folder) => folder.contains(path),
+            _ => Ok(self.fetched(path, |_| ())?.is_some()),
         }
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        // Some of a server's files are kept in memory, and they must not pass for all that it has.
-        if matches!(self.origin, Origin::Server) {
-            return Vec::new();
-        }
-        let mut names = self.disk().map(|disk| disk.list(folder)).unwrap_or_default();
-        let mut added = self.memory.list(folder);
-        added.retain(|name| !names.contains(name));
-        names.append(&mut added);
-        names
-    }
-
-    fn decode(&self, path: &str, bytes: &[u8], options: &DecodeOptions) -> Result<TextureFile> {
-        use FileFormat::{Bmp, Gif, Jpeg, Png, WebP};
-        let file = codec::unpack(bytes, options)?;
-        let mut parcel = self.parcel();
-        let (Some(parcel), Some(format @ (Png | Jpeg | WebP | Gif | Bmp))) =
-            (parcel.as_mut(), codec::sniff(&file))
-        else {
-            return codec::decode(bytes, options);
-        };
-        let header = match codec::read_header(&file, options) {
-            Err(error) if matches!(format, Gif | Bmp) && error.kind() == ErrorKind::Unsupported => None,
-            header => Some(header?),
-        };
-        if let Some(size) = header.as_ref().map(|header| header.size()) {
-            options.limits.check_texture(size.x, size.y)?;
-        }
-        let key = (path.to_owned(), options.obey_orientation);
-        let brought = if self.evicts { parcel.pixels.get(&key).cloned() } else { parcel.pixels.remove(&key) };
-        match (brought, header) {
-            (Some(image), Some(header)) => Ok(TextureFile::from_header(header, image)),
-            (Some(image), None) => Ok(TextureFile::from_image(image)),
-            (None, _) => {
-                let (path, upright) = key;
-                let mut file = file.into_owned();
-                if format == Jpeg && !upright {
-                    hide_exif(&mut file);
-                }
-                Err(parcel.stop_for(Want::Pixels { path, file, upright }))
+        match &self.origin {
+            Origin::Nowhere => self.memory.list(folder),
+            // Some of a server's files are kept in memory, and they must not pass for all that it has.
+            Origin::Server => Vec::new(),
+            Origin::Disk(disk) => {
+                let names: BTreeSet<_> =
+                    disk.list(folder).into_iter().chain(self.memory.list(folder)).collect();
+                names.into_iter().collect()
             }
         }
     }
-}
 
-/// Browsers turn a photo upright whatever they are asked, and Cocos2d-x never does.
-fn hide_exif(jpeg: &mut [u8]) {
-    let is_exif = |segment: &[u8]| matches!(segment, [0xFF, 0xE1, _, _, b'E', b'x', b'i', b'f', 0, 0]);
-    if let Some(start) = jpeg.windows(10).position(is_exif) {
-        jpeg[start + 4] = b'_';
+    fn decode_image(&self, path: &str, file: &[u8], size: UVec2) -> Option<Result<Image>> {
+        Some(self.load().as_mut()?.take_pixels(path, file, size))
     }
 }

@@ -1,12 +1,11 @@
 //! The caches of files, frames, frame animations and rigs.
 
-use marionet::internal::json::Value;
-use marionet::{AssetKind, AssetOptions, Assets, Folder, Limits, Result};
+use marionet::{AssetOptions, Assets, Folder, Result};
 
 use super::{Calls, Outcome, done, json};
 use crate::Bridge;
-use crate::json::{Json, object};
-use crate::request::{Request, options, wide};
+use crate::reply::{list, object};
+use crate::request::Request;
 use crate::source::{HostSource, Origin};
 
 pub(super) struct Store {
@@ -18,27 +17,35 @@ pub(super) const CALLS: Calls = &[
     ("assets.new", create),
     ("assets.addFile", |bridge, request| {
         let path = request.text("path")?;
-        done(bridge.objects.get::<Store>(request.handle)?.source.memory.insert(path, request.bytes))
+        done(bridge.objects.get::<Store>(request.handle)?.source.memory.insert(&path, request.bytes))
     }),
     ("assets.removeFile", |bridge, request| {
-        json(bridge.objects.get::<Store>(request.handle)?.source.memory.remove(request.text("path")?))
+        json(bridge.objects.get::<Store>(request.handle)?.source.memory.remove(&request.text("path")?))
     }),
-    ("assets.identify", identify),
-    ("assets.loadAtlas", |bridge, request| done(bridge.assets(&request)?.load_atlas(request.text("path")?)?)),
+    ("assets.limits", |bridge, request| {
+        let limits = &bridge.assets(&request)?.options().limits;
+        json(object!(unpacked_bytes: limits.unpacked_bytes, memory_bytes: limits.memory_bytes))
+    }),
+    ("assets.identify", |bridge, request| {
+        json(bridge.assets(&request)?.identify(&request.text("path")?)?.name())
+    }),
+    ("assets.loadAtlas", |bridge, request| {
+        done(bridge.assets(&request)?.load_atlas(&request.text("path")?)?)
+    }),
     ("assets.removeAtlas", |bridge, request| {
-        json(bridge.assets(&request)?.remove_atlas(request.text("path")?)?)
+        json(bridge.assets(&request)?.remove_atlas(&request.text("path")?)?)
     }),
     ("assets.loadAnimations", |bridge, request| {
-        json(Json::list(&bridge.assets(&request)?.load_animations(request.text("path")?)?))
+        json(bridge.assets(&request)?.load_animations(&request.text("path")?)?)
     }),
-    ("assets.animationNames", |bridge, request| json(Json::list(bridge.assets(&request)?.animation_names()))),
-    ("assets.hasFrame", |bridge, request| json(bridge.assets(&request)?.has_frame(request.text("name")?))),
-    ("assets.frameNames", |bridge, request| json(Json::list(bridge.assets(&request)?.frame_names()))),
+    ("assets.animationNames", |bridge, request| json(list(bridge.assets(&request)?.animation_names()))),
+    ("assets.hasFrame", |bridge, request| json(bridge.assets(&request)?.has_frame(&request.text("name")?))),
+    ("assets.frameNames", |bridge, request| json(list(bridge.assets(&request)?.frame_names()))),
     ("assets.removeFrame", |bridge, request| {
-        json(bridge.assets(&request)?.remove_frame(request.text("name")?))
+        json(bridge.assets(&request)?.remove_frame(&request.text("name")?))
     }),
     ("assets.reloadTexture", |bridge, request| {
-        done(bridge.assets(&request)?.reload_texture(request.text("path")?)?)
+        done(bridge.assets(&request)?.reload_texture(&request.text("path")?)?)
     }),
     ("assets.removeUnused", |bridge, request| {
         bridge.assets(&request)?.remove_unused();
@@ -55,13 +62,15 @@ impl Bridge {
 
 fn create<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
     let (mut chosen, mut confined) = (AssetOptions::default(), false);
-    let known = ["limits", "cczKey", "premultipliedPvr", "cacheBytes", "trustPagePaths", "confined"];
-    for member in options(request.get("options"), &known)? {
+    let known =
+        ["limits", "cczKey", "premultipliedPvr", "separateAlpha", "cacheBytes", "trustPagePaths", "confined"];
+    for member in request.options(&known)? {
         match member.key() {
-            "limits" => chosen.limits = limits(member)?,
-            "cczKey" => chosen.ccz_key = Some(member.check(member.text()?.parse())?),
+            "limits" => chosen.limits = member.limits()?,
+            "cczKey" => chosen.ccz_key = Some(member.parse()?),
             "premultipliedPvr" => chosen.premultiplied_pvr = member.flag()?,
-            "cacheBytes" => chosen.cache_bytes = Some(wide(member)? as usize),
+            "separateAlpha" => chosen.separate_alpha = member.parse()?,
+            "cacheBytes" => chosen.cache_bytes = Some(member.amount()? as usize),
             "trustPagePaths" => chosen.trust_page_paths = member.flag()?,
             _ => confined = member.flag()?,
         }
@@ -72,49 +81,8 @@ fn create<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
         None if request.get("server").is_some() => Origin::Server,
         None => Origin::Nowhere,
     };
-    let source = HostSource::new(origin, chosen.cache_bytes.is_some());
+    let source = HostSource::new(origin);
     bridge.objects.hand_over(Store { assets: Assets::with_options(source.clone(), chosen), source })
-}
-
-pub(super) fn limits(given: Value<'_>) -> Result<Limits> {
-    let known = [
-        "textureSide",
-        "texturePixels",
-        "canvasSide",
-        "canvasPixels",
-        "unpackedBytes",
-        "count",
-        "nesting",
-        "animationSeconds",
-    ];
-    let mut limits = Limits::default();
-    for member in options(Some(given), &known)? {
-        let most = wide(member)?;
-        match member.key() {
-            "textureSide" => limits.texture_side = most as u32,
-            "texturePixels" => limits.texture_pixels = most as u64,
-            "canvasSide" => limits.canvas_side = most as u32,
-            "canvasPixels" => limits.canvas_pixels = most as u64,
-            "unpackedBytes" => limits.unpacked_bytes = most as u64,
-            "count" => limits.count = most as usize,
-            "nesting" => limits.nesting = most as usize,
-            _ => limits.animation_seconds = most,
-        }
-    }
-    Ok(limits)
-}
-
-fn identify<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
-    json(match bridge.assets(&request)?.identify(request.text("path")?)? {
-        AssetKind::Texture => "texture",
-        AssetKind::Atlas => "atlas",
-        AssetKind::Skeleton => "skeleton",
-        AssetKind::Animations => "animations",
-        AssetKind::Particles => "particles",
-        AssetKind::Scene => "scene",
-        AssetKind::Outfit => "outfit",
-        _ => "unknown",
-    })
 }
 
 fn report<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
@@ -123,9 +91,9 @@ fn report<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
         object!(path: &held.path, width: held.size.x, height: held.size.y, bytes: held.bytes, users: held.users)
     });
     json(object!(
-        textures: Json::list(textures),
+        textures: list(textures),
         bytes: report.bytes,
-        atlases: Json::list(&report.atlases),
+        atlases: &report.atlases,
         frames: report.frames,
         animations: report.animations,
         rigs: report.rigs,

@@ -4,39 +4,32 @@ use marionet::draw::{AlphaRule, Run};
 use marionet::{BlendFactor, Filter, View, debug};
 
 use super::{Calls, Outcome, json};
-use crate::json::object;
-use crate::request::{self, Request};
-use crate::stage::Stage;
+use crate::hosted_scene::HostedScene;
+use crate::reply::object;
+use crate::request::Request;
 use crate::textures::Textures;
 use crate::{Bridge, Reply};
 
 pub(super) const CALLS: Calls = &[
     ("list.draw", draw),
-    ("list.vertices", |bridge, request| lend(bridge.stage(&request)?.list().vertices())),
-    ("list.indices", |bridge, request| lend(bridge.stage(&request)?.list().indices())),
+    ("list.vertices", |bridge, request| lend(bridge.hosted(&request)?.list().vertices())),
+    ("list.indices", |bridge, request| lend(bridge.hosted(&request)?.list().indices())),
     ("list.runs", runs),
     ("list.info", |bridge, request| {
-        let list = bridge.stage(&request)?.list();
+        let list = bridge.hosted(&request)?.list();
         let view = list.view();
         json(object!(
             width: view.pixel_size().x,
             height: view.pixel_size().y,
-            background: view.background(),
-            toPixels: view.scene_to_pixels(),
-            vertexCount: list.vertices().len(),
-            indexCount: list.indices().len(),
+            background: view.background().to_array(),
+            to_pixels: view.scene_to_pixels().to_cols_array(),
+            vertex_count: list.vertices().len(),
+            index_count: list.indices().len(),
         ))
     }),
     ("list.toScene", |bridge, request| {
-        json(
-            bridge
-                .stage(&request)?
-                .list()
-                .view()
-                .scene_to_pixels()
-                .inverse()
-                .transform_point2(request.pair()),
-        )
+        let to_scene = bridge.hosted(&request)?.list().view().scene_to_pixels().inverse();
+        json(to_scene.transform_point2(request.pair()?).to_array())
     }),
 ];
 
@@ -45,12 +38,12 @@ fn lend<T: bytemuck::Pod>(items: &[T]) -> Outcome<'_> {
 }
 
 fn draw<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
-    let view = request::view(request.require("view")?)?;
+    let view = request.require("view")?.view()?;
     let (mut wireframe, mut bones) = (false, false);
-    for member in request::options(request.get("debug"), &["wireframe", "bones"])? {
+    for member in request.require("debug")?.members(&["wireframe", "bones"])? {
         *(if member.key() == "bones" { &mut bones } else { &mut wireframe }) = member.flag()?;
     }
-    let Stage { scene, marked_up, .. } = bridge.stage(&request)?;
+    let HostedScene { scene, marked_up, .. } = bridge.hosted(&request)?;
     let list = scene.draw(&view);
     *marked_up = (wireframe || bones).then(|| list.clone());
     if let Some(list) = marked_up {
@@ -65,16 +58,16 @@ fn draw<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
 }
 
 fn runs<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
-    let stage: &mut Stage = bridge.objects.get(request.handle)?;
-    let mut numbers = std::mem::take(&mut stage.runs);
-    let list = stage.list();
+    let hosted: &mut HostedScene = bridge.objects.get(request.handle)?;
+    let mut numbers = std::mem::take(&mut hosted.runs);
+    let list = hosted.list();
     let rule = list.alpha_rule();
     numbers.clear();
     for run in list.runs() {
         numbers.extend(run_numbers(run, list.view(), rule, &mut bridge.textures));
     }
-    stage.runs = numbers;
-    lend(&stage.runs)
+    hosted.runs = numbers;
+    lend(&hosted.runs)
 }
 
 /// In the order that JavaScript's `readRun` takes them.

@@ -15,7 +15,9 @@ mod scenes;
 mod sprites;
 
 use marionet::Result;
+use serde::Serialize;
 
+use crate::reply::to_json;
 use crate::request::Request;
 use crate::{Bridge, Reply};
 
@@ -54,8 +56,8 @@ fn done<T>(_: T) -> Outcome<'static> {
     DONE
 }
 
-fn json(value: impl Into<crate::json::Json>) -> Outcome<'static> {
-    Ok(value.into().into())
+fn json(value: impl Serialize) -> Outcome<'static> {
+    Ok(Reply::Json(Box::<str>::from(to_json(value)).into()))
 }
 
 #[inline]

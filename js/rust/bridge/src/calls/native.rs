@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 
-use marionet::internal::codec::{self, DecodeOptions};
-use marionet::internal::values;
-use marionet::{CancelToken, Color, CpuPainter, Limits, Result, Save, StillFormat};
+use marionet::{CancelToken, Color, CpuPainter, Decode, Image, Limits, Result, Save, StillFormat};
 
-use super::{Calls, DONE, Outcome, assets};
-use crate::request::{Request, options, wide};
+use super::loads::Load;
+use super::{Calls, DONE, Outcome};
+use crate::argument::Argument;
+use crate::request::Request;
 use crate::{Bridge, Job, Reply};
 
 pub(super) const CALLS: Calls = &[
@@ -25,14 +25,11 @@ fn later(work: impl FnOnce() -> Result<Vec<u8>> + Send + 'static) -> Outcome<'st
 }
 
 /// Gives the pixels, then the width and the height as little-endian words.
-fn decode<'a>(_: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
-    let mut chosen = DecodeOptions::default();
-    chosen.obey_orientation = request.require("upright")?.flag()?;
-    // The assets that asked have checked the size against their own limits.
-    (chosen.limits.texture_side, chosen.limits.texture_pixels) = (u32::MAX, u64::MAX);
+fn decode<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
+    let limits = bridge.objects.get::<Load>(request.handle)?.state.limits.clone();
     let file = request.bytes;
     later(move || {
-        let image = codec::decode(&file, &chosen)?.into_image();
+        let image = Image::decode(&file, &limits)?;
         let size = [image.width(), image.height()];
         let mut bytes = image.into_bytes();
         bytes.reserve_exact(size_of_val(&size));
@@ -48,7 +45,7 @@ thread_local! {
 
 fn render<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
     let given = request.require("options")?;
-    let jpeg = StillFormat::jpeg(given.get("quality").map_or(Ok(90), values::byte)?, Color::WHITE);
+    let jpeg = StillFormat::jpeg(given.get("quality").map_or(Ok(90), Argument::byte)?, Color::WHITE);
     let formats = [
         ("png", Some(StillFormat::Png)),
         ("webp", Some(StillFormat::WebP)),
@@ -56,17 +53,17 @@ fn render<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
         ("raw", None),
     ];
     let (mut format, mut limits, mut budget) = (Some(StillFormat::Png), Limits::default(), u64::MAX);
-    for member in options(Some(given), &["format", "quality", "limits", "pixelBudget"])? {
+    for member in given.members(&["format", "quality", "limits", "pixelBudget"])? {
         match member.key() {
             "format" => format = member.word(&formats)?,
-            "limits" => limits = assets::limits(member)?,
-            "pixelBudget" => budget = wide(member)? as u64,
+            "limits" => limits = member.limits()?,
+            "pixelBudget" => budget = member.amount()? as u64,
             _ => {}
         }
     }
     let cancel: CancelToken = bridge.objects.argument(request.require("cancel")?, "a cancel token")?;
     // The scene may change while this is painted.
-    let list = bridge.stage(&request)?.list().clone();
+    let list = bridge.hosted(&request)?.list().clone();
     later(move || {
         let mut painter = PAINTER.take().with_limits(limits).with_pixel_budget(budget).with_cancel(cancel);
         let canvas = painter.paint(&list);

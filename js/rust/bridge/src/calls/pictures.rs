@@ -1,40 +1,40 @@
 //! Frames and textures.
 
-use marionet::internal::values;
 use marionet::{AlphaMode, Filter, Frame, Result, Sprite, Texture};
 
 use super::{Calls, DONE, Outcome, json};
-use crate::json::object;
-use crate::request::{Request, options, wide};
+use crate::argument::Argument;
+use crate::reply::object;
+use crate::request::Request;
 use crate::{Bridge, Reply};
 
 pub(super) const CALLS: Calls = &[
     ("frame.cached", |bridge, request| {
-        let frame = bridge.assets(&request)?.frame(request.text("name")?)?;
+        let frame = bridge.assets(&request)?.frame(&request.text("name")?)?;
         bridge.objects.hand_over(frame)
     }),
     ("frame.byKey", |bridge, request| {
-        let frame = bridge.assets(&request)?.picture(request.text("key")?)?;
+        let frame = bridge.assets(&request)?.picture(&request.text("key")?)?;
         bridge.objects.hand_over(frame)
     }),
     ("frame.fromFile", |bridge, request| {
-        let frame = bridge.assets(&request)?.decode_picture(request.text("name")?, &request.bytes)?;
+        let frame = bridge.assets(&request)?.decode_picture(&request.text("name")?, &request.bytes)?;
         bridge.objects.hand_over(frame)
     }),
     ("frame.fromPixels", |bridge, mut request| {
-        let image = request.take_image(bridge.assets(&request)?.limits())?;
-        bridge.objects.hand_over(Frame::from(Texture::from_image(request.text("name")?, image)))
+        let image = request.take_image(&bridge.assets(&request)?.options().limits)?;
+        bridge.objects.hand_over(Frame::from(Texture::from_image(&request.text("name")?, image)))
     }),
     ("frame.external", external),
     ("frame.cache", |bridge, request| {
         let frame = bridge.frame(&request)?;
-        bridge.assets(&request)?.add_frame(request.text("name")?, frame);
+        bridge.assets(&request)?.add_frame(&request.text("name")?, frame);
         DONE
     }),
     ("frame.part", |bridge, request| {
         let texture = bridge.objects.get::<Frame>(request.handle)?.texture().clone();
         let rotated = request.require("rotated")?.flag()?;
-        let part = Sprite::from_rect(texture, values::rect(request.require("rect")?)?, rotated);
+        let part = Sprite::from_rect(texture, request.require("rect")?.rect()?, rotated);
         part.frame().map_or(DONE, |frame| bridge.objects.hand_over(frame.clone()))
     }),
     ("frame.info", |bridge, request| {
@@ -45,13 +45,14 @@ pub(super) const CALLS: Calls = &[
     ("texture.info", texture_info),
     ("texture.isAlive", |bridge, request| json(bridge.textures.get(request.x).is_ok())),
     ("texture.setFilter", |bridge, request| {
-        bridge.textures.get(request.x)?.set_filter(values::filter(request.require("filter")?)?);
+        let filters = [("linear", Filter::Linear), ("nearest", Filter::Nearest)];
+        bridge.textures.get(request.x)?.set_filter(request.require("filter")?.word(&filters)?);
         DONE
     }),
     ("texture.level", |bridge, request| {
         let data = bridge.textures.get(request.x)?.data();
         data.levels()
-            .get(request.y as usize)
+            .get(request.require("level")?.count()? as usize)
             .map_or(DONE, |level| Ok(Reply::Bytes(level.as_bytes().to_vec().into())))
     }),
 ];
@@ -65,12 +66,16 @@ impl Bridge {
 
 /// Makes a path mean a texture that the host owns.
 fn external<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
-    let (path, given) = (request.text("path")?, request.require("texture")?);
-    drop(options(Some(given), &["hostId", "width", "height", "premultiplied"])?);
+    let (path, given) = (&*request.text("path")?, request.require("texture")?);
+    drop(given.members(&["hostId", "width", "height", "premultiplied"])?);
     let [width, height] = [given.require("width")?.count()?, given.require("height")?.count()?];
-    let alpha =
-        if given.flag_or("premultiplied", false)? { AlphaMode::Premultiplied } else { AlphaMode::Straight };
-    let texture = Texture::external(path, wide(given.require("hostId")?)? as u64, width, height, alpha);
+    let alpha = if given.get("premultiplied").map_or(Ok(false), Argument::flag)? {
+        AlphaMode::Premultiplied
+    } else {
+        AlphaMode::Straight
+    };
+    let texture =
+        Texture::external(path, given.require("hostId")?.whole(", 0 or more")?, width, height, alpha);
     bridge.assets(&request)?.insert_texture(path, texture.clone());
     bridge.objects.hand_over(Frame::from(texture))
 }
@@ -89,10 +94,10 @@ fn texture_info<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a>
         height: data.size().y,
         alpha: alpha,
         filter: if sampling.filter == Filter::Nearest { "nearest" } else { "linear" },
-        repeatX: sampling.repeat_x,
-        repeatY: sampling.repeat_y,
-        levelCount: data.levels().len(),
+        repeat_x: sampling.repeat_x,
+        repeat_y: sampling.repeat_y,
+        level_count: data.levels().len(),
         generation: texture.generation(),
-        hostId: data.host_id(),
+        host_id: data.host_id(),
     ))
 }

@@ -1,19 +1,18 @@
 //! A skeleton's animation tracks.
 
-use marionet::internal::json::Value;
-use marionet::internal::values;
 use marionet::skeleton::{Easing, Entry};
-use marionet::{Error, Limits, Result};
+use marionet::{CancelToken, Error, Result};
 
 use super::{Calls, DONE, Outcome, done, json};
 use crate::Bridge;
-use crate::json::object;
-use crate::request::{Request, options, wide};
+use crate::argument::Argument;
+use crate::reply::object;
+use crate::request::Request;
 
 pub(super) const CALLS: Calls = &[
     ("skeleton.play", |bridge, request| {
         let (track, settings) = settings(&request)?;
-        configure(bridge.skeleton(&request)?.track(track).play(request.text("animation")?)?, &settings)
+        configure(bridge.skeleton(&request)?.track(track).play(&request.text("animation")?)?, &settings)
     }),
     ("skeleton.queue", queue),
     ("skeleton.adjust", |bridge, request| {
@@ -22,9 +21,9 @@ pub(super) const CALLS: Calls = &[
         configure(bridge.skeleton(&request)?.track(track).current().ok_or_else(idle)?, &settings)
     }),
     ("skeleton.fadeOut", |bridge, request| {
-        let (track, seconds) = (track(request.get("track"))?, wide(request.require("seconds")?)?);
+        let (track, seconds) = (track(request.get("track"))?, request.require("seconds")?.wide()?);
         match (bridge.skeleton(&request)?.track(track), request.get("delay")) {
-            (track, Some(delay)) => done(track.queue_fade_out(seconds, wide(delay)?)),
+            (track, Some(delay)) => done(track.queue_fade_out(seconds, delay.wide()?)),
             (track, None) => done(track.fade_out(seconds)),
         }
     }),
@@ -41,32 +40,34 @@ pub(super) const CALLS: Calls = &[
                 animation: playing.animation().map(|_| playing.name()),
                 time: playing.time(),
                 elapsed: playing.elapsed(),
-                loop: playing.is_looping(),
+                r#loop: playing.is_looping(),
                 complete: playing.is_complete(),
             )
         }))
     }),
     ("skeleton.setFade", |bridge, request| {
-        let (skeleton, seconds) = (bridge.skeleton(&request)?, wide(request.require("seconds")?)?);
-        match request.optional_text("from")? {
-            Some(from) => skeleton.set_fade(from, request.text("to")?, seconds)?,
+        let (skeleton, seconds) = (bridge.skeleton(&request)?, request.require("seconds")?.wide()?);
+        match request.get("between") {
+            Some(pair) => {
+                skeleton.set_fade(&pair.require("from")?.text()?, &pair.require("to")?.text()?, seconds)?
+            }
             None => skeleton.set_default_fade(seconds),
         }
         DONE
     }),
     ("skeleton.speed", |bridge, request| json(bridge.skeleton(&request)?.speed())),
     ("skeleton.setSpeed", |bridge, request| {
-        bridge.skeleton(&request)?.set_speed(wide(request.require("speed")?)?);
+        bridge.skeleton(&request)?.set_speed(request.require("speed")?.wide()?);
         DONE
     }),
     ("skeleton.advance", |bridge, request| {
-        bridge.skeleton(&request)?.advance(request.step()?);
+        let seconds = bridge.hosted(&request)?.check_step(request.step()?)?;
+        bridge.skeleton(&request)?.advance(seconds);
         DONE
     }),
     ("skeleton.fastForward", |bridge, request| {
-        Limits::default().check_seconds(request.step()?)?;
-        bridge.skeleton(&request)?.fast_forward(request.x);
-        DONE
+        let limits = bridge.hosted(&request)?.limits();
+        done(bridge.skeleton(&request)?.fast_forward_within(request.step()?, &limits, &CancelToken::new())?)
     }),
 ];
 
@@ -109,17 +110,17 @@ const EASINGS: &[(&str, Easing)] = &[
     ("circle", Easing::Circle),
 ];
 
-fn track(given: Option<Value<'_>>) -> Result<u8> {
-    given.map_or(Ok(0), values::byte)
+fn track(given: Option<Argument<'_>>) -> Result<u8> {
+    given.map_or(Ok(0), Argument::byte)
 }
 
 fn settings(request: &Request<'_>) -> Result<(u8, Vec<Setting>)> {
     let given = request.require("options")?;
-    let members = options(Some(given), KEYS)?.filter(|member| member.key() != "track");
+    let members = given.members(KEYS)?.filter(|member| member.key() != "track");
     Ok((track(given.get("track"))?, members.map(setting).collect::<Result<_>>()?))
 }
 
-fn setting(member: Value<'_>) -> Result<Setting> {
+fn setting(member: Argument<'_>) -> Result<Setting> {
     use Setting::{Flag, Seconds, Share};
     Ok(match member.key() {
         "loop" => Flag(|entry, flag| entry.set_looping(flag), member.flag()?),
@@ -127,17 +128,17 @@ fn setting(member: Value<'_>) -> Result<Setting> {
         "reverse" => Flag(|entry, flag| entry.reverse(flag), member.flag()?),
         "holdPrevious" => Flag(|entry, flag| entry.hold_previous(flag), member.flag()?),
         "shortestRotation" => Flag(|entry, flag| entry.shortest_rotation(flag), member.flag()?),
-        "speed" => Seconds(|entry, speed| entry.speed(speed), wide(member)?),
-        "fade" => Seconds(|entry, seconds| entry.fade(seconds), wide(member)?),
-        "delay" => Seconds(|entry, seconds| entry.delay(seconds), wide(member)?),
-        "time" => Seconds(|entry, seconds| entry.time(seconds), wide(member)?),
-        "endAfter" => Seconds(|entry, seconds| entry.end_after(seconds), wide(member)?),
+        "speed" => Seconds(|entry, speed| entry.speed(speed), member.wide()?),
+        "fade" => Seconds(|entry, seconds| entry.fade(seconds), member.wide()?),
+        "delay" => Seconds(|entry, seconds| entry.delay(seconds), member.wide()?),
+        "time" => Seconds(|entry, seconds| entry.time(seconds), member.wide()?),
+        "endAfter" => Seconds(|entry, seconds| entry.end_after(seconds), member.wide()?),
         "weight" => Share(|entry, share| entry.weight(share), member.number()?),
         "eventThreshold" => Share(|entry, share| entry.event_threshold(share), member.number()?),
         "attachmentThreshold" => Share(|entry, share| entry.attachment_threshold(share), member.number()?),
         "drawOrderThreshold" => Share(|entry, share| entry.draw_order_threshold(share), member.number()?),
         "weightThreshold" => Share(|entry, share| entry.weight_threshold(share), member.number()?),
-        "range" => Setting::Range(values::numbers(member)?),
+        "range" => Setting::Range(member.numbers()?),
         _ => Setting::Easing(member.word(EASINGS)?),
     })
 }
@@ -154,9 +155,9 @@ fn configure(entry: Entry<'_>, settings: &[Setting]) -> Outcome<'static> {
 
 fn queue<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
     let (track, settings) = settings(&request)?;
-    let delay = request.get("delay").map_or(Ok(0.0), wide)?;
+    let delay = request.get("delay").map_or(Ok(0.0), Argument::wide)?;
     configure(
-        bridge.skeleton(&request)?.track(track).queue_after(request.text("animation")?, delay)?,
+        bridge.skeleton(&request)?.track(track).queue_after(&request.text("animation")?, delay)?,
         &settings,
     )
 }

@@ -11,7 +11,7 @@ const LONGEST_STEP = 0.1;
 const MOST_CROP = 1.2;
 const MS_BETWEEN_FIGURES = 500;
 
-export class Stage {
+export class Viewport {
   readonly canvas = element('#stage canvas', HTMLCanvasElement);
   readonly #painter = new WebGlPainter(this.canvas);
   readonly #speed = element('#speed', HTMLInputElement);
