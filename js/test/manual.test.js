@@ -1,4 +1,5 @@
 // Runs every JavaScript snippet of the manual and the READMEs, where `art/` holds the demo's files.
+// Those of the first release run too, on the files that it had.
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
@@ -12,7 +13,8 @@ import { startBrowser } from './support/browser.js';
 import { DEMO } from './support/marionet.js';
 import { decodePng, drawnPixels } from './support/pictures.js';
 
-const PAGES = ['README.md', 'docs/javascript.md', 'js/README.md'];
+const RELEASED = ['readme', 'npm-readme', 'javascript'].map((name) => `releases/1/manual/${name}.md`);
+const PAGES = ['README.md', 'docs/javascript.md', 'js/README.md', ...RELEASED];
 /** What a snippet with no imports carries on from. */
 const OPENING = `
   import { Assets, MarionetError, Scene } from 'marionet';
@@ -22,7 +24,8 @@ const OPENING = `
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const root = mkdtempSync(join(tmpdir(), 'marionet-'));
-cpSync(DEMO, join(root, 'art'), { recursive: true });
+cpSync(DEMO, join(root, 'now/art'), { recursive: true });
+cpSync(here('../../releases/1/art'), join(root, 'released/art'), { recursive: true });
 mkdirSync(join(root, 'node_modules'));
 symlinkSync(here('..'), join(root, 'node_modules/marionet'), 'junction');
 
@@ -32,14 +35,14 @@ after(async () => {
   rmSync(root, { recursive: true });
 });
 
-function runInNode(code) {
-  writeFileSync(join(root, 'snippet.mjs'), code.startsWith('import ') ? code : OPENING + code);
-  execFileSync(process.execPath, ['snippet.mjs'], { cwd: root, stdio: 'pipe' });
+function runInNode(code, folder) {
+  writeFileSync(join(root, folder, 'snippet.mjs'), code.startsWith('import ') ? code : OPENING + code);
+  execFileSync(process.execPath, ['snippet.mjs'], { cwd: join(root, folder), stdio: 'pipe' });
 }
 
-async function runInBrowser(code) {
+async function runInBrowser(code, folder) {
   writeFileSync(
-    join(root, 'index.html'),
+    join(root, folder, 'index.html'),
     `<canvas width="640" height="400"></canvas>
     <script type="importmap">{ "imports": { "marionet": "/marionet/web.js" } }</script>
     <script type="module">${code}
@@ -48,7 +51,7 @@ async function runInBrowser(code) {
       ${code.includes('requestAnimationFrame') ? 'requestAnimationFrame(keep)' : 'keep()'};
     </script>`,
   );
-  const page = await browser.open('manual/');
+  const page = await browser.open(`manual/${folder}/`);
   const url = await (await page.waitForFunction(() => window.picture)).jsonValue();
   assert.ok(drawnPixels(decodePng(Buffer.from(url.split(',')[1], 'base64'))) > 10_000);
   assert.deepEqual(page.problems, []);
@@ -60,8 +63,9 @@ const snippets = PAGES.flatMap((name) => {
   return [...text.matchAll(/^```js\r?\n(.*?)^```/gms)].map(({ 1: code, index }) => ({
     place: `${name}, line ${text.slice(0, index).split('\n').length}`,
     code,
+    folder: RELEASED.includes(name) ? 'released' : 'now',
   }));
 });
 assert.ok(snippets.length > PAGES.length);
-for (const { place, code } of snippets)
-  test(place, () => (code.includes('document.') ? runInBrowser(code) : runInNode(code)));
+for (const { place, code, folder } of snippets)
+  test(place, () => (code.includes('document.') ? runInBrowser(code, folder) : runInNode(code, folder)));

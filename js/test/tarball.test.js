@@ -8,7 +8,7 @@ import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 
-import { build, createServer } from 'vite';
+import { build } from 'vite';
 
 import { startBrowser } from './support/browser.js';
 import { DEMO } from './support/marionet.js';
@@ -64,6 +64,7 @@ cpSync(DEMO, join(root, 'public/art'), { recursive: true });
 const tarball = String(run('npm', 'pack', '--silent', here('..'))).trim();
 run('npm', 'install', '--silent', '--offline', '--no-audit', `./${tarball}`);
 
+const VITES = await Promise.all(['vite', 'vite7', 'vite6'].map((name) => import(name)));
 const browser = await startBrowser({ '/built/': join(root, 'dist') });
 after(async () => {
   await browser.close();
@@ -84,12 +85,24 @@ test('it renders from Node', () => {
   assert.ok(drawnPixels(picture) > 20_000);
 });
 
-test("the same script paints the same in Vite's development server", async (context) => {
-  const server = await createServer({ root, logLevel: 'warn', server: { host: '127.0.0.1', port: 0 } });
-  context.after(() => server.close());
-  await server.listen();
-  await assertPaintsAsNode(server.resolvedUrls.local[0]);
-});
+for (const [{ createServer, version }, settings] of [
+  ...VITES.map((vite) => [vite]),
+  [VITES[1], { base: '/game/', cacheDir: '.cache' }],
+]) {
+  const name = `the same script paints the same in the development server of Vite ${version}`;
+  test(settings ? `${name}, with a base and a cache folder` : name, async (context) => {
+    rmSync(join(root, 'node_modules/.vite'), { recursive: true, force: true });
+    const server = await createServer({
+      root,
+      logLevel: 'warn',
+      server: { host: '127.0.0.1', port: 0 },
+      ...settings,
+    });
+    context.after(() => server.close());
+    await server.listen();
+    await assertPaintsAsNode(server.resolvedUrls.local[0]);
+  });
+}
 
 test('and in a Vite build', async () => {
   await build({ root, base: './', logLevel: 'warn' });

@@ -38,7 +38,7 @@ const CHORES: &[Chore] = &[
     },
     Chore {
         name: "test-js",
-        about: "build the npm package, lint it, and test it in Node and Chromium",
+        about: "build the npm package, lint it, and test it in Node, Chromium and WebKit",
         run: js::test,
     },
     Chore { name: "serve", about: "serve the dress-up page on localhost: [--port N]", run: serve::run },
