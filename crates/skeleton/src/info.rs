@@ -152,7 +152,7 @@ impl Rig {
 
     /// Whether it has physics constraints, which make a pose depend on the frames before it.
     pub fn has_physics(&self) -> bool {
-        self.derived.physics_count > 0
+        self.constraints.iter().any(|data| matches!(data.kind, ConstraintKind::Physics(_)))
     }
 
     /// The editor's frame rate, if it was exported.

@@ -7,6 +7,7 @@ mod draw;
 mod dress;
 mod find;
 mod info;
+mod lanes;
 mod math;
 mod names;
 mod play;
@@ -27,6 +28,6 @@ pub use info::{
     SkinInfo, SlotInfo,
 };
 pub use play::{Easing, EntryId, Event, EventKind};
+pub use pose::PhysicsMode;
 pub use rig::{AnimationId, BlendMode, BoneId, Cue, Rig, SlotId};
 pub use skeleton::{BoneMut, Entry, Playing, SharedPoses, Skeleton, Track};
-pub use solve::PhysicsMode;

@@ -3,9 +3,7 @@
 //! A fade turns a bone the short way at first. As both animations move, the short way can change
 //! sides and the bone would jump, so each rotate timeline remembers the arc it is blending across.
 
-use super::{Base, Mix, Stage};
 use crate::math::{sign, wrap_high, wrap_low};
-use crate::rig::{BoneId, Playhead, Switches};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Arc {
@@ -16,44 +14,54 @@ pub(crate) struct Arc {
 }
 
 impl Arc {
+    /// The rotation that lies `weight` of the way from `start` to `target`. If the arc `unwinds`, one of more
+    /// than a full turn shrinks again when the bone crosses back.
+    #[inline(always)]
+    pub(super) fn turn(&mut self, start: f32, target: f32, weight: f32, unwinds: bool) -> f32 {
+        let short = if unwinds { wrap_high(target - start) } else { wrap_low(target - start) };
+        if short != 0.0 {
+            self.follow(short, unwinds);
+        }
+        self.last_short = short;
+        start + weight * self.whole
+    }
+
+    /// The same as 3.x has it.
+    #[inline(always)]
+    pub(super) fn turn_wrapped(
+        &mut self,
+        start: f32,
+        target: f32,
+        weight: f32,
+        notices_whole_turns: bool,
+    ) -> f32 {
+        if notices_whole_turns && target != start && wrap_low(target - start) == 0.0 {
+            self.follow(0.0, false);
+        }
+        wrap_low(self.turn(start, target, weight, false))
+    }
+
     /// Follows the short arc to its new value without jumping.
-    fn follow(&mut self, short: f32, switches: &Switches) {
+    #[inline(always)]
+    fn follow(&mut self, short: f32, unwinds: bool) {
+        // Nearly always, both arcs are the short one, and it has not swung round behind the bone.
+        if self.whole.abs() <= 90.0 && self.whole == self.last_short {
+            self.whole = short;
+        } else {
+            self.follow_round(short, unwinds);
+        }
+    }
+
+    fn follow_round(&mut self, short: f32, unwinds: bool) {
         let has_crossed_zero = self.last_short.abs() <= 90.0 && sign(self.last_short) != sign(short);
         let is_opposed = short * self.whole < 0.0;
         let whole_turns = 360.0 * (self.whole / 360.0).trunc();
         let extra_turns = match () {
             () if !has_crossed_zero => f32::from(is_opposed),
             () if self.whole.abs() <= 180.0 => 0.0,
-            () if (self.whole - whole_turns).abs() > 180.0 || !switches.long_arcs_unwind => 1.0,
+            () if (self.whole - whole_turns).abs() > 180.0 || !unwinds => 1.0,
             () => f32::from(is_opposed) - 1.0,
         };
         self.whole = short + whole_turns + 360.0 * extra_turns * sign(self.whole);
-    }
-}
-
-impl Stage<'_> {
-    /// Applies a rotate timeline at a weight other than 1.
-    pub(crate) fn apply_along_arc(&mut self, bone: BoneId, at: Playhead<'_>, mix: Mix, arc: &mut Arc) {
-        if !self.plan.has_bone(bone) {
-            return;
-        }
-        let switches = &self.rig.switches;
-        let rotation = &mut self.pose.locals[bone.index()].rotation;
-        let setup = self.rig.derived.locals[bone.index()].rotation;
-        let offset = match (at.values(), mix.base) {
-            (Some([degrees]), _) => degrees,
-            (None, Base::Setup) => return *rotation = setup,
-            (None, Base::First) if !switches.arcs_are_unwrapped => 0.0,
-            (None, _) => return,
-        };
-        let start = mix.start(*rotation, setup);
-        let difference = setup + offset - start;
-        let short = if switches.long_arcs_unwind { wrap_high(difference) } else { wrap_low(difference) };
-        if short != 0.0 || difference != 0.0 && switches.arcs_are_unwrapped {
-            arc.follow(short, switches);
-        }
-        arc.last_short = short;
-        let degrees = start + mix.weight * arc.whole;
-        *rotation = if switches.rotation_goes_short_way { wrap_low(degrees) } else { degrees };
     }
 }

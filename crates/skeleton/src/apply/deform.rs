@@ -5,21 +5,22 @@
 
 use glam::Vec4;
 
-use super::{Base, Mix, Stage};
-use crate::rig::{Attachment, DeformKey, Owner, Playhead, SlotId, Vertices};
+use super::{Base, Mix, PoseWriter};
+use crate::rig::{Attachment, DeformKey, Owner, SlotId, Vertices};
 
-impl<'a> Stage<'a> {
+impl<'a> PoseWriter<'a> {
     /// What `slot` shows, if `owner`'s timelines act on it.
     pub(super) fn owned(&self, owner: &Owner, slot: SlotId) -> Option<&'a Attachment> {
         let attachment = &self.rig.attachments[self.pose.slots[slot.index()].attachment?.index()];
         (attachment.timeline_owner == owner.attachment && self.plan.has_slot(slot)).then_some(attachment)
     }
 
-    pub(super) fn apply_deform(&mut self, owner: &Owner, keys: &[DeformKey], at: Playhead<'_>, mix: Mix) {
+    /// `reached` holds the keys from the present one on, and the progress towards the next.
+    pub(super) fn apply_deform(&mut self, owner: &Owner, reached: Option<(&[DeformKey], f32)>, mix: Mix) {
         for &slot in &owner.slots {
             if let Some(vertices) = self.owned(owner, slot).and_then(|attachment| attachment.vertices()) {
                 let was_empty = self.pose.slots[slot.index()].deform.is_empty();
-                self.deform_slot(slot, vertices, keys, at, mix);
+                self.deform_slot(slot, vertices, reached, mix);
                 self.pose.revisions.layout +=
                     u32::from(was_empty != self.pose.slots[slot.index()].deform.is_empty());
             }
@@ -30,8 +31,7 @@ impl<'a> Stage<'a> {
         &mut self,
         slot: SlotId,
         vertices: &Vertices,
-        keys: &[DeformKey],
-        at: Playhead<'_>,
+        reached: Option<(&[DeformKey], f32)>,
         mut mix: Mix,
     ) {
         let switches = &self.rig.switches;
@@ -41,7 +41,7 @@ impl<'a> Stage<'a> {
         } else if deform.is_empty() {
             mix.base = Base::Setup;
         }
-        let (Some(key), Some([progress])) = (at.key, at.values()) else {
+        let Some((keys, progress)) = reached else {
             match mix.base {
                 Base::First if mix.weight != 1.0 => scale(deform, 1.0 - mix.weight),
                 Base::Setup | Base::First => deform.clear(),
@@ -54,14 +54,12 @@ impl<'a> Stage<'a> {
             deform.clear();
         } else if !mix.additive {
             scale(deform, 1.0 - weight);
-            if key.is_last && switches.last_deform_key_adds_again {
+            if keys.len() == 1 && switches.last_deform_key_adds_again {
                 weight *= 2.0;
             }
         }
         deform.resize(vertices.deform_len(), Vec4::ZERO);
-        for (key, share) in
-            keys[key.index..].iter().zip([1.0 - progress, progress]).filter(|(_, share)| *share != 0.0)
-        {
+        for (key, share) in keys.iter().zip([1.0 - progress, progress]).filter(|(_, share)| *share != 0.0) {
             let run = deform.get_mut(key.start..).unwrap_or_default();
             run.iter_mut().zip(&key.offsets).for_each(|(sum, &offset)| *sum += offset * (share * weight));
         }

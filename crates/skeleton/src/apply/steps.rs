@@ -1,9 +1,9 @@
 //! Timelines that jump from key to key, whatever their weight: attachments, draw order, inherit
 //! modes and sequence frames.
 
-use super::{Base, Mix, Stage};
+use super::{Base, Mix, PoseWriter};
 use crate::rig::{
-    Attachment, BoneId, Inherit, OrderKey, Owner, PlaceholderId, Playhead, SequenceKey, SequenceMode, SlotId,
+    Attachment, BoneId, Inherit, Key, OrderKey, Owner, PlaceholderId, SequenceKey, SequenceMode, SlotId,
 };
 
 /// What such a timeline does to its state.
@@ -14,8 +14,8 @@ enum Outcome {
     Untouched,
 }
 
-impl Stage<'_> {
-    fn outcome(&self, at: Playhead<'_>, mix: Mix) -> Outcome {
+impl PoseWriter<'_> {
+    fn outcome(&self, key: Option<Key>, mix: Mix) -> Outcome {
         let switches = &self.rig.switches;
         let restores_if = |first_does: bool| match mix.base {
             Base::Setup => Outcome::Restored,
@@ -25,26 +25,27 @@ impl Stage<'_> {
         if mix.out && (mix.base == Base::Setup || !switches.steps_apply_going_out) {
             return restores_if(switches.first_writer_restores_going_out);
         }
-        at.key.map_or_else(|| restores_if(switches.first_writer_restores), |key| Outcome::Keyed(key.index))
+        key.map_or_else(|| restores_if(switches.first_writer_restores), |key| Outcome::Keyed(key.index))
     }
 
-    pub(super) fn apply_inherit(&mut self, bone: BoneId, modes: &[Inherit], at: Playhead<'_>, mix: Mix) {
-        self.pose.locals[bone.index()].inherit = match self.outcome(at, mix) {
+    pub(super) fn apply_inherit(&mut self, bone: BoneId, modes: &[Inherit], key: Option<Key>, mix: Mix) {
+        let inherit = match self.outcome(key, mix) {
             _ if !self.plan.has_bone(bone) => return,
             Outcome::Keyed(index) => modes[index],
-            Outcome::Restored => self.rig.derived.locals[bone.index()].inherit,
+            Outcome::Restored => self.rig.bones[bone.index()].setup.inherit,
             Outcome::Untouched => return,
         };
+        self.pose.numbers.bones[bone.index()].set_inherit(inherit);
     }
 
     pub(super) fn apply_attachment(
         &mut self,
         slot: SlotId,
         keys: &[Option<PlaceholderId>],
-        at: Playhead<'_>,
+        key: Option<Key>,
         mix: Mix,
     ) {
-        match self.outcome(at, mix) {
+        match self.outcome(key, mix) {
             _ if !self.plan.has_slot(slot) => {}
             Outcome::Keyed(index) => self.show(slot, keys[index]),
             Outcome::Restored => self.show_setup(slot),
@@ -61,8 +62,8 @@ impl Stage<'_> {
         self.show(slot, self.rig.slots[slot.index()].attachment);
     }
 
-    pub(super) fn apply_draw_order(&mut self, keys: &[OrderKey], at: Playhead<'_>, mix: Mix) {
-        match self.outcome(at, mix) {
+    pub(super) fn apply_draw_order(&mut self, keys: &[OrderKey], key: Option<Key>, mix: Mix) {
+        match self.outcome(key, mix) {
             Outcome::Keyed(index) => match &keys[index] {
                 Some(order) if *self.pose.order == **order => {}
                 Some(order) => {
@@ -77,8 +78,8 @@ impl Stage<'_> {
     }
 
     /// Refills the places that a folder's slots now hold. Other slots stay where they are.
-    pub(super) fn apply_folder(&mut self, slots: &[SlotId], keys: &[OrderKey], at: Playhead<'_>, mix: Mix) {
-        let order = match self.outcome(at, mix) {
+    pub(super) fn apply_folder(&mut self, slots: &[SlotId], keys: &[OrderKey], key: Option<Key>, mix: Mix) {
+        let order = match self.outcome(key, mix) {
             Outcome::Keyed(index) => keys[index].as_deref().unwrap_or(slots),
             Outcome::Restored => slots,
             Outcome::Untouched => return,
@@ -93,7 +94,14 @@ impl Stage<'_> {
         }
     }
 
-    pub(super) fn apply_sequence(&mut self, owner: &Owner, keys: &[SequenceKey], at: Playhead<'_>, mix: Mix) {
+    pub(super) fn apply_sequence(
+        &mut self,
+        owner: &Owner,
+        keys: &[SequenceKey],
+        key: Option<Key>,
+        seconds: f64,
+        mix: Mix,
+    ) {
         let rig = self.rig;
         let mix = Mix { out: mix.out && !rig.switches.sequence_applies_going_out, ..mix };
         for &slot in &owner.slots {
@@ -103,10 +111,10 @@ impl Stage<'_> {
             } else {
                 &rig.attachments[owner.attachment.index()]
             };
-            let frame = match (self.outcome(at, mix), at.key) {
+            let frame = match (self.outcome(key, mix), key) {
                 (Outcome::Keyed(index), Some(key)) => {
                     let frames = counted.art().map_or(1, |art| art.frame_count());
-                    Some(sequence_frame(&keys[index], at.moment.seconds - f64::from(key.time), frames))
+                    Some(sequence_frame(&keys[index], seconds - f64::from(key.time), frames))
                 }
                 (Outcome::Restored, _) => None,
                 _ => continue,

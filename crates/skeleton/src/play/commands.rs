@@ -103,7 +103,7 @@ impl Player {
             if interrupts {
                 self.notes.push(EventKind::Interrupt, previous);
             }
-            previous.timelines.iter_mut().for_each(|timeline| timeline.arc = Default::default());
+            previous.memory.arcs.fill(Default::default());
             if was_fading && switches.mixer == Mixer::Roles {
                 entry.carry = previous.progress();
             }
@@ -136,7 +136,7 @@ impl Player {
         self.spare.reserve(4usize.saturating_sub(self.spare.len()));
         self.notes.reserve();
         self.claimed.iter_mut().for_each(|claims| claims.reset(rig));
-        entry.animation_in(rig).claims(rig);
+        self.loans.reserve(rig.slots.len());
         entry
     }
 

@@ -63,8 +63,7 @@ pub(crate) struct EntryState {
     pub(super) applied: Option<Bookmark>,
     pub(super) bookmark: Bookmark,
     pub(crate) id: EntryId,
-    /// One for each timeline of the animation.
-    pub(super) timelines: Vec<TimelineState>,
+    pub(super) memory: Memory,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,12 +72,15 @@ pub(super) struct Bookmark {
     pub(super) time: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct TimelineState {
-    /// The key last used.
-    pub(super) cursor: u32,
-    pub(super) role: Role,
-    pub(super) arc: Arc,
+/// What an entry remembers about the parts of its animation.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Memory {
+    /// For each curve.
+    pub(super) cursors: Vec<u32>,
+    /// For each timeline.
+    pub(super) roles: Vec<Role>,
+    /// For each rotation.
+    pub(super) arcs: Vec<Arc>,
 }
 
 impl Bookmark {
@@ -100,17 +102,21 @@ impl Easing {
 }
 
 impl EntryState {
-    /// `timelines` is memory to reuse.
+    /// `memory` is that of an earlier entry, to reuse.
     pub(super) fn new(
         rig: &Rig,
         track: u8,
         animation_id: Option<AnimationId>,
         id: EntryId,
-        mut timelines: Vec<TimelineState>,
+        mut memory: Memory,
     ) -> Self {
         let animation = rig.animation_or_empty(animation_id);
-        timelines.clear();
-        timelines.resize(animation.timelines.len(), TimelineState::default());
+        let clip = animation.clip(rig);
+        clip.rewind(&mut memory.cursors);
+        memory.roles.clear();
+        memory.roles.resize(animation.timelines.len(), Role::default());
+        memory.arcs.clear();
+        memory.arcs.resize(clip.rotations_end, Arc::default());
         Self {
             animation: animation_id,
             track,
@@ -139,7 +145,7 @@ impl EntryState {
             applied: None,
             bookmark: Bookmark::NEVER,
             id,
-            timelines,
+            memory,
         }
     }
 

@@ -1,17 +1,17 @@
 //! Applying the tracks to a pose.
 
-use super::entry::{Bookmark, TimelineState};
+use super::attachments::SlotLoans;
+use super::entry::{Bookmark, Memory};
 use super::notes::crossed;
 use super::roles::Role;
 use super::{EntryState, Player};
-use crate::apply::{Base, Mix, Stage};
-use crate::dispatch::vectorized;
-use crate::rig::{BoneChannels, FromIndex, Mixer, Moment, PlaceholderId, Playhead, SlotId, Target};
-use crate::solve::Physics;
+use crate::apply::{Base, Mix, PoseWriter};
+use crate::pose::Physics;
+use crate::rig::{Action, Animation, Mixer, Moment, Sampler, Switches, Target};
 
-/// What a lone animation is asked to do, for an instance that shares its poses.
+/// The frame of a cache that a lone animation shows, for a character that shares its poses.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Cast {
+pub(crate) struct CachedFrame {
     /// Sample at this time instead of the entry's own.
     pub(crate) time: f64,
     /// False if the bones are known already.
@@ -20,30 +20,36 @@ pub(crate) struct Cast {
 
 /// One application of all tracks.
 struct Pass<'a, 'b> {
-    stage: &'a mut Stage<'b>,
+    writer: &'a mut PoseWriter<'b>,
     physics: &'a mut Physics,
-    /// The stamp of a slot that a fading entry has shown something on. One more is a firm write.
-    loose: u32,
-    has_loose_slots: bool,
+    loans: &'a mut SlotLoans,
 }
 
-/// How the timelines of an entry that is fading out are weighted.
-struct Fade<'a> {
-    /// The successor's progress.
-    progress: f32,
-    fading: f32,
-    held: f32,
+/// What the roles of an entry's timelines come to in one frame.
+#[derive(Clone, Copy)]
+struct Weighting<'a> {
+    /// For each base that a role can have.
+    bases: [Base; 3],
+    /// Of a timeline that is not held, and of one that is.
+    weights: [f32; 2],
+    /// The newer entries of the chain, which can release a held timeline.
     later: &'a [EntryState],
+    additive: bool,
+    out: bool,
 }
 
 impl Player {
-    pub(crate) fn apply(&mut self, stage: &mut Stage<'_>, physics: &mut Physics, cast: Option<Cast>) {
-        let rig = stage.rig;
+    pub(crate) fn apply(
+        &mut self,
+        writer: &mut PoseWriter<'_>,
+        physics: &mut Physics,
+        cached: Option<CachedFrame>,
+    ) {
+        let rig = writer.rig;
         if std::mem::take(&mut self.roles_are_stale) {
             self.assign_roles(rig);
         }
-        self.pass = self.pass.checked_add(2).unwrap_or(2);
-        let mut pass = Pass { stage, physics, loose: self.pass, has_loose_slots: false };
+        let mut pass = Pass { writer, physics, loans: &mut self.loans };
         for track in &mut self.tracks {
             let has_nothing_else = track.chain.len() == 1 && track.queue.is_empty();
             let has_faded = track.chain.len() > 1;
@@ -52,110 +58,94 @@ impl Player {
             }
             let (mut rest, mut is_oldest) = (track.chain.as_mut_slice(), true);
             while let Some((entry, later)) = rest.split_first_mut() {
-                let time = entry.time();
+                let (animation, time) = (entry.animation_in(rig), entry.time());
+                let moment =
+                    Moment::new(cached.map_or(entry.mirrored(time, animation), |cached| cached.time));
+                pass.writer.begin(animation.clip(rig));
                 if let Some(successor) = later.first() {
-                    pass.apply_older(entry, time, later, is_oldest);
+                    pass.apply_older(entry, moment, later, is_oldest);
                     if successor.fade_length > 0.0 {
                         self.notes.report(rig, entry, time, successor.progress() < entry.event_threshold);
                     }
                 } else {
                     let is_over = has_nothing_else && entry.clock >= entry.lifetime;
-                    let progress = if has_faded { entry.progress() } else { f32::from(!is_over) };
-                    pass.apply_current(entry, time, entry.weight * progress, cast);
+                    let weight =
+                        entry.weight * if has_faded { entry.progress() } else { f32::from(!is_over) };
+                    if weight == 1.0 && (entry.track == 0 || rig.switches.every_track_resets) {
+                        pass.apply_whole(entry, moment, cached.is_none_or(|cached| cached.moves_bones));
+                    } else {
+                        pass.apply_current(entry, moment, weight);
+                    }
                     self.notes.report(rig, entry, time, true);
                 }
                 entry.applied = Some(Bookmark { clock: entry.clock, time });
                 (rest, is_oldest) = (later, false);
             }
         }
-        pass.restore_loose_slots();
+        pass.loans.settle(pass.writer);
     }
 }
 
 impl Pass<'_, '_> {
-    fn apply_current(&mut self, entry: &mut EntryState, time: f64, weight: f32, cast: Option<Cast>) {
-        let rig = self.stage.rig;
-        let (switches, animation) = (&rig.switches, entry.animation_in(rig));
-        let moment = Moment::new(cast.map_or_else(|| entry.mirrored(time, animation), |cast| cast.time));
-        if weight == 1.0 && (entry.track == 0 || switches.every_track_resets) {
-            return self.apply_whole(entry, moment, cast.is_none_or(|cast| cast.moves_bones));
-        }
-        let (track_base, additive) = self.track_mode(entry, entry.additive);
-        let is_firm = weight >= entry.weight_threshold;
-        for (timeline, state) in animation.timelines.iter().zip(&mut entry.timelines) {
-            let at = animation.sampler().playhead(timeline, moment, &mut state.cursor);
-            let ignores_role = additive
-                || matches!(timeline.target, Target::Attachment(..)) && !switches.steps_apply_going_out;
-            let base = self.base(state.role, track_base, ignores_role);
-            let mix = Mix { weight, base, additive, out: false };
-            self.apply(at, mix, is_firm, entry.bookmark, Some(state).filter(|_| !entry.shortest_rotation));
-        }
-    }
-
-    /// An entry that replaces whatever it keys: the usual case, and so the fast one.
+    /// An entry that replaces whatever it keys.
+    #[inline]
     fn apply_whole(&mut self, entry: &mut EntryState, moment: Moment, moves_bones: bool) {
-        let rig = self.stage.rig;
+        let rig = self.writer.rig;
         let animation = entry.animation_in(rig);
+        let (clip, cursors) = (animation.clip(rig), &mut entry.memory.cursors);
         let resets = rig.switches.every_track_resets || rig.switches.mixer == Mixer::Ownership;
         let mix = Mix::whole(if resets { Base::Setup } else { Base::First });
-        let (bone_timelines, other_timelines) = animation.timelines.split_at(animation.bone_timelines);
-        let (bone_states, other_states) = entry.timelines.split_at_mut(animation.bone_timelines);
         if moves_bones {
-            let (stage, base) = (&mut *self.stage, mix.base);
-            vectorized(
-                #[inline(always)]
-                || {
-                    // Copies of its own stay in registers.
-                    let (mut bones, sampler, moment, mix) =
-                        (stage.bones(), animation.sampler(), moment, Mix::whole(base));
-                    for (timeline, state) in bone_timelines.iter().zip(bone_states) {
-                        if let Target::Bone(bone, channels) = timeline.target {
-                            bones.apply(
-                                bone,
-                                channels,
-                                sampler.playhead(timeline, moment, &mut state.cursor),
-                                mix,
-                            );
-                        }
-                    }
-                },
-            );
+            self.writer.set_bones(clip, clip.sampler(moment, cursors), mix.base);
         }
-        for (timeline, state) in other_timelines.iter().zip(other_states) {
-            self.apply(
-                animation.sampler().playhead(timeline, moment, &mut state.cursor),
-                mix,
-                true,
-                entry.bookmark,
-                None,
-            );
+        let mut sampler = clip.sampler(moment, cursors);
+        for &action in &clip.actions {
+            self.act(animation, action, &mut sampler, mix, true, entry.bookmark);
         }
     }
 
-    fn apply_older(&mut self, entry: &mut EntryState, time: f64, later: &[EntryState], is_oldest: bool) {
-        let rig = self.stage.rig;
+    fn apply_current(&mut self, entry: &mut EntryState, moment: Moment, weight: f32) {
+        let rig = self.writer.rig;
         let (switches, animation) = (&rig.switches, entry.animation_in(rig));
-        let moment = Moment::new(entry.mirrored(time, animation));
-        let fade = Fade::new(entry, later, is_oldest, switches.mixer);
-        let is_cut = later[0].fade_length == 0.0 && switches.mixer == Mixer::Roles;
-        let lead = if is_cut { &later[later.len() - 1] } else { &*entry };
-        let (mut track_base, additive) = self.track_mode(entry, lead.additive);
-        if is_cut && (entry.track == 0 || switches.every_track_resets) {
-            track_base = Base::Setup;
+        let (track_base, additive) = entry.track_mode(switches, entry.additive);
+        let bases = bases(switches, track_base, additive);
+        let weighting = Weighting { bases, weights: [weight; 2], later: &[], additive, out: false };
+        self.blend_bones(entry, moment, &weighting);
+
+        let (clip, Memory { cursors, roles, .. }) = (animation.clip(rig), &mut entry.memory);
+        let mut sampler = clip.sampler(moment, cursors);
+        let attachments_ignore_roles = switches.mixer == Mixer::Roles && !switches.steps_apply_going_out;
+        for &action in &clip.actions {
+            let mut mix = weighting.mix(roles[action.timeline]);
+            if attachments_ignore_roles
+                && matches!(animation.timelines[action.timeline].target, Target::Attachment(..))
+            {
+                mix.base = track_base;
+            }
+            self.act(animation, action, &mut sampler, mix, weight >= entry.weight_threshold, entry.bookmark);
         }
-        let ignores_roles = additive && switches.mixer == Mixer::Roles;
-        let keeps_attachments = fade.progress < entry.attachment_threshold;
-        let keeps_order = fade.progress < entry.order_threshold;
-        let mut influence = 0.0;
-        for (timeline, state) in animation.timelines.iter().zip(&mut entry.timelines) {
-            let at = animation.sampler().playhead(timeline, moment, &mut state.cursor);
-            let weight = if ignores_roles { fade.fading } else { fade.weight(state.role) };
-            let mut mix =
-                Mix { weight, base: self.base(state.role, track_base, ignores_roles), additive, out: true };
-            let follows = state.role.base == Base::Current && !state.role.is_held;
-            match timeline.target {
+    }
+
+    fn apply_older(&mut self, entry: &mut EntryState, moment: Moment, later: &[EntryState], is_oldest: bool) {
+        let rig = self.writer.rig;
+        let (switches, animation) = (&rig.switches, entry.animation_in(rig));
+        let weighting = Weighting::fading_out(entry, later, is_oldest, switches);
+        self.blend_bones(entry, moment, &weighting);
+
+        let ignores_roles = weighting.additive && switches.mixer == Mixer::Roles;
+        let keeps_attachments = later[0].progress() < entry.attachment_threshold;
+        let keeps_order = later[0].progress() < entry.order_threshold;
+        let (clip, Memory { cursors, roles, .. }) = (animation.clip(rig), &mut entry.memory);
+        let mut sampler = clip.sampler(moment, cursors);
+        let mut has_influence =
+            roles[..animation.bone_timelines].iter().any(|&role| weighting.mix(role).weight != 0.0);
+        for &action in &clip.actions {
+            let (target, role) = (&animation.timelines[action.timeline].target, roles[action.timeline]);
+            let mut mix = weighting.mix(role);
+            let follows = role.base == Base::Current && !role.is_held;
+            match target {
                 Target::Attachment(..) | Target::DrawOrder(_) if ignores_roles => {
-                    self.stage.apply(at, mix);
+                    self.writer.apply(target, &mut sampler, action.curve, mix);
                     continue;
                 }
                 Target::DrawOrder(_) if follows && !keeps_order => continue,
@@ -163,115 +153,89 @@ impl Pass<'_, '_> {
                     continue;
                 }
                 Target::DrawOrder(_) if keeps_order && !switches.steps_apply_going_out => {
-                    mix.out = if switches.mixer == Mixer::Roles {
-                        mix.base != Base::Setup
-                    } else {
-                        mix.base == Base::Current
+                    mix.out = match switches.mixer {
+                        Mixer::Roles => mix.base != Base::Setup,
+                        Mixer::Ownership => mix.base == Base::Current,
                     };
                 }
                 _ => {}
             }
-            influence += weight;
-            let is_firm = keeps_attachments && weight >= entry.weight_threshold;
-            self.apply(at, mix, is_firm, entry.bookmark, Some(state).filter(|_| !entry.shortest_rotation));
+            has_influence |= mix.weight != 0.0;
+            let keeps = keeps_attachments && mix.weight >= entry.weight_threshold;
+            self.act(animation, action, &mut sampler, mix, keeps, entry.bookmark);
         }
         if !ignores_roles {
-            entry.has_influence = influence != 0.0;
+            entry.has_influence = has_influence;
         }
     }
 
-    /// The base that a track gives to timelines which do not open a property, and whether it adds.
-    fn track_mode(&self, entry: &EntryState, additive: bool) -> (Base, bool) {
-        let is_bottom = entry.track == 0 && self.stage.rig.switches.mixer == Mixer::Roles;
-        if is_bottom { (Base::First, false) } else { (Base::Current, additive) }
+    fn blend_bones(&mut self, entry: &mut EntryState, moment: Moment, weighting: &Weighting<'_>) {
+        let clip = entry.animation_in(self.writer.rig).clip(self.writer.rig);
+        let Memory { cursors, roles, arcs } = &mut entry.memory;
+        let arcs = Some(&mut arcs[..]).filter(|_| !entry.shortest_rotation && !weighting.additive);
+        self.writer.blend_bones(clip, &mut clip.sampler(moment, cursors), arcs, |timeline| {
+            weighting.mix(roles[timeline])
+        });
     }
 
-    fn base(&self, role: Role, track_base: Base, ignores_role: bool) -> Base {
-        let has_own =
-            self.stage.rig.switches.mixer == Mixer::Ownership || role.base == Base::Setup && !ignores_role;
-        if has_own { role.base } else { track_base }
-    }
-
-    /// `memory` is given if a rotation should keep to its arc.
-    #[inline]
-    fn apply(
+    /// Applies a timeline that moves no bone. An attachment outlasts the frame if the entry `keeps` it.
+    #[inline(always)]
+    fn act(
         &mut self,
-        at: Playhead<'_>,
+        animation: &Animation,
+        action: Action,
+        sampler: &mut Sampler<'_>,
         mix: Mix,
-        is_firm: bool,
+        keeps: bool,
         bookmark: Bookmark,
-        memory: Option<&mut TimelineState>,
     ) {
-        let rig = self.stage.rig;
-        match (&at.timeline.target, memory) {
-            (&Target::Bone(bone, BoneChannels::Rotate), Some(memory))
-                if mix.weight != 1.0 && !mix.additive =>
-            {
-                self.stage.apply_along_arc(bone, at, mix, &mut memory.arc);
+        let (rig, timeline) = (self.writer.rig, &animation.timelines[action.timeline]);
+        match &timeline.target {
+            Target::Attachment(slot, keys) if !rig.switches.steps_apply_going_out => {
+                let keyed = sampler.key(action.curve).map(|key| keys[key.index]);
+                self.loans.show(self.writer, *slot, keyed, mix.base, keeps);
             }
-            (Target::Attachment(slot, keys), _) if !rig.switches.steps_apply_going_out => {
-                self.write_attachment(*slot, at.key.map(|key| keys[key.index]), mix.base, is_firm);
-            }
-            (&Target::PhysicsReset(constraint), _) => {
-                let times = at.times();
-                if crossed(times, |&time| time, bookmark.time, at.moment.seconds)
-                    .iter()
-                    .any(|keys| !keys.is_empty())
-                {
-                    self.physics.reset(rig, self.stage.plan, constraint);
+            &Target::PhysicsReset(constraint) => {
+                let passed =
+                    crossed(animation.times(timeline), |&time| time, bookmark.time, sampler.moment.seconds);
+                if passed.iter().any(|keys| !keys.is_empty()) {
+                    self.physics.reset(rig, self.writer.plan, constraint);
                 }
             }
-            _ => self.stage.apply(at, mix),
-        }
-    }
-
-    /// A fading entry still shows its attachments for a moment, so that its deform timelines find
-    /// them, but only a firm write outlasts the pass. `keyed` is `None` before the first key.
-    fn write_attachment(
-        &mut self,
-        slot: SlotId,
-        keyed: Option<Option<PlaceholderId>>,
-        base: Base,
-        is_firm: bool,
-    ) {
-        let switches = &self.stage.rig.switches;
-        let (stamp, firm) = (self.stage.pose.slots[slot.index()].stamp, self.loose + 1);
-        let is_owned = switches.mixer == Mixer::Ownership;
-        if !self.stage.plan.has_slot(slot) || is_owned && !is_firm && stamp == firm {
-            return;
-        }
-        let keyed = keyed.filter(|key| key.is_some() || is_firm || !is_owned);
-        let writes = keyed.is_some() || base != Base::Current;
-        match keyed {
-            Some(placeholder) => self.stage.show(slot, placeholder),
-            None if writes => self.stage.show_setup(slot),
-            None => {}
-        }
-        let is_exempt =
-            if is_owned { keyed.is_none() } else { stamp == 0 && switches.untouched_slots_keep_attachment };
-        if writes && is_firm {
-            self.stage.pose.slots[slot.index()].stamp = firm;
-        } else if stamp != firm && !is_exempt {
-            self.stage.pose.slots[slot.index()].stamp = self.loose;
-            self.has_loose_slots = true;
-        }
-    }
-
-    fn restore_loose_slots(&mut self) {
-        let slots = if self.has_loose_slots { self.stage.pose.slots.len() } else { 0 };
-        for index in 0..slots {
-            if self.stage.pose.slots[index].stamp == self.loose {
-                self.stage.show_setup(SlotId::new(index));
-            }
+            Target::Events(_) => {}
+            target => self.writer.apply(target, sampler, action.curve, mix),
         }
     }
 }
 
-impl<'a> Fade<'a> {
-    fn new(entry: &EntryState, later: &'a [EntryState], is_oldest: bool, mixer: Mixer) -> Self {
+impl EntryState {
+    /// The base that its track gives to timelines which do not open a property, and whether it adds.
+    fn track_mode(&self, switches: &Switches, additive: bool) -> (Base, bool) {
+        let is_bottom = self.track == 0 && switches.mixer == Mixer::Roles;
+        if is_bottom { (Base::First, false) } else { (Base::Current, additive) }
+    }
+}
+
+/// What each base of a role stands for.
+fn bases(switches: &Switches, track_base: Base, additive: bool) -> [Base; 3] {
+    match switches.mixer {
+        Mixer::Ownership => [Base::Setup, Base::First, Base::Current],
+        Mixer::Roles if additive => [track_base; 3],
+        Mixer::Roles => [Base::Setup, track_base, track_base],
+    }
+}
+
+impl<'a> Weighting<'a> {
+    fn fading_out(entry: &EntryState, later: &'a [EntryState], is_oldest: bool, switches: &Switches) -> Self {
         let (successor, progress) = (&later[0], later[0].progress());
+        let is_cut = successor.fade_length == 0.0 && switches.mixer == Mixer::Roles;
+        let lead = if is_cut { &later[later.len() - 1] } else { entry };
+        let (mut track_base, additive) = entry.track_mode(switches, lead.additive);
+        if is_cut && (entry.track == 0 || switches.every_track_resets) {
+            track_base = Base::Setup;
+        }
         let whole = entry.weight
-            * match mixer {
+            * match switches.mixer {
                 Mixer::Roles => successor.carry,
                 Mixer::Ownership if is_oldest => 1.0,
                 Mixer::Ownership => entry.progress(),
@@ -279,18 +243,32 @@ impl<'a> Fade<'a> {
         let fading = whole * (1.0 - progress);
         // What the successor leaves uncovered. Dividing by it makes the two add up to a plain fade.
         let uncovered = 1.0 - progress * successor.weight;
-        let held = if mixer == Mixer::Ownership && uncovered > 0.0 { fading / uncovered } else { whole };
-        Self { progress, fading, held, later }
+        let (held, later) = match switches.mixer {
+            Mixer::Roles if additive => (fading, &[][..]),
+            Mixer::Ownership if uncovered > 0.0 => (fading / uncovered, later),
+            _ => (whole, later),
+        };
+        Self {
+            bases: bases(switches, track_base, additive),
+            weights: [fading, held],
+            later,
+            additive,
+            out: true,
+        }
     }
 
-    fn weight(&self, role: Role) -> f32 {
-        match role {
-            Role { is_held: false, .. } => self.fading,
-            Role { releaser: 0, .. } => self.held,
-            Role { releaser, .. } => {
-                let releaser = self.later.iter().find(|entry| entry.id.get() == releaser);
-                self.held * (1.0 - releaser.map_or(1.0, EntryState::progress))
-            }
+    #[inline(always)]
+    fn mix(&self, role: Role) -> Mix {
+        let mut weight = self.weights[usize::from(role.is_held)];
+        if role.releaser != 0 && role.is_held && !self.later.is_empty() {
+            weight *= self.unreleased(role.releaser);
         }
+        Mix { weight, base: self.bases[role.base as usize], additive: self.additive, out: self.out }
+    }
+
+    /// How much of a held timeline the entry with this id has not yet let go of.
+    #[cold]
+    fn unreleased(&self, releaser: u32) -> f32 {
+        1.0 - self.later.iter().find(|entry| entry.id.get() == releaser).map_or(1.0, EntryState::progress)
     }
 }

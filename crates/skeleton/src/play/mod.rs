@@ -3,7 +3,7 @@
 //! A crossfade is not a blend of two finished poses. Each track keeps a chain of entries, each
 //! being faded out by the next, and their timelines write straight into the pose, oldest first.
 
-mod claims;
+mod attachments;
 mod clock;
 mod commands;
 mod entry;
@@ -13,14 +13,14 @@ mod roles;
 
 use std::collections::VecDeque;
 
-pub(crate) use claims::Claims;
 pub use entry::Easing;
 pub(crate) use entry::EntryState;
-pub(crate) use mixing::Cast;
+pub(crate) use mixing::CachedFrame;
 pub use notes::{EntryId, Event, EventKind};
 
-use crate::rig::AnimationId;
-use entry::TimelineState;
+use crate::rig::{AnimationId, Claims};
+use attachments::SlotLoans;
+use entry::Memory;
 use notes::Notes;
 
 /// The tracks of one instance.
@@ -37,10 +37,9 @@ pub(crate) struct Player {
     /// What lower tracks have claimed, and what the present one has, while roles are given out.
     claimed: [Claims; 2],
     /// The memory of ended entries, for new ones to use.
-    spare: Vec<Vec<TimelineState>>,
+    spare: Vec<Memory>,
     entries_made: u32,
-    /// Counts applications, in steps of two: see [`SlotPose::stamp`](crate::pose::SlotPose::stamp).
-    pass: u32,
+    loans: SlotLoans,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -63,7 +62,7 @@ impl Default for Player {
             claimed: Default::default(),
             spare: Vec::new(),
             entries_made: 0,
-            pass: 0,
+            loans: SlotLoans::default(),
         }
     }
 }
@@ -94,7 +93,7 @@ impl Player {
 
     fn recycle(&mut self, entry: EntryState) {
         if self.spare.len() < self.spare.capacity() {
-            self.spare.push(entry.timelines);
+            self.spare.push(entry.memory);
         }
     }
 }

@@ -4,10 +4,9 @@
 //! frame's value does not linger. And a property that both animations key must not sag towards
 //! setup in mid-fade, so the old entry holds it while the new one blends over it.
 
-use super::claims::properties;
-use super::{Claims, EntryState, Player};
+use super::{EntryState, Player};
 use crate::apply::Base;
-use crate::rig::{Mixer, PhysicsSetting, Rig, SettingChannels, Target};
+use crate::rig::{Claims, Mixer, PhysicsSetting, Rig, SettingChannels, Target, properties};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Role {
@@ -49,13 +48,13 @@ impl Player {
 
 impl EntryState {
     fn keys(&self, rig: &Rig, target: &Target) -> bool {
-        self.animation_in(rig).claims(rig).has_any(properties(rig, target))
+        self.animation_in(rig).clip(rig).claims.has_any(properties(rig, target))
     }
 
     /// The rules up to 4.2. `later` are the newer entries of the chain.
     fn take_roles(&mut self, rig: &Rig, later: &[Self], claimed: &mut Claims) {
         let switches = &rig.switches;
-        for (timeline, state) in self.animation_in(rig).timelines.iter().zip(&mut self.timelines) {
+        for (timeline, given) in self.animation_in(rig).timelines.iter().zip(&mut self.memory.roles) {
             let target = &timeline.target;
             let opens = claimed.add(properties(rig, target));
             let is_never_held =
@@ -78,13 +77,13 @@ impl EntryState {
                 }
                 _ => {}
             }
-            state.role = role;
+            *given = role;
         }
     }
 
     /// The rules of 4.3.
     fn take_ownership(&mut self, rig: &Rig, later: &[Self], lower: &Claims, own: &mut Claims) {
-        for (timeline, state) in self.animation_in(rig).timelines.iter().zip(&mut self.timelines) {
+        for (timeline, given) in self.animation_in(rig).timelines.iter().zip(&mut self.memory.roles) {
             let target = &timeline.target;
             let is_in = |claims: &Claims| {
                 claims.has_any(properties(rig, target))
@@ -101,9 +100,9 @@ impl EntryState {
             let replaces = |entry: &Self| entry.keys(rig, target) && !(entry.additive && is_summable);
             let can_hold = target.channels() > 0 && !(self.additive && is_summable);
             let is_held = can_hold && later.first().is_some_and(replaces);
-            state.role = Role {
+            *given = Role {
                 base,
-                is_held: if self.holds_are_frozen { state.role.is_held } else { is_held },
+                is_held: if self.holds_are_frozen { given.is_held } else { is_held },
                 releaser: if is_held { releaser(later.iter().find(|entry| !replaces(entry))) } else { 0 },
             };
         }

@@ -1,21 +1,19 @@
 //! The values that animations and the game write: bones, slots, draw order and constraint settings.
 
-mod plan;
-mod schedule;
+mod physics;
 
 use std::num::Wrapping;
 
 use glam::{Vec3, Vec4};
 
-pub(crate) use plan::Plan;
-pub(crate) use schedule::{Link, Step};
+pub use physics::PhysicsMode;
+pub(crate) use physics::{Body, Physics};
 
-use crate::rig::{AttachmentId, ConstraintKind, FromIndex, IkFlags, Local, PlaceholderId, Rig, SlotId};
+use crate::rig::{AttachmentId, FromIndex, Numbers, PlaceholderId, Plan, Rig, SlotId};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Pose {
-    pub(crate) locals: Vec<Local>,
-    pub(crate) settings: Vec<Settings>,
+    pub(crate) numbers: Numbers,
     pub(crate) slots: Vec<SlotPose>,
     /// Back to front.
     pub(crate) order: Vec<SlotId>,
@@ -33,14 +31,6 @@ pub(crate) struct Revisions {
     pub(crate) colors: Wrapping<u32>,
 }
 
-/// A constraint's animated settings. The constants say which number means what for each kind; a
-/// transform constraint has its six mixes, and a physics constraint its seven settings.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Settings {
-    pub(crate) numbers: [f32; 7],
-    pub(crate) flags: IkFlags,
-}
-
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SlotPose {
     /// Straight RGBA.
@@ -52,43 +42,8 @@ pub(crate) struct SlotPose {
     pub(crate) attachment: Option<AttachmentId>,
     /// The sequence frame that a timeline has set.
     pub(crate) frame: Option<u32>,
-    /// When a track last wrote the attachment, and how firmly. 0 is never.
-    pub(crate) stamp: u32,
     /// Offsets in the layout of the attachment's vertices, or empty.
     pub(crate) deform: Vec<Vec4>,
-}
-
-impl Settings {
-    pub(crate) const IK_MIX: usize = 0;
-    pub(crate) const IK_SOFTNESS: usize = 1;
-    /// Rotate, x, y.
-    pub(crate) const PATH_MIXES: usize = 0;
-    pub(crate) const PATH_POSITION: usize = 3;
-    pub(crate) const PATH_SPACING: usize = 4;
-    pub(crate) const SLIDER_MIX: usize = 0;
-    pub(crate) const SLIDER_TIME: usize = 1;
-
-    pub(crate) fn setup(kind: &ConstraintKind) -> Self {
-        let mut settings = Self {
-            numbers: [0.0; 7],
-            flags: IkFlags { bend_positive: true, compress: false, stretch: false },
-        };
-        let numbers: &[f32] = match kind {
-            ConstraintKind::Ik(ik) => {
-                settings.flags = ik.flags;
-                &[ik.mix, ik.softness]
-            }
-            ConstraintKind::Transform(transform) => &transform.mixes,
-            ConstraintKind::Mapped(mapped) => &mapped.mixes,
-            ConstraintKind::Path(path) => {
-                &[path.mixes[0], path.mixes[1], path.mixes[2], path.position, path.spacing]
-            }
-            ConstraintKind::Physics(physics) => &physics.settings,
-            ConstraintKind::Slider(slider) => &[slider.mix, slider.time],
-        };
-        settings.numbers[..numbers.len()].copy_from_slice(numbers);
-        settings
-    }
 }
 
 impl Pose {
@@ -101,8 +56,7 @@ impl Pose {
 
     /// Returns bones and constraint settings to the setup pose.
     pub(crate) fn reset_bones(&mut self, rig: &Rig) {
-        self.locals.clone_from(&rig.derived.locals);
-        self.settings.clone_from(&rig.derived.settings);
+        self.numbers.clone_from(&rig.program().setup);
     }
 
     pub(crate) fn reset_slots(&mut self, rig: &Rig, plan: &Plan) {
@@ -136,13 +90,9 @@ impl Pose {
         self.revisions.layout += u32::from(before != (slot.placeholder, slot.attachment));
     }
 
-    pub(crate) fn copy_bones(&mut self, source: &Self) {
-        self.locals.clone_from(&source.locals);
-        self.settings.clone_from(&source.settings);
-    }
-
-    /// Copies slots and draw order, reusing the memory of each deform.
-    pub(crate) fn copy_slots(&mut self, source: &Self) {
+    /// Copies all but the revisions, reusing the memory.
+    pub(crate) fn copy_from(&mut self, source: &Self) {
+        self.numbers.clone_from(&source.numbers);
         self.order.clone_from(&source.order);
         self.slots.resize_with(source.slots.len(), SlotPose::default);
         for (slot, source) in self.slots.iter_mut().zip(&source.slots) {

@@ -2,10 +2,8 @@
 
 mod animation;
 mod attachment;
-mod curve;
-mod derived;
 mod picture;
-mod rest;
+mod program;
 
 use std::sync::{Arc, OnceLock};
 
@@ -16,12 +14,10 @@ pub use marionet_spine::data::{AnimationId, BlendMode, BoneId, Cue, SlotId};
 
 use crate::cost::Cost;
 use crate::names::Names;
-pub(crate) use animation::*;
+pub(crate) use animation::Animation;
 pub(crate) use attachment::Attachment;
-pub(crate) use curve::{BERNSTEIN, Moment};
-use derived::Derived;
 pub(crate) use picture::*;
-pub(crate) use rest::{Rest, local_matrix};
+pub(crate) use program::*;
 
 /// A Spine skeleton's shared data: bones, slots, skins and animations.
 ///
@@ -48,8 +44,9 @@ pub struct Rig {
     /// Shared between copies of the rig.
     pub(crate) animations: Arc<[Animation]>,
     pub(crate) warnings: Vec<String>,
-    /// Set by [`Self::finish`].
-    pub(crate) derived: Derived,
+    /// Shared between copies too, which differ only in skins and so can be posed together.
+    program: Arc<OnceLock<Program>>,
+    recent_plans: RecentPlans,
     pub(crate) names: Names,
     pub(crate) cost: OnceLock<Cost>,
     /// Those that it was read under, which also bound the outfits of its characters.
@@ -87,11 +84,10 @@ impl Rig {
     }
 
     fn new(name: &str, data: RigData, limits: &Limits) -> Self {
-        let switches = data.switches;
-        let rig = Self {
+        Self {
             name: name.into(),
             version: data.version,
-            switches,
+            switches: data.switches,
             stated_bounds: data.stated_bounds,
             reference_scale: data.reference_scale,
             fps: data.fps,
@@ -103,14 +99,14 @@ impl Rig {
             skins: data.skins,
             default_skin: data.default_skin,
             events: data.events,
-            animations: data.animations.into_iter().map(|data| Animation::new(data, &switches)).collect(),
+            animations: data.animations.into_iter().map(Animation::new).collect(),
             warnings: data.warnings,
-            derived: Derived::default(),
+            program: Arc::default(),
+            recent_plans: RecentPlans::default(),
             names: Names::default(),
             cost: OnceLock::new(),
             limits: limits.clone(),
-        };
-        rig.finish()
+        }
     }
 
     /// The id for `name` in `slot`, if a skin, a key or the setup pose uses it.
@@ -123,8 +119,33 @@ impl Rig {
         self.placeholders.of_slot(slot)
     }
 
-    /// Works out what the evaluator derives from the lists.
+    /// Forgets what was worked out from the skins, after one has been added.
     pub(crate) fn finish(self) -> Self {
-        Self { derived: Derived::new(&self), names: Names::default(), cost: OnceLock::new(), ..self }
+        Self { recent_plans: RecentPlans::default(), names: Names::default(), cost: OnceLock::new(), ..self }
+    }
+
+    /// What some skins offer under each placeholder. Later skins win.
+    pub(crate) fn offered_by(&self, skins: &[SkinId]) -> Vec<Option<AttachmentId>> {
+        let mut offered = vec![None; self.placeholders.len()];
+        for &(placeholder, attachment) in skins.iter().flat_map(|skin| &self.skins[skin.index()].entries) {
+            offered[placeholder.index()] = Some(attachment);
+        }
+        offered
+    }
+
+    #[inline]
+    pub(crate) fn animation_or_empty(&self, id: Option<AnimationId>) -> &Animation {
+        id.and_then(|id| self.animations.get(id.index())).unwrap_or_else(|| &self.program().empty_animation)
+    }
+
+    #[inline]
+    pub(crate) fn program(&self) -> &Program {
+        self.program.get_or_init(|| Program::new(self))
+    }
+
+    /// Whether one is a copy of the other, but for skins and pictures.
+    #[inline]
+    pub(crate) fn shares_program_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.program, &other.program)
     }
 }

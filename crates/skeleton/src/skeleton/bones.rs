@@ -4,8 +4,7 @@ use glam::{Affine2, Vec2};
 use marionet_core::Result;
 
 use crate::math::{invert, tame_f32, tame_vector};
-use crate::pose::Settings;
-use crate::rig::{ConstraintId, ConstraintKind, Local, PhysicsSetting};
+use crate::rig::{ConstraintId, ConstraintKind, FromIndex, PhysicsSetting, Row};
 use crate::{BoneId, BonePose, Find, Skeleton, SlotId};
 
 /// A bone whose local values can be changed in a chain.
@@ -14,7 +13,7 @@ use crate::{BoneId, BonePose, Find, Skeleton, SlotId};
 /// change it between [`Skeleton::animate`] and [`Skeleton::update_world`].
 #[derive(Debug)]
 pub struct BoneMut<'a> {
-    local: &'a mut Local,
+    row: &'a mut Row,
     parent: Affine2,
 }
 
@@ -36,7 +35,7 @@ impl Skeleton {
 
     /// A bone's local values as animations and the game set them, before constraints.
     pub fn bone_pose(&self, bone: impl Find<BoneId>) -> Result<BonePose> {
-        Ok(BonePose::of(&self.pose.locals[self.rig.find::<BoneId>(bone)?.index()]))
+        Ok(BonePose::of(&self.pose.numbers.bones[self.rig.find::<BoneId>(bone)?.index()].local()))
     }
 
     /// A bone, to change its local values.
@@ -45,7 +44,7 @@ impl Skeleton {
         let parent =
             bone.parent().map_or(self.root.transform(), |parent| self.solution.worlds[parent.index()]);
         self.is_edited = true;
-        Ok(BoneMut { local: &mut self.pose.locals[bone.id().index()], parent })
+        Ok(BoneMut { row: self.pose.numbers.bone_mut(bone.id()), parent })
     }
 
     /// Holds a bone's origin at a point of skeleton space from the next pose on, whatever its keys
@@ -68,17 +67,16 @@ impl Skeleton {
     /// animation keys them.
     pub fn set_constraint_mix(&mut self, name: &str, mix: f32) -> Result<()> {
         self.rig.find::<ConstraintId>(name)?;
-        for (data, settings) in
-            self.rig.constraints.iter().zip(&mut self.pose.settings).filter(|pair| *pair.0.name == *name)
-        {
+        for (index, data) in self.rig.constraints.iter().enumerate().filter(|(_, data)| *data.name == *name) {
             let (first, count) = match data.kind {
-                ConstraintKind::Ik(_) => (Settings::IK_MIX, 1),
+                ConstraintKind::Ik(_) => (Row::IK_MIX, 1),
                 ConstraintKind::Transform(_) | ConstraintKind::Mapped(_) => (0, 6),
-                ConstraintKind::Path(_) => (Settings::PATH_MIXES, 3),
+                ConstraintKind::Path(_) => (Row::PATH_MIXES, 3),
                 ConstraintKind::Physics(_) => (PhysicsSetting::Mix as usize, 1),
-                ConstraintKind::Slider(_) => (Settings::SLIDER_MIX, 1),
+                ConstraintKind::Slider(_) => (Row::SLIDER_MIX, 1),
             };
-            settings.numbers[first..first + count].fill(tame_f32(mix));
+            self.pose.numbers.constraint_mut(ConstraintId::new(index)).0[first..first + count]
+                .fill(tame_f32(mix));
         }
         self.is_edited = true;
         Ok(())
@@ -94,7 +92,7 @@ impl Skeleton {
         let Some((index, _)) = sliders().find(|slider| slider.1 == name) else {
             return Err(self.rig.unknown("slider", name, &mut sliders().map(|slider| slider.1)));
         };
-        self.pose.settings[index].numbers[Settings::SLIDER_TIME] = tame_f32(seconds);
+        self.pose.numbers.constraint_mut(ConstraintId::new(index)).0[Row::SLIDER_TIME] = tame_f32(seconds);
         Ok(())
     }
 
@@ -109,7 +107,7 @@ impl Skeleton {
 impl BoneMut<'_> {
     /// In the parent's space.
     pub fn position(self, x: f32, y: f32) -> Self {
-        self.local.position = tame_vector(Vec2::new(x, y));
+        self.row.set_pair(Row::POSITION, tame_vector(Vec2::new(x, y)));
         self
     }
 
@@ -121,19 +119,19 @@ impl BoneMut<'_> {
 
     /// Degrees, counter-clockwise from the parent's x axis.
     pub fn rotation(self, degrees: f32) -> Self {
-        self.local.rotation = tame_f32(degrees);
+        self.row.0[Row::ROTATION] = tame_f32(degrees);
         self
     }
 
     /// Along the bone, and across it.
     pub fn scale(self, x: f32, y: f32) -> Self {
-        self.local.scale = tame_vector(Vec2::new(x, y));
+        self.row.set_pair(Row::SCALE, tame_vector(Vec2::new(x, y)));
         self
     }
 
     /// Degrees by which each axis is turned further.
     pub fn shear(self, x: f32, y: f32) -> Self {
-        self.local.shear = tame_vector(Vec2::new(x, y));
+        self.row.set_pair(Row::SHEAR, tame_vector(Vec2::new(x, y)));
         self
     }
 }

@@ -16,13 +16,14 @@ pub use bones::BoneMut;
 pub use playback::{Entry, Playing, Track};
 pub use shared::SharedPoses;
 
-use crate::apply::Stage;
+use crate::apply::PoseWriter;
 use crate::draw::{Spare, from_bytes, to_bytes};
 use crate::dress::Dress;
 use crate::math::{tame, tame_f32, tame_vector};
-use crate::play::{Cast, Player};
-use crate::pose::{Plan, Pose, Revisions};
-use crate::solve::{Physics, Root, Solution};
+use crate::play::{CachedFrame, Player};
+use crate::pose::{Physics, Pose, Revisions};
+use crate::rig::Plan;
+use crate::solve::{Member, Root, Solution, solve_all, solve_one};
 use crate::{PhysicsMode, Rig};
 use shared::Sharing;
 
@@ -75,7 +76,7 @@ impl Skeleton {
     }
 
     fn of(rig: Arc<Rig>) -> Self {
-        let plan = Arc::clone(rig.plain_plan());
+        let plan = rig.plan(&[], []);
         let mut skeleton = Self {
             pose: Pose::setup(&rig, &plan),
             solution: Solution::new(&rig),
@@ -103,7 +104,7 @@ impl Skeleton {
     /// Moves to a copy of the rig to which attachments, placeholders and skins were appended.
     pub(crate) fn extend_rig(&mut self, rig: Arc<Rig>) {
         self.rig = rig;
-        self.adopt_plan(Arc::new(Plan::new(&self.rig, &self.plan.skins, &self.pose.slots)));
+        self.adopt_plan(self.rig.plan(&self.plan.skins, self.pose.slots.iter().map(|slot| slot.attachment)));
         self.refresh();
     }
 
@@ -117,6 +118,35 @@ impl Skeleton {
     /// Plays on by `seconds` and poses the skeleton: [`animate`](Self::animate), then
     /// [`update_world`](Self::update_world). Call it once a frame; it allocates nothing.
     pub fn advance(&mut self, seconds: f64) {
+        if self.animate_or_share(seconds) {
+            self.update_world();
+        }
+    }
+
+    /// [`advance`](Self::advance) for a crowd, in about half the time or less: characters of one rig are posed
+    /// together, up to eight at once, whatever each plays or wears. Any rigs can be mixed, in any order.
+    ///
+    /// Each character comes out the same, bit for bit, as if it had been advanced alone. So threads can each
+    /// take a part of a crowd.
+    ///
+    /// ```
+    /// # use marionet_core::Limits;
+    /// # use marionet_skeleton::{Rig, Skeleton};
+    /// # let json = br#"{"skeleton": {"spine": "4.2"}, "bones": [{"name": "root"}], "animations": {"walk":
+    /// #     {"bones": {"root": {"translate": [{}, {"time": 1, "x": 100}]}}}}}"#;
+    /// let mut crowd = vec![Skeleton::new(Rig::from_bytes("hero.json", json, &Limits::default())?); 100];
+    /// crowd[7].play("walk")?;
+    /// Skeleton::advance_all(&mut crowd, 0.25);
+    /// assert_eq!(crowd[7].bone_world("root")?.translation.x, 25.0);
+    /// # Ok::<(), marionet_core::Error>(())
+    /// ```
+    pub fn advance_all<'a>(skeletons: impl IntoIterator<Item = &'a mut Self>, seconds: f64) {
+        let unposed = |skeleton: &'a mut Self| skeleton.animate_or_share(seconds).then_some(skeleton);
+        Self::update_world_all(skeletons.into_iter().filter_map(unposed));
+    }
+
+    /// Returns whether the world transforms are still to be worked out.
+    fn animate_or_share(&mut self, seconds: f64) -> bool {
         let seconds = tame(seconds);
         self.player.advance(&self.rig.switches, seconds);
         let is_shared = self.take_shared_pose();
@@ -124,9 +154,7 @@ impl Skeleton {
             self.apply_tracks(None);
         }
         self.physics.clock += seconds;
-        if !is_shared {
-            self.update_world();
-        }
+        !is_shared
     }
 
     /// Plays on by `seconds` and writes the animated values, but leaves world transforms as they
@@ -141,20 +169,20 @@ impl Skeleton {
 
     /// Works out world transforms from the bones' present values, through all constraints.
     pub fn update_world(&mut self) {
-        self.solution.solve(&self.rig, &self.plan, &self.pose, &self.root, &mut self.physics);
+        solve_one(self.member());
+    }
+
+    /// [`update_world`](Self::update_world) for a crowd, as [`advance_all`](Self::advance_all) does it.
+    pub fn update_world_all<'a>(skeletons: impl IntoIterator<Item = &'a mut Self>) {
+        solve_all(&mut skeletons.into_iter().map(Self::member));
+    }
+
+    /// Lends the skeleton to the solver.
+    fn member(&mut self) -> Member<'_> {
         self.pose.revisions.pose += 1;
         self.pose.revisions.layout += u32::from(self.plan.has_sliders);
         self.pose.revisions.colors += u32::from(self.plan.has_sliders);
-    }
-
-    /// [`advance`](Self::advance) for a crowd, with the same result for each character.
-    pub fn advance_all<'a>(skeletons: impl IntoIterator<Item = &'a mut Self>, seconds: f64) {
-        skeletons.into_iter().for_each(|skeleton| skeleton.advance(seconds));
-    }
-
-    /// [`update_world`](Self::update_world) for a crowd, with the same result for each character.
-    pub fn update_world_all<'a>(skeletons: impl IntoIterator<Item = &'a mut Self>) {
-        skeletons.into_iter().for_each(Self::update_world);
+        Member::new(&self.rig, &self.plan, &self.pose, &self.root, &mut self.solution, &mut self.physics)
     }
 
     #[allow(dead_code, reason = "retained output is about to read it")]
@@ -178,10 +206,10 @@ impl Skeleton {
             .chain(unless_zero(seconds - whole * FIXED_STEP))
     }
 
-    fn apply_tracks(&mut self, cast: Option<Cast>) {
+    fn apply_tracks(&mut self, cached: Option<CachedFrame>) {
         self.pose.revisions.pose += 1;
-        let mut stage = Stage { rig: &self.rig, plan: &self.plan, pose: &mut self.pose };
-        self.player.apply(&mut stage, &mut self.physics, cast);
+        let mut writer = PoseWriter { rig: &self.rig, plan: &self.plan, pose: &mut self.pose };
+        self.player.apply(&mut writer, &mut self.physics, cached);
     }
 
     /// Poses again after a change, without moving physics on.

@@ -8,9 +8,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use glam::{Affine2, Vec2};
 
 use crate::math::tame;
-use crate::play::Cast;
-use crate::pose::Plan;
-use crate::rig::{Animation, Local};
+use crate::play::CachedFrame;
+use crate::rig::{Animation, Numbers, Plan};
 use crate::{AnimationId, PhysicsMode, Skeleton};
 
 /// A cache of poses at a fixed frame rate, for [`Skeleton::share_poses`].
@@ -38,7 +37,7 @@ struct Reel {
 
 #[derive(Debug)]
 struct Still {
-    locals: Box<[Local]>,
+    numbers: Numbers,
     worlds: Box<[Affine2]>,
 }
 
@@ -135,16 +134,16 @@ impl Skeleton {
 
     fn pose_from(&mut self, frame: &OnceLock<Still>, time: f64) {
         if let Some(still) = frame.get() {
-            self.apply_tracks(Some(Cast { time, moves_bones: false }));
-            self.pose.locals.copy_from_slice(&still.locals);
+            self.apply_tracks(Some(CachedFrame { time, moves_bones: false }));
+            self.pose.numbers.clone_from(&still.numbers);
             self.solution.worlds.copy_from_slice(&still.worlds);
             return;
         }
         self.pose.reset_bones(&self.rig);
-        self.apply_tracks(Some(Cast { time, moves_bones: true }));
+        self.apply_tracks(Some(CachedFrame { time, moves_bones: true }));
         self.update_world();
         frame.get_or_init(|| Still {
-            locals: self.pose.locals[..].into(),
+            numbers: self.pose.numbers.clone(),
             worlds: self.solution.worlds[..].into(),
         });
     }

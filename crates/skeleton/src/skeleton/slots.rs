@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use marionet_core::{Color, Result};
 
-use crate::apply::Stage;
+use crate::apply::PoseWriter;
 use crate::draw::{from_bytes, to_bytes};
-use crate::pose::{Plan, SlotPose};
-use crate::rig::{AttachmentId, AttachmentKind, BoneId, ConstraintId, FromIndex, SkinId};
+use crate::rig::{AttachmentId, BoneId, ConstraintId, FromIndex, Plan, SkinId};
 use crate::{Find, Rig, Skeleton, SlotId};
 
 impl Skeleton {
@@ -41,8 +40,8 @@ impl Skeleton {
     /// Replaces the outfit's skins, which follow the character's own. Each slot keeps its key.
     pub(crate) fn set_outfit_skins(&mut self, skins: Vec<SkinId>) {
         let own = &self.plan.skins[..self.plan.skins.len() - self.dress.skins.len()];
-        let (old_plan, plan) = (Arc::clone(&self.plan), Plan::new(&self.rig, &[own, &skins].concat(), &[]));
-        self.adopt_plan(Arc::new(plan));
+        let (old_plan, plan) = (Arc::clone(&self.plan), self.rig.plan(&[own, &skins].concat(), []));
+        self.adopt_plan(plan);
         self.dress.skins = skins;
         self.catch_up_since(&old_plan);
         self.refresh();
@@ -55,7 +54,7 @@ impl Skeleton {
         let mut trial = self.pose.clone();
         trial.slots.iter_mut().for_each(|slot| slot.show(rig, plan, slot.placeholder));
         self.player.clone().apply(
-            &mut Stage { rig, plan, pose: &mut trial },
+            &mut PoseWriter { rig, plan, pose: &mut trial },
             &mut self.physics.clone(),
             None,
         );
@@ -63,17 +62,18 @@ impl Skeleton {
             let before = slot.attachment;
             slot.show(rig, plan, slot.placeholder);
             if !old.active_slots()[index] {
-                *slot = SlotPose { stamp: slot.stamp, ..animated };
+                *slot = animated;
             } else if slot.attachment != before && slot.attachment == animated.attachment {
                 (slot.deform, slot.frame) = (animated.deform, animated.frame);
             }
         }
         for bone in (0..rig.bones.len()).filter(|&bone| !old.has_bone(BoneId::new(bone))) {
-            self.pose.locals[bone] = trial.locals[bone];
+            self.pose.numbers.bones[bone] = trial.numbers.bones[bone];
         }
         for id in (0..rig.constraints.len()).filter(|&id| !old.has_constraint(ConstraintId::new(id))) {
-            self.pose.settings[id] = trial.settings[id];
+            self.pose.numbers.constraints[id] = trial.numbers.constraints[id];
         }
+        self.pose.numbers.changes = trial.numbers.changes;
     }
 
     fn put_on_skins(&mut self, own: &[SkinId], resets_slots: bool) {
@@ -82,12 +82,7 @@ impl Skeleton {
             self.carry_attachments_over(skins);
         }
         let shown = if resets_slots { &[][..] } else { &self.pose.slots };
-        let is_plain = skins.is_empty() && resets_slots;
-        self.adopt_plan(if is_plain {
-            Arc::clone(self.rig.plain_plan())
-        } else {
-            Arc::new(Plan::new(&self.rig, skins, shown))
-        });
+        self.adopt_plan(self.rig.plan(skins, shown.iter().map(|slot| slot.attachment)));
         self.has_skin = true;
         if resets_slots {
             self.pose.reset_slots(&self.rig, &self.plan);
@@ -141,9 +136,7 @@ impl Skeleton {
             })
         };
         let key = key.map(find).transpose()?;
-        let is_path = |id: Option<AttachmentId>| {
-            id.is_some_and(|id| matches!(rig.attachments[id.index()].kind, AttachmentKind::Path(_)))
-        };
+        let is_path = |id: Option<AttachmentId>| id.is_some_and(|id| rig.is_path(id));
         let was_path = is_path(self.pose.slots[slot.index()].attachment);
         self.pose.show(rig, plan, slot, key);
         self.is_edited |= was_path || is_path(self.pose.slots[slot.index()].attachment);

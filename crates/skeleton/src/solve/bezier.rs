@@ -3,41 +3,55 @@
 //! Lengths are sums of a few chords, and searches resume where the last sample left them, exactly
 //! as in the editor: a truer measure would put bones somewhere the animator never saw them.
 
-use glam::{Vec2, Vec4};
+use glam::Vec4;
 
-use crate::math::unit;
-use crate::rig::{BERNSTEIN, PathShape, Switches};
+use crate::lanes::{LaneSet, Lanes, Real, Vector, floor, unit};
+use crate::rig::{BERNSTEIN, Course, PathShape};
+
+/// A path in skeleton space.
+pub(super) struct PathScratch<L> {
+    /// Its vertices, in threes: handle in, point, handle out.
+    pub(super) xs: Vec<L>,
+    pub(super) ys: Vec<L>,
+    /// The distance to the start of each curve, and to the end of the last.
+    marks: Vec<L>,
+}
 
 /// A place on a path.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Sample {
-    pub(super) point: Vec2,
+#[derive(Clone, Copy)]
+pub(super) struct Sample<L> {
+    pub(super) point: Vector<L>,
     /// Of any length.
-    pub(super) tangent: Vec2,
+    pub(super) tangent: Vector<L>,
 }
 
 /// A cubic Bézier whose last three control points are measured from its first.
-#[derive(Clone, Copy, Default)]
-struct Cubic {
-    start: Vec2,
-    controls: [Vec2; 3],
+#[derive(Clone, Copy)]
+struct Cubic<L> {
+    start: Vector<L>,
+    controls: [Vector<L>; 3],
 }
 
-pub(super) struct Walker<'a> {
+/// Each character is on a curve of its own.
+pub(super) struct Walker<'a, L: Lanes> {
     shape: &'a PathShape,
-    switches: &'a Switches,
-    /// In skeleton space, in threes.
-    points: &'a [Vec2],
-    /// From the start to the end of each curve. Not empty.
-    lengths: &'a [f32],
-    /// Where the searches resume.
-    curve: usize,
-    chord: usize,
-    /// The curve that the next two fields describe.
-    loaded: Option<usize>,
-    cubic: Cubic,
-    /// From the curve's start to each corner of its ten chords, and one of padding.
-    chord_ends: [f32; 12],
+    course: &'a Course,
+    lanes: LaneSet,
+    xs: &'a [L],
+    ys: &'a [L],
+    marks: &'a [L],
+    /// A sum of many gaps, and so in 64 bits.
+    distance: L::Double,
+    /// Where the searches resume, as whole numbers.
+    curve: L,
+    chord: L,
+    /// The marks at the curve's two ends.
+    span: [L; 2],
+    /// Whether the next two fields describe the curve yet.
+    is_loaded: bool,
+    cubic: Cubic<L>,
+    /// From the curve's start to each corner of its ten chords.
+    chord_ends: [L; 11],
 }
 
 /// How much each of the last three control points adds to each of four equal steps.
@@ -64,153 +78,218 @@ const TENTHS: [[Vec4; 3]; 3] = {
     [controls(0), controls(4), controls(8)]
 };
 
-impl Cubic {
+impl<L> Default for PathScratch<L> {
+    fn default() -> Self {
+        Self { xs: Vec::new(), ys: Vec::new(), marks: Vec::new() }
+    }
+}
+
+impl<L: Lanes> Cubic<L> {
     #[inline(always)]
-    fn of(points: &[Vec2], curve: usize) -> Self {
-        let wrapped = |at: usize| points[if at < points.len() { at } else { at - points.len() }];
-        let start = points[3 * curve + 1];
-        Self { start, controls: [2, 3, 4].map(|place| wrapped(3 * curve + place) - start) }
+    fn through(point: impl Fn(usize) -> Vector<L>) -> Self {
+        let start = point(1);
+        Self { start, controls: [point(2) - start, point(3) - start, point(4) - start] }
     }
 
     #[inline(always)]
-    fn chord_lengths(&self, steps: &[Vec4; 3]) -> Vec4 {
+    fn chord_lengths(&self, steps: [Vec4; 3]) -> [L; 4] {
         let [first, second, end] = self.controls;
-        let x = steps[0] * first.x + steps[1] * second.x + steps[2] * end.x;
-        let y = steps[0] * first.y + steps[1] * second.y + steps[2] * end.y;
-        (x * x + y * y).map(f32::sqrt)
+        let (early, late, last) = (L::spread(steps[0]), L::spread(steps[1]), L::spread(steps[2]));
+        let x = early * L::pack([first.x; 4]) + late * L::pack([second.x; 4]) + last * L::pack([end.x; 4]);
+        let y = early * L::pack([first.y; 4]) + late * L::pack([second.y; 4]) + last * L::pack([end.y; 4]);
+        L::unpack((x * x + y * y).sqrt())
     }
 
     #[inline(always)]
-    fn at(&self, along: f32) -> Sample {
+    fn at(&self, along: L) -> Sample<L> {
         let [first, second, end] = self.controls;
-        let left = 1.0 - along;
-        let (early, middle, late) = (left * left, 2.0 * left * along, along * along);
+        let left = L::from(1.0) - along;
+        let (early, middle, late) = (left * left, left * along * 2.0, along * along);
         let behind = first * middle + second * late;
         let tangent = first * early + (second - first) * middle + (end - second) * late;
         Sample { point: self.start + (behind + tangent * along), tangent }
     }
 }
 
-impl<'a> Walker<'a> {
-    /// `None` for a path without a curve. `measured` is memory to work in.
+impl<'a, L: Lanes> Walker<'a, L> {
+    /// `path` holds the shape's vertices. `None` if they make no curve.
+    #[inline(always)]
     pub(super) fn new(
         shape: &'a PathShape,
-        switches: &'a Switches,
-        points: &'a [Vec2],
-        measured: &'a mut Vec<f32>,
+        course: &'a Course,
+        path: &'a mut PathScratch<L>,
+        lanes: LaneSet,
     ) -> Option<Self> {
-        let knots = points.len() / 3;
-        let points = &points[..knots * 3];
-        let curves = if shape.closed { knots } else { knots.checked_sub(1)? };
-        let lengths = if shape.constant_speed {
-            let mut total = 0.0;
-            measured.clear();
-            measured.extend((0..curves).map(|curve| {
-                total += Cubic::of(points, curve).chord_lengths(&QUARTERS).element_sum();
-                total
-            }));
-            measured
-        } else {
-            shape.lengths.get(..curves)?
-        };
-        let (cubic, chord_ends) = Default::default();
-        (curves > 0).then_some(Self {
+        let (PathScratch { xs, ys, marks }, knots) = (path, shape.vertices.count() / 3);
+        let curves = knots.checked_sub(usize::from(!shape.closed)).filter(|&curves| curves > 0)?;
+        for numbers in [&mut *xs, &mut *ys] {
+            numbers.truncate(knots * 3);
+            // The curve that closes a path ends on its first point.
+            numbers.extend_from_within(..if shape.closed { 2 } else { 0 });
+        }
+        let zero = L::from(0.0);
+        marks.clear();
+        marks.resize(curves + 1, zero);
+        for curve in 0..curves {
+            marks[curve + 1] = if shape.constant_speed {
+                let (xs, ys) = (&xs[3 * curve..][..5], &ys[3 * curve..][..5]);
+                let [a, b, c, d] = Cubic::through(
+                    #[inline(always)]
+                    |at| Vector::<L>::new(xs[at], ys[at]),
+                )
+                .chord_lengths(QUARTERS);
+                marks[curve] + ((a + b) + (c + d))
+            } else {
+                (*shape.lengths.get(curve)?).into()
+            };
+        }
+        let origin = Vector::new(zero, zero);
+        Some(Self {
             shape,
-            switches,
-            points,
-            lengths,
-            curve: 0,
-            chord: 0,
-            loaded: None,
-            cubic,
-            chord_ends,
+            course,
+            lanes,
+            xs,
+            ys,
+            marks,
+            distance: zero.widen(),
+            curve: zero,
+            chord: zero,
+            span: [zero, marks[1]],
+            is_loaded: false,
+            cubic: Cubic { start: origin, controls: [origin; 3] },
+            chord_ends: [zero; 11],
         })
     }
 
-    pub(super) fn length(&self) -> f32 {
-        self.lengths[self.lengths.len() - 1]
+    #[inline(always)]
+    pub(super) fn length(&self) -> L {
+        self.marks[self.marks.len() - 1]
     }
 
     /// The length in the setup pose.
+    #[inline(always)]
     pub(super) fn stored_length(&self) -> f32 {
-        self.shape.lengths.get(self.lengths.len() - 1).copied().unwrap_or_default()
+        self.shape.lengths.get(self.marks.len() - 2).copied().unwrap_or_default()
     }
 
-    /// An open path continues straight beyond both ends.
+    /// Goes on by `step`. An open path continues straight beyond both ends.
     #[inline(always)]
-    pub(super) fn sample(&mut self, mut distance: f64) -> Sample {
-        let length = f64::from(self.length());
+    pub(super) fn walk(&mut self, step: L::Double) -> Sample<L> {
+        self.distance = self.distance + step;
+        let (mut distance, length) = (L::narrow(self.distance), self.length());
+        let mut is_inside = distance.at_least(0.0) & distance.at_most(length);
         if self.shape.closed {
-            if !(0.0..length).contains(&distance) {
-                distance -= length * (distance / length).floor();
+            let is_round = !is_inside | distance.equals(length);
+            if self.lanes.with(is_round).any() {
+                let laps = L::select(is_round, floor(distance / length), 0.0);
+                self.distance = self.distance - laps.widen() * L::select(is_round, length, 0.0).widen();
+                distance = L::select(is_round, L::narrow(self.distance).max(0.0), distance);
             }
-            if self.curve > 0 && distance <= f64::from(self.lengths[self.curve - 1]) {
-                self.curve = 0;
+            is_inside = is_inside | is_round;
+        }
+        self.find_curve(distance, is_inside);
+        let [start, end] = self.span;
+        let fraction = (distance - start) / (end - start);
+        let along = if self.shape.constant_speed { self.even_out(fraction, is_inside) } else { fraction };
+        let sample = self.sample_curve(L::select(along.abs().below(f32::INFINITY), along, 0.0));
+        if self.lanes.with(!is_inside).any() { self.beyond_ends(distance, is_inside, sample) } else { sample }
+    }
+
+    #[inline(always)]
+    fn find_curve(&mut self, distance: L, is_inside: L::Mask) {
+        let (mut curve, [start, mut end]) = (self.curve, self.span);
+        if self.shape.closed {
+            let is_behind = distance.at_most(start);
+            (curve, end) = (L::select(is_behind, 0.0, curve), L::select(is_behind, self.marks[1], end));
+            if self.course.restarts_chords {
+                self.chord = 0.0.into();
             }
-        } else if distance < 0.0 {
-            return beyond(self.points[1], self.points[2] - self.points[1], distance);
-        } else if distance > length {
-            let last = self.points.len() - 2;
-            return beyond(self.points[last], self.points[last] - self.points[last - 1], distance - length);
         }
-        while self.curve + 1 < self.lengths.len() && distance > f64::from(self.lengths[self.curve]) {
-            self.curve += 1;
+        let last = self.marks.len() - 2;
+        for _ in 0..last {
+            let goes_on = is_inside & distance.above(end) & curve.below(last as f32);
+            if self.lanes.with(goes_on).is_empty() {
+                break;
+            }
+            curve = curve + L::select(goes_on, 1.0, 0.0);
+            end = L::pick(&self.marks[1..], curve);
         }
-        let start = self.curve.checked_sub(1).map_or(0.0, |before| self.lengths[before]);
-        let fraction = (distance - f64::from(start)) as f32 / (self.lengths[self.curve] - start);
-        self.load_curve();
-        let along = if self.shape.constant_speed { self.even_out(fraction) } else { fraction };
-        self.sample_curve(if along.is_finite() { along } else { 0.0 })
+        let has_moved = curve.differs(self.curve);
+        if !self.is_loaded || self.lanes.with(has_moved).any() {
+            (self.curve, self.chord) = (curve, L::select(has_moved, 0.0, self.chord));
+            self.span = [L::pick(self.marks, curve), end];
+            self.load_curve();
+        }
     }
 
     #[inline(always)]
     fn load_curve(&mut self) {
-        if self.shape.closed && self.switches.closed_path_restarts_chords {
-            self.chord = 0;
-        }
-        if self.loaded != Some(self.curve) {
-            self.measure_curve();
-        }
-    }
-
-    fn measure_curve(&mut self) {
-        (self.loaded, self.chord) = (Some(self.curve), 0);
-        self.cubic = Cubic::of(self.points, self.curve);
+        let (xs, ys, first) = (self.xs, self.ys, self.curve * 3.0);
+        self.cubic = Cubic::through(
+            #[inline(always)]
+            |at| Vector::new(L::pick(&xs[at..], first), L::pick(&ys[at..], first)),
+        );
+        self.is_loaded = true;
         if self.shape.constant_speed {
-            let chords = TENTHS.each_ref().map(|steps| self.cubic.chord_lengths(steps).to_array());
-            for (chord, length) in chords.as_flattened()[..10].iter().enumerate() {
-                self.chord_ends[chord + 1] = self.chord_ends[chord] + length;
+            let chords = [
+                self.cubic.chord_lengths(TENTHS[0]),
+                self.cubic.chord_lengths(TENTHS[1]),
+                self.cubic.chord_lengths(TENTHS[2]),
+            ];
+            for chord in 0..10 {
+                self.chord_ends[chord + 1] = self.chord_ends[chord] + chords[chord / 4][chord % 4];
             }
         }
     }
 
     /// The curve's parameter at a fraction of its length.
     #[inline(always)]
-    fn even_out(&mut self, fraction: f32) -> f32 {
-        let distance = fraction * self.chord_ends[10];
-        let reached =
-            |first: usize| Vec4::from_slice(&self.chord_ends[first..]).cmpge(Vec4::splat(distance)).bitmask();
-        let ends = (reached(0) | reached(4) << 4 | reached(8) << 8) >> 1 | 1 << 9;
-        let chord = (ends.trailing_zeros() as usize).max(self.chord).min(9);
-        self.chord = chord;
-        let (start, end) = (self.chord_ends[chord], self.chord_ends[chord + 1]);
-        (chord as f32 + (distance - start) / (end - start)) * 0.1
+    fn even_out(&mut self, fraction: L, is_inside: L::Mask) -> L {
+        let [_, a, b, c, d, e, f, g, h, i, total] = self.chord_ends;
+        let distance = fraction * total;
+        let (first, second, reached) = (L::pack([a, b, c, d]), L::pack([e, f, g, h]), L::pack([distance; 4]));
+        let passed = L::Four::select(first.below(reached), 1.0, 0.0)
+            + L::Four::select(second.below(reached), 1.0, 0.0);
+        let [w, x, y, z] = L::unpack(passed);
+        let chord = ((w + x) + (y + z) + L::select(i.below(distance), 1.0, 0.0)).max(self.chord);
+        self.chord = L::select(is_inside, chord, self.chord);
+        let (start, end) = (L::pick(&self.chord_ends[..10], chord), L::pick(&self.chord_ends[1..], chord));
+        (chord + (distance - start) / (end - start)) * 0.1
     }
 
     #[inline(always)]
-    fn sample_curve(&self, along: f32) -> Sample {
-        if along >= 0.001 {
-            return self.cubic.at(along);
+    fn sample_curve(&self, along: L) -> Sample<L> {
+        if self.course.nudges_curve_start {
+            let sample = self.cubic.at(L::select(along.equals(0.0), 1e-4, along));
+            return Sample {
+                tangent: Vector::select(along.below(0.0), -sample.tangent, sample.tangent),
+                ..sample
+            };
         }
-        if self.switches.path_nudges_curve_start {
-            let along = if along == 0.0 { 1e-4 } else { along };
-            let sample = self.cubic.at(along);
-            return Sample { tangent: sample.tangent * along.signum(), ..sample };
+        let sample = self.cubic.at(along);
+        Sample {
+            tangent: Vector::select(along.at_least(0.001), sample.tangent, self.cubic.controls[0]),
+            ..sample
         }
-        Sample { tangent: self.cubic.controls[0], ..self.cubic.at(along) }
     }
-}
 
-fn beyond(end: Vec2, tangent: Vec2, distance: f64) -> Sample {
-    Sample { point: end + unit(tangent) * distance as f32, tangent }
+    /// `inside` is the sample of those characters that are on the path.
+    #[inline(always)]
+    fn beyond_ends(&self, distance: L, is_inside: L::Mask, inside: Sample<L>) -> Sample<L> {
+        let (is_before, last) = (distance.below(0.0), self.xs.len() - 2);
+        let (first, outgoing) = (self.vertex(1), self.vertex(2));
+        let (incoming, last) = (self.vertex(last - 1), self.vertex(last));
+        let tangent = Vector::select(is_before, outgoing - first, last - incoming);
+        let overshoot = L::select(is_before, distance, distance - self.length());
+        let point = Vector::select(is_before, first, last) + unit(tangent) * overshoot;
+        Sample {
+            point: Vector::select(is_inside, inside.point, point),
+            tangent: Vector::select(is_inside, inside.tangent, tangent),
+        }
+    }
+
+    #[inline(always)]
+    fn vertex(&self, index: usize) -> Vector<L> {
+        Vector::new(self.xs[index], self.ys[index])
+    }
 }

@@ -1,110 +1,98 @@
 //! The transform constraint of 4.3: any property of a source bone drives any property of others.
 
-use glam::{Affine2, Vec2};
+use super::Solver;
+use super::bones::Local;
+use super::transform::{resizing, shifted};
+use crate::lanes::{Affine, LaneSet, Lanes, Matrix, Vector, angle, angles, direction, fold};
+use crate::rig::{BoneId, Mapped, Mapping, Properties, Property};
 
-use super::transform::resize;
-use super::{Solver, handedness};
-use crate::math::{angle, angles, fold, lerp, rotation, scale_rows};
-use crate::pose::Settings;
-use crate::rig::{BoneId, Local, Mapped, Mapping, Properties, Property};
-
-impl Solver<'_> {
-    pub(super) fn solve_mapped(&mut self, data: &Mapped, settings: &Settings) {
-        if settings.numbers[..6].iter().all(|&mix| mix == 0.0) {
+impl<L: Lanes> Solver<'_, '_, L> {
+    #[inline(always)]
+    pub(super) fn solve_mapped(&mut self, data: &Mapped, lanes: LaneSet) {
+        let mixes = self.settings();
+        let mut mixed = [LaneSet::NONE; 6];
+        for property in 0..6 {
+            mixed[property] = lanes.with(mixes[property].differs(0.0));
+        }
+        let lanes = mixed.iter().fold(LaneSet::NONE, |all, &lanes| all | lanes);
+        if lanes.is_empty() {
             return;
         }
         if data.local_source {
-            self.before_local_read(data.source);
+            self.refresh_local(data.source, lanes);
         }
         for &bone in &data.bones {
             if data.local_target {
-                self.before_local_edit(bone);
+                self.begin_local_edit(bone, lanes);
             } else {
-                self.before_world_edit(bone);
-                self.after_world_edit(bone);
+                let world = self.begin_world_edit(bone, lanes);
+                self.end_world_edit(bone, lanes, world);
             }
-            self.drive(bone, data, settings);
+            for group in data.mappings.chunk_by(|a, b| a.from == b.from) {
+                let mut driving = group.iter().filter(|mapping| mixed[mapping.to as usize].any()).peekable();
+                let Some(first) = driving.peek() else { continue };
+                let reading = self.read(data.source, first.from, data.local_source, &data.offsets);
+                for mapping in driving {
+                    let (to, wanted) = (mapping.to, mapped_value(mapping, reading, data.clamp));
+                    self.drive(bone, data, to, wanted, mixes[to as usize], mixed[to as usize]);
+                }
+            }
         }
     }
 
-    fn drive(&mut self, bone: BoneId, data: &Mapped, settings: &Settings) {
-        let is_scaled = self.root.scale != Vec2::ONE;
-        let mut last_reading = None;
-        for mapping in &data.mappings {
-            let mix = settings.numbers[mapping.to as usize];
-            if mix == 0.0 {
-                continue;
-            }
-            let reading = match last_reading {
-                Some((property, reading)) if property == mapping.from => reading,
-                _ => self.read(data.source, mapping.from, data.local_source, &data.offsets),
-            };
-            last_reading = Some((mapping.from, reading));
-            let wanted = mapped_value(mapping, reading, data.clamp);
-            if data.local_target {
-                drive_local(&mut self.working.locals[bone.index()], mapping.to, wanted, mix, data.additive);
-                continue;
-            }
-            let world = &mut self.worlds[bone.index()];
-            if is_scaled {
-                *world = scaled(world, self.unscale);
-            }
-            drive_world(world, mapping.to, wanted, mix, data.additive);
-            if is_scaled {
-                *world = scaled(world, self.root.scale);
-            }
+    #[inline(always)]
+    fn drive(&mut self, bone: BoneId, data: &Mapped, property: Property, wanted: L, mix: L, lanes: LaneSet) {
+        if data.local_target {
+            let mut local = self.bones.local(bone);
+            drive_local(&mut local, property, wanted, mix, data.additive);
+            self.bones.put_local(bone, lanes, local);
+        } else {
+            let mut world = self.bones.world(bone).scaled(self.unscale);
+            drive_world(&mut world, property, wanted, mix, data.additive);
+            self.bones.put_world(bone, lanes, world.scaled(self.scale));
         }
     }
 
     /// One property of a bone. World values are measured without the skeleton's scale.
-    #[inline]
-    pub(super) fn read(&self, bone: BoneId, property: Property, local: bool, offsets: &Properties) -> f32 {
+    #[inline(always)]
+    pub(super) fn read(&mut self, bone: BoneId, property: Property, local: bool, offsets: &Properties) -> L {
         let offset = offsets[property as usize];
         if local {
-            let mut values = self.working.locals[bone.index()];
-            return *field(&mut values, property) + offset;
+            return *field(&mut self.bones.local(bone), property) + offset;
         }
-        let world = scaled(&self.worlds[bone.index()], self.unscale);
-        let point = || {
-            world.transform_point2(Vec2::new(offsets[Property::X as usize], offsets[Property::Y as usize]))
-        };
+        let world = self.bones.world(bone).scaled(self.unscale);
+        let point = Vector::new(offsets[Property::X as usize], offsets[Property::Y as usize]);
         match property {
             Property::Rotate => {
-                let degrees = angle(world.x_axis) + handedness(world.matrix2) * offset;
-                if degrees < 0.0 { degrees + 360.0 } else { degrees }
+                let degrees = angle(world.matrix.x_axis()) + world.matrix.handedness() * offset;
+                L::select(degrees.below(0.0), degrees + 360.0, degrees)
             }
-            Property::X => point().x,
-            Property::Y => point().y,
-            Property::ScaleX => world.x_axis.length() + offset,
-            Property::ScaleY => world.y_axis.length() + offset,
-            Property::ShearY => opening(&world) - 90.0 + offset,
+            Property::X => world.point(point).x,
+            Property::Y => world.point(point).y,
+            Property::ScaleX => world.matrix.x_axis().length() + offset,
+            Property::ScaleY => world.matrix.y_axis().length() + offset,
+            Property::ShearY => opening(world.matrix) - 90.0 + offset,
         }
     }
 }
 
-#[inline]
-fn mapped_value(mapping: &Mapping, reading: f32, clamp: bool) -> f32 {
-    let value = mapping.to_offset + mapping.scale * (reading - mapping.from_offset);
-    if clamp {
-        value.max(mapping.to_offset.min(mapping.to_max)).min(mapping.to_offset.max(mapping.to_max))
-    } else {
-        value
-    }
-}
-
-#[inline]
-fn scaled(world: &Affine2, scale: Vec2) -> Affine2 {
-    Affine2::from_mat2_translation(scale_rows(scale, world.matrix2), world.translation * scale)
+#[inline(always)]
+fn mapped_value<L: Lanes>(mapping: &Mapping, reading: L, clamp: bool) -> L {
+    let value = (reading - mapping.from_offset) * mapping.scale + mapping.to_offset;
+    let (first, second) = (mapping.to_offset, mapping.to_max);
+    if clamp { value.max(first.min(second)).min(first.max(second)) } else { value }
 }
 
 /// The angle from the x axis to the y axis.
-fn opening(world: &Affine2) -> f32 {
-    let directions = angles([world.x_axis, world.y_axis, world.x_axis, world.y_axis]);
-    directions.y - directions.x
+#[inline(always)]
+fn opening<L: Lanes>(matrix: Matrix<L>) -> L {
+    let [x_axis, y_axis] = matrix.axes();
+    let [x_angle, y_angle, ..] = angles([x_axis, y_axis, x_axis, y_axis]);
+    y_angle - x_angle
 }
 
-#[inline]
-fn field(local: &mut Local, property: Property) -> &mut f32 {
+#[inline(always)]
+fn field<L>(local: &mut Local<L>, property: Property) -> &mut L {
     match property {
         Property::Rotate => &mut local.rotation,
         Property::X => &mut local.position.x,
@@ -115,32 +103,41 @@ fn field(local: &mut Local, property: Property) -> &mut f32 {
     }
 }
 
-fn drive_local(local: &mut Local, property: Property, wanted: f32, mix: f32, additive: bool) {
+#[inline(always)]
+fn drive_local<L: Lanes>(local: &mut Local<L>, property: Property, wanted: L, mix: L, additive: bool) {
     let value = field(local, property);
-    *value = match (property, additive) {
-        (Property::ScaleX | Property::ScaleY, true) => *value * lerp(1.0, wanted, mix),
-        (Property::ScaleX | Property::ScaleY, false) if *value == 0.0 => 0.0,
-        (_, true) => *value + mix * wanted,
-        (_, false) => lerp(*value, wanted, mix),
+    *value = match property {
+        Property::ScaleX | Property::ScaleY if additive => *value * L::from(1.0).lerp(wanted, mix),
+        Property::ScaleX | Property::ScaleY => L::select(value.equals(0.0), 0.0, value.lerp(wanted, mix)),
+        _ => shifted(*value, wanted, mix, additive),
     };
 }
 
-#[inline]
-fn drive_world(world: &mut Affine2, property: Property, wanted: f32, mix: f32, additive: bool) {
-    let shift =
-        |value: &mut f32| *value = if additive { *value + mix * wanted } else { lerp(*value, wanted, mix) };
+#[inline(always)]
+fn drive_world<L: Lanes>(
+    Affine { matrix, origin }: &mut Affine<L>,
+    property: Property,
+    wanted: L,
+    mix: L,
+    additive: bool,
+) {
+    let [x_axis, y_axis] = matrix.axes();
     match property {
         Property::Rotate => {
-            let turn = fold(if additive { wanted } else { wanted - angle(world.x_axis) });
-            world.matrix2 = rotation(mix * turn) * world.matrix2;
+            *matrix =
+                matrix.turned(direction(mix * fold(if additive { wanted } else { wanted - angle(x_axis) })))
         }
-        Property::X => shift(&mut world.translation.x),
-        Property::Y => shift(&mut world.translation.y),
-        Property::ScaleX => resize(&mut world.matrix2.x_axis, wanted, mix, additive),
-        Property::ScaleY => resize(&mut world.matrix2.y_axis, wanted, mix, additive),
+        Property::X => origin.x = shifted(origin.x, wanted, mix, additive),
+        Property::Y => origin.y = shifted(origin.y, wanted, mix, additive),
+        Property::ScaleX => {
+            *matrix = Matrix::from_axes(x_axis * resizing(x_axis, wanted, mix, additive), y_axis)
+        }
+        Property::ScaleY => {
+            *matrix = Matrix::from_axes(x_axis, y_axis * resizing(y_axis, wanted, mix, additive))
+        }
         Property::ShearY => {
-            let turn = if additive { wanted } else { fold(wanted + 90.0 - opening(world)) };
-            world.matrix2.y_axis = rotation(mix * turn) * world.matrix2.y_axis;
+            let turn = if additive { wanted } else { fold(wanted + 90.0 - opening(*matrix)) };
+            *matrix = Matrix::from_axes(x_axis, y_axis.turned(direction(mix * turn)));
         }
     }
 }

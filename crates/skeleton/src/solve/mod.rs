@@ -1,12 +1,17 @@
 //! From local values to world transforms, through the constraints.
 //!
-//! Versions differ most in how local values and world transforms are kept in step. So each
-//! constraint announces its reads and edits, the propagation lives in those few hooks, and the solvers
-//! are shared by all versions.
+//! Characters of one rig are solved together, one in each lane. They run the same code, and where they differ
+//! (an idle constraint, another skin, another inherit mode) a step names the lanes that it applies to, and
+//! the others keep what they had. A branch may skip work that none of its lanes needs, but never picks
+//! a formula for them all: a character's result must not depend on its neighbours.
 
+mod batch;
 mod bezier;
+mod bones;
+mod edits;
 mod ik;
 mod inherit;
+mod limb;
 mod mapped;
 mod path;
 mod physics;
@@ -14,15 +19,16 @@ mod recover;
 mod slider;
 mod transform;
 
-use glam::{Affine2, Mat2, Vec2, Vec4};
+use arrayvec::ArrayVec;
+use glam::{Affine2, Mat2, Vec2};
 
-pub(crate) use physics::Physics;
-pub use physics::PhysicsMode;
+pub(crate) use batch::{Member, solve_all, solve_one};
 
-use crate::dispatch::vectorized;
-use crate::math::{invert, lanes, ratio, twice};
-use crate::pose::{Link, Plan, Pose, SlotPose, Step};
-use crate::rig::{BoneId, ConstraintId, ConstraintKind, Local, Propagation, Rig, Switches};
+use crate::lanes::{Affine, LaneSet, Lanes, MOST_LANES, Matrix, Vector};
+use crate::pose::{PhysicsMode, Pose};
+use crate::rig::{BoneId, Changes, Constraint, Program, Rig, Row, Schedule, Switches};
+use bezier::PathScratch;
+use bones::Bones;
 
 /// The skeleton's own place, and the bones that the game holds in theirs.
 #[derive(Clone, Debug)]
@@ -32,39 +38,45 @@ pub(crate) struct Root {
     pub(crate) pins: Vec<(BoneId, Vec2)>,
 }
 
-/// The outcome of a posing pass, and the memory that it works in.
+/// The outcome of a posing pass.
 #[derive(Clone, Debug)]
 pub(crate) struct Solution {
     /// In skeleton space. An inactive bone keeps its last one.
     pub(crate) worlds: Vec<Affine2>,
-    /// The animated pose as constraints left it. It has slots only if there are sliders to edit them.
+    /// The animated pose as sliders left it. Empty if there are none.
     pub(crate) working: Pose,
-    freshness: Vec<Freshness>,
-    path_points: Vec<Vec2>,
-    path_lengths: Vec<f32>,
 }
 
-/// Which of a bone's two descriptions can be trusted.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Freshness {
-    Local,
-    Both,
-    World,
+/// The memory that a pass works in. Each thread keeps one for each width.
+struct Scratch<L: Lanes> {
+    bones: bones::Storage<L>,
+    path: PathScratch<L>,
+    /// The bones that any character computes in the present step, if their schedules differ.
+    due: Vec<(BoneId, LaneSet)>,
+    slider_cursors: Vec<u32>,
 }
 
-struct Solver<'a> {
-    rig: &'a Rig,
-    switches: &'a Switches,
-    plan: &'a Plan,
-    root: &'a Root,
-    /// One over the skeleton's scale, or 0.
-    unscale: Vec2,
-    animated: &'a Pose,
-    working: &'a mut Pose,
-    worlds: &'a mut [Affine2],
-    freshness: &'a mut [Freshness],
-    /// The index of the step that is running.
-    step: u32,
+/// One pass over one batch.
+struct Solver<'a, 'm, L: Lanes> {
+    program: &'m Program,
+    switches: &'m Switches,
+    members: &'a mut [Member<'m>],
+    /// The lanes that have a member. The others repeat the first, and are not kept.
+    all: LaneSet,
+    schedules: &'a [(&'m Schedule, LaneSet)],
+    /// The index of the constraint that is running.
+    step: usize,
+    bones: Bones<'a, L>,
+    /// The skeleton's own transform.
+    root: Affine<L>,
+    scale: Vector<L>,
+    /// One over the scale, or 0.
+    unscale: Vector<L>,
+    /// The directions of wind and gravity.
+    weather: Matrix<L>,
+    /// The lanes whose physics is not off, and those of them in which it moves.
+    has_physics: LaneSet,
+    simulates: LaneSet,
 }
 
 impl Default for Root {
@@ -81,216 +93,134 @@ impl Root {
 
 impl Solution {
     pub(crate) fn new(rig: &Rig) -> Self {
-        Self {
-            worlds: vec![Affine2::ZERO; rig.bones.len()],
-            working: Pose::default(),
-            freshness: vec![Freshness::Local; rig.bones.len()],
-            path_points: Vec::new(),
-            path_lengths: Vec::new(),
+        Self { worlds: vec![Affine2::ZERO; rig.bones.len()], working: Pose::default() }
+    }
+}
+
+impl<L: Lanes> Default for Scratch<L> {
+    fn default() -> Self {
+        let (bones, path) = Default::default();
+        Self { bones, path, due: Vec::new(), slider_cursors: Vec::new() }
+    }
+}
+
+/// Runs one posing pass for at least one and at most `L::WIDTH` characters of one rig.
+#[inline(always)]
+fn solve<L: Lanes>(members: &mut [Member<'_>], scratch: &mut Scratch<L>) {
+    let (rig, all) = (members[0].rig, LaneSet::first(members.len().min(L::WIDTH)));
+    let (mut schedules, mut unsorted) = (ArrayVec::<_, MOST_LANES>::new(), all);
+    while let Some(group) =
+        unsorted.take_group(|lane| &*members[lane].plan.schedule, |a, b| std::ptr::eq(*a, *b))
+    {
+        schedules.push(group);
+    }
+    let member = |lane: usize| members.get(lane).unwrap_or(&members[0]);
+    let placements = L::gather(|lane| (member(lane).root.position, member(lane).root.scale).into());
+    let weather = Matrix(L::gather(|lane| (member(lane).physics.wind, member(lane).physics.gravity).into()));
+    let [origin, scale] = Matrix::<L>(placements).axes();
+    let mut solver = Solver {
+        program: rig.program(),
+        switches: &rig.switches,
+        all,
+        schedules: &schedules,
+        step: 0,
+        bones: scratch.bones.load(members, all),
+        root: Affine { matrix: Matrix::diagonal(scale), origin },
+        scale,
+        unscale: Vector::new(L::from(1.0).ratio(scale.x), L::from(1.0).ratio(scale.y)),
+        weather,
+        has_physics: all.filter(|lane| members[lane].physics.mode != PhysicsMode::Off),
+        simulates: all.filter(|lane| members[lane].physics.mode == PhysicsMode::Simulate),
+        members,
+    };
+    for step in 0..=rig.constraints.len() {
+        solver.step = step;
+        let lanes = solver.compute_step(&mut scratch.due);
+        if lanes.any() {
+            solver.run_constraint(lanes, &mut scratch.path, &mut scratch.slider_cursors);
+        }
+    }
+    solver.bones.store();
+}
+
+impl<'m, L: Lanes> Solver<'_, 'm, L> {
+    /// Computes the bones that are due before the present constraint, and returns the lanes that run it.
+    #[inline(always)]
+    fn compute_step(&mut self, due: &mut Vec<(BoneId, LaneSet)>) -> LaneSet {
+        if let [(schedule, lanes)] = *self.schedules {
+            let (links, runs) = schedule.step(self.step);
+            self.compute_all(links);
+            return if runs { lanes } else { LaneSet::NONE };
+        }
+        let running = merge_steps(self.schedules, self.step, due);
+        for &(bone, lanes) in &*due {
+            self.compute_scheduled(bone, lanes);
+        }
+        running
+    }
+
+    #[inline(always)]
+    fn run_constraint(&mut self, lanes: LaneSet, path: &mut PathScratch<L>, slider_cursors: &mut Vec<u32>) {
+        match &self.program.constraints[self.step] {
+            Constraint::Aim(aim) => apart!(self.solve_aim(aim, lanes)),
+            Constraint::Chain(chain) => apart!(self.solve_chain(chain, lanes)),
+            Constraint::CopyWorld(copying) => apart!(self.copy_world(copying, lanes)),
+            Constraint::CopyLocal(copying) => apart!(self.copy_local(copying, lanes)),
+            Constraint::Mapped(mapped) => apart!(self.solve_mapped(mapped, lanes)),
+            Constraint::Path(course) => apart!(self.solve_path(course, lanes, path)),
+            Constraint::Physics(springs) => apart!(self.solve_physics(springs, lanes)),
+            Constraint::Slider(slider) => apart!(self.solve_slider(slider, lanes, slider_cursors)),
         }
     }
 
-    /// Runs one posing pass.
-    pub(crate) fn solve(
-        &mut self,
-        rig: &Rig,
-        plan: &Plan,
-        animated: &Pose,
-        root: &Root,
-        physics: &mut Physics,
-    ) {
-        self.working.copy_bones(animated);
-        if plan.has_sliders {
-            self.working.copy_slots(animated);
-        }
-        self.freshness.fill(Freshness::Local);
-        let mut solver = Solver {
-            rig,
-            switches: &rig.switches,
-            plan,
-            root,
-            unscale: root.scale.map(|scale| ratio(1.0, scale)),
-            animated,
-            working: &mut self.working,
-            worlds: &mut self.worlds,
-            freshness: &mut self.freshness,
-            step: 0,
+    /// The member in a lane, or the one that an empty lane repeats.
+    #[inline(always)]
+    fn member(&self, lane: usize) -> &Member<'m> {
+        self.members.get(lane).unwrap_or(&self.members[0])
+    }
+
+    /// The present constraint's settings, in the order of its [`Row`].
+    #[inline(always)]
+    fn settings(&self) -> [L; 7] {
+        let (front, back) = if self.bones.constraint_changes(self.step).has_any(Changes::MOVED) {
+            let row = |lane: usize| -> &Row { &self.member(lane).shown().numbers.constraints[self.step] };
+            (L::gather(|lane| row(lane).four(0)), L::gather(|lane| row(lane).four(4)))
+        } else {
+            let row = &self.program.setup.constraints[self.step];
+            (L::spread(row.four(0)), L::spread(row.four(4)))
         };
-        vectorized(
+        let ([a, b, c, d], [e, f, g, _]) = (L::unpack(front), L::unpack(back));
+        [a, b, c, d, e, f, g]
+    }
+}
+
+/// Lists the bones that any of some schedules computes in one step, parents first, each with its lanes.
+/// Returns the lanes whose constraint then runs.
+fn merge_steps(schedules: &[(&Schedule, LaneSet)], step: usize, due: &mut Vec<(BoneId, LaneSet)>) -> LaneSet {
+    let mut running = LaneSet::NONE;
+    due.clear();
+    for &(schedule, lanes) in schedules {
+        let (links, runs) = schedule.step(step);
+        due.extend(links.iter().map(|link| (link.bone, lanes)));
+        running |= if runs { lanes } else { LaneSet::NONE };
+    }
+    due.sort_unstable_by_key(|&(bone, _)| bone);
+    due.dedup_by(|later, earlier| {
+        let is_repeat = later.0 == earlier.0;
+        earlier.1 |= if is_repeat { later.1 } else { LaneSet::NONE };
+        is_repeat
+    });
+    running
+}
+
+/// Runs some work of the solver as a function of its own: see [`Lanes::apart`].
+macro_rules! apart {
+    ($work:expr) => {
+        L::apart(
             #[inline(always)]
-            || {
-                for Step { links, constraint } in &plan.schedule.steps {
-                    solver.compute_all(&plan.schedule.links[links.clone()]);
-                    if let Some(id) = *constraint {
-                        solver.run(id, physics, (&mut self.path_points, &mut self.path_lengths));
-                    }
-                    solver.step += 1;
-                }
-                collapse_runaways(solver.worlds);
-            },
-        );
-    }
-}
-
-/// Readies a bone for a scheduled computation, and says whether that is needed.
-#[inline(always)]
-fn prepare_bone(
-    propagation: Propagation,
-    freshness: &mut Freshness,
-    local: &mut Local,
-    animated: &Local,
-) -> bool {
-    match propagation {
-        Propagation::Eager => return true,
-        Propagation::Lazy if *freshness != Freshness::Local => return false,
-        Propagation::Lazy => {}
-        Propagation::Forgetful => *local = *animated,
-    }
-    *freshness = Freshness::Both;
-    true
-}
-
-/// Zeroes any bone that has blown up, so that all that is worked out from it is finite.
-#[inline(always)]
-fn collapse_runaways(worlds: &mut [Affine2]) {
-    let size = |world: &Affine2| lanes(world.matrix2).abs() + twice(world.translation).abs();
-    let is_sane = |size: Vec4| size.cmplt(Vec4::splat(1e18)).all();
-    if !is_sane(worlds.iter().map(size).sum()) {
-        worlds.iter_mut().filter(|world| !is_sane(size(world))).for_each(|world| *world = Affine2::ZERO);
-    }
-}
-
-impl Solver<'_> {
-    fn run(&mut self, id: ConstraintId, physics: &mut Physics, scratch: (&mut Vec<Vec2>, &mut Vec<f32>)) {
-        let settings = self.working.settings[id.index()];
-        match &self.rig.constraints[id.index()].kind {
-            ConstraintKind::Ik(ik) => self.solve_ik(ik, &settings),
-            ConstraintKind::Transform(transform) => self.solve_transform(transform, &settings),
-            ConstraintKind::Mapped(mapped) => self.solve_mapped(mapped, &settings),
-            ConstraintKind::Path(path) => self.solve_path(path, &settings, scratch),
-            ConstraintKind::Physics(data) => self.solve_physics(id, data, &settings, physics),
-            ConstraintKind::Slider(slider) => self.solve_slider(slider, &settings),
-        }
-    }
-
-    #[inline(always)]
-    fn compute_all(&mut self, links: &[Link]) {
-        match self.switches.propagation {
-            _ if !self.root.pins.is_empty() => links.iter().for_each(|&link| self.compute_pinned(link)),
-            Propagation::Eager => self.compute_each(links, Propagation::Eager),
-            Propagation::Forgetful => self.compute_each(links, Propagation::Forgetful),
-            Propagation::Lazy => self.compute_each(links, Propagation::Lazy),
-        }
-    }
-
-    #[inline(always)]
-    fn compute_each(&mut self, links: &[Link], propagation: Propagation) {
-        let mut links = links.iter().copied();
-        loop {
-            // The inner loop calls nothing, so that its slices stay in registers.
-            let count = self.worlds.len();
-            let (worlds, locals) = (&mut *self.worlds, &mut self.working.locals[..count]);
-            let (freshness, animated) = (&mut self.freshness[..count], &self.animated.locals[..count]);
-            let rests = &self.rig.derived.rests[..count];
-            let mut is_done = |link: Link| {
-                let at = link.bone.index();
-                !prepare_bone(propagation, &mut freshness[at], &mut locals[at], &animated[at])
-                    || inherit::compute_usual(link, &locals[at], &rests[at], worlds)
-            };
-            let Some(unusual) = links.find(|&link| !is_done(link)) else { return };
-            self.compute_unusual(unusual);
-        }
-    }
-
-    fn prepare(&mut self, bone: BoneId, propagation: Propagation) -> bool {
-        let at = bone.index();
-        prepare_bone(
-            propagation,
-            &mut self.freshness[at],
-            &mut self.working.locals[at],
-            &self.animated.locals[at],
+            || $work,
         )
-    }
-
-    #[inline(never)]
-    fn compute_pinned(&mut self, link: Link) {
-        if !self.prepare(link.bone, self.switches.propagation) {
-            return;
-        }
-        if let Some(&(_, point)) = self.root.pins.iter().find(|pin| pin.0 == link.bone) {
-            let parent = self.parent_world(link.bone);
-            self.working.locals[link.bone.index()].position =
-                invert(parent.matrix2) * (point - parent.translation);
-        }
-        self.compute(link);
-    }
-
-    /// The world transform of a bone's parent, or for a root the skeleton's.
-    #[inline]
-    fn parent_world(&self, bone: BoneId) -> Affine2 {
-        let parent = self.rig.derived.tree.parent(bone);
-        self.worlds.get(parent as usize).copied().unwrap_or_else(|| self.root.transform())
-    }
-
-    fn slots(&self) -> &[SlotPose] {
-        if self.plan.has_sliders { &self.working.slots } else { &self.animated.slots }
-    }
-
-    #[inline]
-    fn before_local_read(&mut self, bone: BoneId) {
-        if self.freshness[bone.index()] == Freshness::World {
-            self.freshness[bone.index()] = Freshness::Both;
-            self.recover(bone);
-        }
-    }
-
-    #[inline]
-    fn before_local_edit(&mut self, bone: BoneId) {
-        self.before_local_read(bone);
-        if self.switches.propagation == Propagation::Lazy {
-            self.detach_children(bone);
-            self.freshness[bone.index()] = Freshness::Local;
-        }
-    }
-
-    fn after_local_edit(&mut self, bone: BoneId) {
-        if self.switches.propagation != Propagation::Lazy {
-            self.compute(Link::new(self.rig, bone));
-        }
-    }
-
-    #[inline]
-    fn before_world_edit(&mut self, bone: BoneId) {
-        if self.switches.propagation == Propagation::Lazy {
-            self.detach_children(bone);
-        }
-    }
-
-    #[inline]
-    fn after_world_edit(&mut self, bone: BoneId) {
-        if self.switches.propagation != Propagation::Eager {
-            self.freshness[bone.index()] = Freshness::World;
-        } else if self.plan.schedule.last_local_use[bone.index()] > self.step {
-            self.recover(bone);
-        }
-    }
-
-    /// Leaves the descendants of a bone that is about to move described by their local values.
-    fn detach_children(&mut self, bone: BoneId) {
-        let rig = self.rig;
-        rig.derived.tree.walk_below(bone, |child| {
-            let was_current = self.freshness[child.index()] != Freshness::Local;
-            if was_current {
-                self.before_local_read(child);
-                self.freshness[child.index()] = Freshness::Local;
-            }
-            was_current
-        });
-    }
+    };
 }
 
-/// 1 for a matrix that keeps the sense of turning, else -1.
-#[inline]
-fn handedness(matrix: Mat2) -> f32 {
-    if matrix.determinant() > 0.0 { 1.0 } else { -1.0 }
-}
+use apart;

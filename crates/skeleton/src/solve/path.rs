@@ -1,174 +1,210 @@
 //! Path constraints: bones laid along a path attachment.
 
-use glam::{Affine2, Vec2};
+use glam::Vec4;
 
-use super::bezier::{Sample, Walker};
-use super::{Solver, handedness};
-use crate::dispatch::vectorized;
-use crate::math::{angles, direction, fold, lerp, ratio, rotation_to, unit, whole_turn};
-use crate::pose::Settings;
-use crate::rig::{AttachmentKind, BoneId, PathConstraint, PositionMode, RotateMode, SpacingMode};
-use crate::skin::Skinning;
-
-/// A bone shorter than this has no length.
-const SHORTEST: f32 = 1e-5;
+use super::Solver;
+use super::bezier::{PathScratch, Sample, Walker};
+use super::transform::{ExtraTurn, turn_between};
+use crate::lanes::{Affine, LaneSet, Lanes, Matrix, Vector, unit};
+use crate::rig::{
+    AttachmentKind, Course, Four, Gap, Layout, PathBone, PathPosition, PathShape, RotateMode, SpacingMode,
+    Vertices,
+};
 
 /// What is the same for every bone of one constraint in one pass.
-struct Course<'a> {
-    data: &'a PathConstraint,
-    rotate_mix: f32,
-    translate_mix: Vec2,
-    rotation_offset: f32,
-    /// The same as a unit vector.
-    offset_direction: Vec2,
-    spacing: f32,
-    /// What a gap in percent or proportional spacing is multiplied by.
-    gap_unit: f32,
+struct Laying<'a, L: Lanes> {
+    course: &'a Course,
+    /// The lanes that turn their bones.
+    turning: LaneSet,
+    rotate_mix: L,
+    translate_mix: Vector<L>,
+    extra_turn: ExtraTurn<L>,
 }
 
-/// A bone's length in the setup pose, and in the world before the constraint.
-#[derive(Clone, Copy)]
-struct Size {
-    setup: f32,
-    world: f32,
-}
-
-impl Solver<'_> {
-    pub(super) fn solve_path(
-        &mut self,
-        data: &PathConstraint,
-        settings: &Settings,
-        (points, lengths): (&mut Vec<Vec2>, &mut Vec<f32>),
-    ) {
-        let mixes = &settings.numbers[Settings::PATH_MIXES..][..3];
-        let is_idle = |&mix: &f32| mix == 0.0 || mix < 0.0 && self.switches.path_needs_positive_mix;
-        let (rig, slot) = (self.rig, &self.slots()[data.slot.index()]);
-        let Some(AttachmentKind::Path(shape)) = slot.attachment.map(|id| &rig.attachments[id.index()].kind)
-        else {
-            return;
+impl<'m, L: Lanes> Solver<'_, 'm, L> {
+    #[inline(always)]
+    pub(super) fn solve_path(&mut self, course: &Course, lanes: LaneSet, path: &mut PathScratch<L>) {
+        let [rotate_mix, x_mix, y_mix, position, spacing, ..] = self.settings();
+        let (least, most) = (rotate_mix.min(x_mix).min(y_mix), rotate_mix.max(x_mix).max(y_mix));
+        let mut unlaid = lanes.with(most.above(0.0) | least.below(course.least_idle_mix));
+        let is_same = |a: &Option<&PathShape>, b: &Option<&PathShape>| {
+            a.map(std::ptr::from_ref) == b.map(std::ptr::from_ref)
         };
-        if mixes.iter().all(is_idle) {
-            return;
-        }
-        let slot_world = self.worlds[rig.slots[data.slot.index()].bone.index()];
-        Skinning { deform: &slot.deform, slot_world: &slot_world, worlds: self.worlds }
-            .place(&shape.vertices, points);
-        let Some(mut walker) = Walker::new(shape, self.switches, points, lengths) else { return };
-
-        let spacing = settings.numbers[Settings::PATH_SPACING];
-        let rotation_offset = data.rotation_offset * handedness(slot_world.matrix2);
-        let course = Course {
-            data,
-            rotate_mix: mixes[0],
-            translate_mix: Vec2::new(mixes[1], mixes[2]),
-            rotation_offset,
-            offset_direction: direction(rotation_offset),
-            spacing,
-            gap_unit: self.gap_unit(data, spacing, walker.length()),
-        };
-        let position_unit = match data.position_mode {
-            PositionMode::Percent => walker.length(),
-            PositionMode::Fixed if shape.constant_speed && self.switches.path_position_follows_length => {
-                ratio(walker.length(), walker.stored_length())
+        while let Some((shape, lanes)) = unlaid.take_group(|lane| self.shown_path(course, lane), is_same) {
+            let Some(shape) = shape else { continue };
+            self.place_path(course, &shape.vertices, lanes, path);
+            let Some(mut walker) = Walker::new(shape, course, path, lanes) else { continue };
+            let position_unit = match course.position {
+                PathPosition::Fraction => walker.length(),
+                PathPosition::SetupUnits if shape.constant_speed => {
+                    walker.length().ratio(walker.stored_length().into())
+                }
+                PathPosition::Units | PathPosition::SetupUnits => 1.0.into(),
+            };
+            let laying = Laying {
+                course,
+                turning: lanes.with(rotate_mix.above(0.0)),
+                rotate_mix,
+                translate_mix: Vector::new(x_mix, y_mix),
+                extra_turn: ExtraTurn::new(
+                    course.rotation_offset.into(),
+                    course.turn,
+                    self.bones.world(course.slot_bone).matrix,
+                ),
+            };
+            let gap_unit = self.gap_unit(course, spacing, walker.length());
+            let mut anchor = walker.walk(position.widen() * position_unit.widen());
+            for (index, bone) in course.bones.iter().enumerate() {
+                let world = self.begin_world_edit(bone.bone, lanes);
+                let size = world.matrix.x_axis().length() * bone.length;
+                let gap = gap(bone, size, spacing) * gap_unit;
+                let needs_next = course.rotate_mode != RotateMode::Tangent || index + 1 < course.bones.len();
+                let mut next = if needs_next { walker.walk(gap.widen()) } else { anchor };
+                self.end_world_edit(bone.bone, lanes, laying.place(world, size, anchor, &mut next, gap));
+                anchor = next;
             }
-            PositionMode::Fixed => 1.0,
-        };
-        let position = f64::from(settings.numbers[Settings::PATH_POSITION]) * f64::from(position_unit);
-        vectorized(
-            #[inline(always)]
-            || self.lay_bones(&course, &mut walker, position),
-        );
-    }
-
-    #[inline(always)]
-    fn lay_bones(&mut self, course: &Course<'_>, walker: &mut Walker<'_>, mut distance: f64) {
-        let bones = &course.data.bones;
-        let mut anchor = walker.sample(distance);
-        for (index, &bone) in bones.iter().enumerate() {
-            let size = self.size(bone);
-            let gap = self.gap(course, size);
-            distance += f64::from(gap);
-            let needs_next = course.data.rotate_mode != RotateMode::Tangent || index + 1 < bones.len();
-            let next = if needs_next { walker.sample(distance) } else { anchor };
-            self.before_world_edit(bone);
-            anchor = course.place(&mut self.worlds[bone.index()], size, anchor, next, gap);
-            self.after_world_edit(bone);
         }
     }
 
-    #[inline(always)]
-    fn size(&self, bone: BoneId) -> Size {
-        let setup = self.rig.bones[bone.index()].length;
-        let world = if setup < SHORTEST { 0.0 } else { setup * self.worlds[bone.index()].x_axis.length() };
-        Size { setup, world }
+    fn shown_path(&self, course: &Course, lane: usize) -> Option<&'m PathShape> {
+        let member = &self.members[lane];
+        match &member.rig.attachments[member.shown().slots[course.slot.index()].attachment?.index()].kind {
+            AttachmentKind::Path(shape) => Some(shape),
+            _ => None,
+        }
     }
 
-    fn gap_unit(&self, data: &PathConstraint, spacing: f32, path_length: f32) -> f32 {
-        match data.spacing_mode {
-            SpacingMode::Length | SpacingMode::Fixed => 1.0,
+    /// Puts a path's vertices in `path`, in skeleton space and padded to whole fours.
+    #[inline(always)]
+    fn place_path(
+        &mut self,
+        course: &Course,
+        vertices: &Vertices,
+        lanes: LaneSet,
+        path: &mut PathScratch<L>,
+    ) {
+        let deformed = lanes.filter(|lane| self.deform(course, lane).len() == vertices.deform_len());
+        path.xs.clear();
+        path.ys.clear();
+        match vertices.layout() {
+            Layout::Rigid(fours) => {
+                let world = self.bones.world(course.slot_bone);
+                for (index, &four) in fours.iter().enumerate() {
+                    path.push(pull(world, self.deformed(course, deformed, index, four), Vec4::ONE));
+                }
+            }
+            Layout::Weighted { terms, .. } => {
+                let mut sum = Vector::new(0.0, 0.0);
+                for (index, term) in terms.iter().enumerate() {
+                    let points = self.deformed(course, deformed, index, term.positions);
+                    sum = sum + pull(self.bones.world(term.bone), points, term.weights);
+                    if term.is_last {
+                        path.push(std::mem::replace(&mut sum, Vector::new(0.0, 0.0)));
+                    }
+                }
+            }
+        }
+    }
+
+    fn deform(&self, course: &Course, lane: usize) -> &[Vec4] {
+        &self.members[lane].shown().slots[course.slot.index()].deform
+    }
+
+    /// Four points, moved in some `lanes` by the offsets that the path's slot holds for them.
+    #[inline(always)]
+    fn deformed(&self, course: &Course, lanes: LaneSet, index: usize, points: Four) -> Vector<L::Four> {
+        let points = Vector::new(L::spread(points.x), L::spread(points.y));
+        if lanes.is_empty() {
+            return points;
+        }
+        // Adding -0 changes nothing, not even the sign of a zero.
+        let offset = |lane: usize, at: usize| {
+            if lanes.has(lane) { self.deform(course, lane)[at] } else { Vec4::splat(-0.0) }
+        };
+        points
+            + Vector::new(
+                L::gather(|lane| offset(lane, 2 * index)),
+                L::gather(|lane| offset(lane, 2 * index + 1)),
+            )
+    }
+
+    /// What a gap in percent or proportional spacing is multiplied by.
+    #[inline(always)]
+    fn gap_unit(&mut self, course: &Course, spacing: L, path_length: L) -> L {
+        match course.spacing_mode {
+            SpacingMode::Length | SpacingMode::Fixed => 1.0.into(),
             SpacingMode::Percent => path_length,
             SpacingMode::Proportional => {
                 let gaps =
-                    data.bones.len().saturating_sub(usize::from(data.rotate_mode == RotateMode::Tangent));
-                let total: f32 = data.bones[..gaps].iter().map(|&bone| self.size(bone).world).sum();
-                if total > 0.0 { spacing * path_length / total } else { path_length / (gaps + 1) as f32 }
+                    course.bones.len().saturating_sub(usize::from(course.rotate_mode == RotateMode::Tangent));
+                let mut total = L::from(0.0);
+                for bone in &course.bones[..gaps] {
+                    total = total + self.bones.world(bone.bone).matrix.x_axis().length() * bone.length;
+                }
+                L::select(total.above(0.0), spacing * path_length / total, path_length / (gaps + 1) as f32)
             }
         }
-    }
-
-    /// The distance along the path from a bone's place to the next one's.
-    #[inline(always)]
-    fn gap(&self, course: &Course<'_>, size: Size) -> f32 {
-        let (mode, spacing) = (course.data.spacing_mode, course.spacing);
-        let scales = course.data.rotate_mode == RotateMode::ChainScale;
-        let fixed_is_even = self.switches.path_fixed_spacing_is_even;
-        let is_even = mode == SpacingMode::Percent || mode == SpacingMode::Fixed && fixed_is_even;
-        let gap = match mode {
-            _ if is_even && !scales => spacing,
-            _ if size.setup < SHORTEST && self.switches.path_skips_empty_bones => 0.0,
-            _ if size.setup < SHORTEST || is_even && !fixed_is_even => spacing,
-            SpacingMode::Proportional => size.world,
-            SpacingMode::Length if self.switches.path_gaps_are_never_negative => {
-                (size.setup + spacing).max(0.0) * size.world / size.setup
-            }
-            SpacingMode::Length => (size.setup + spacing) * size.world / size.setup,
-            SpacingMode::Fixed | SpacingMode::Percent => spacing * size.world / size.setup,
-        };
-        gap * course.gap_unit
     }
 }
 
-impl Course<'_> {
-    /// Puts a bone at `anchor`, facing `next`, and returns the next bone's anchor.
+impl<L: Lanes> PathScratch<L> {
     #[inline(always)]
-    fn place(&self, world: &mut Affine2, size: Size, anchor: Sample, mut next: Sample, gap: f32) -> Sample {
-        let mode = self.data.rotate_mode;
-        let span = next.point - anchor.point;
-        world.translation += (anchor.point - world.translation) * self.translate_mix;
-        if mode == RotateMode::ChainScale && size.world != 0.0 {
-            world.matrix2.x_axis *= lerp(1.0, span.length() / size.world, self.rotate_mix);
+    fn push(&mut self, points: Vector<L::Four>) {
+        self.xs.extend_from_slice(&L::unpack(points.x));
+        self.ys.extend_from_slice(&L::unpack(points.y));
+    }
+}
+
+/// Four points moved by `world`, of whose origin each gets its share in `weights`.
+#[inline(always)]
+fn pull<L: Lanes>(world: Affine<L>, Vector { x, y }: Vector<L::Four>, weights: Vec4) -> Vector<L::Four> {
+    let ([a, b, c, d], origin, weights) = (L::unpack(world.matrix.0), world.origin, L::spread(weights));
+    Vector::new(
+        x * L::pack([a; 4]) + y * L::pack([c; 4]) + weights * L::pack([origin.x; 4]),
+        x * L::pack([b; 4]) + y * L::pack([d; 4]) + weights * L::pack([origin.y; 4]),
+    )
+}
+
+/// `size` is the bone's length in the world.
+#[inline(always)]
+fn gap<L: Lanes>(bone: &PathBone, size: L, spacing: L) -> L {
+    match bone.gap {
+        Gap::Nothing => 0.0.into(),
+        Gap::Spacing => spacing,
+        Gap::WorldLength => size,
+        Gap::Scaled { extra, least } => (spacing + extra).max(least) * size / bone.length,
+    }
+}
+
+impl<L: Lanes> Laying<'_, L> {
+    /// Puts a bone of length `size` at `anchor`, facing `next`, which becomes the next bone's anchor.
+    #[inline(always)]
+    fn place(&self, world: Affine<L>, size: L, anchor: Sample<L>, next: &mut Sample<L>, gap: L) -> Affine<L> {
+        let (mode, span, mut matrix) = (self.course.rotate_mode, next.point - anchor.point, world.matrix);
+        let origin = world.origin + (anchor.point - world.origin).scaled(self.translate_mix);
+        if mode == RotateMode::ChainScale {
+            let factor = L::from(1.0).lerp(span.length() / size, self.rotate_mix);
+            matrix = matrix.stretched(Vector::new(L::select(size.equals(0.0), 1.0, factor), 1.0));
         }
-        if self.rotate_mix <= 0.0 {
-            return next;
+        if self.turning.is_empty() {
+            return Affine { matrix, origin };
         }
-        let heading = match mode {
-            RotateMode::Tangent => anchor.tangent,
-            _ if gap == 0.0 => next.tangent,
-            _ => span,
+        let turns = self.rotate_mix.above(0.0);
+        let heading = if mode == RotateMode::Tangent {
+            anchor.tangent
+        } else {
+            Vector::select(gap.equals(0.0), next.tangent, span)
         };
-        if mode == RotateMode::Chain && self.data.rotation_offset == 0.0 {
+        if mode == RotateMode::Chain && self.course.rotation_offset == 0.0 {
             // Rigid bones stay joined: the next one starts at this one's tip.
-            let tip = anchor.point + unit(heading) * (size.setup * world.x_axis.length());
-            next.point = next.point.lerp(tip, self.rotate_mix);
+            let tip = anchor.point + unit(heading) * size;
+            let joined = Vector::new(
+                next.point.x.lerp(tip.x, self.rotate_mix),
+                next.point.y.lerp(tip.y, self.rotate_mix),
+            );
+            next.point = Vector::select(turns, joined, next.point);
         }
-        let turn = match whole_turn(world.x_axis, heading).filter(|_| self.rotate_mix == 1.0) {
-            Some(turn) => turn.rotate(self.offset_direction),
-            None => {
-                let [wanted, own, ..] = angles([heading, world.x_axis, heading, world.x_axis]).to_array();
-                direction(self.rotate_mix * fold(wanted - own + self.rotation_offset))
-            }
-        };
-        world.matrix2 = rotation_to(turn) * world.matrix2;
-        next
+        let turn = turn_between(matrix.x_axis(), heading, self.extra_turn, self.rotate_mix, self.turning);
+        Affine { matrix: Matrix::select(turns, matrix.turned(turn), matrix), origin }
     }
 }

@@ -1,305 +1,306 @@
 //! Physics constraints: a bone lags behind its own motion, on up to four damped springs.
-//!
-//! Clocks have 64 bits and steps are counted by subtraction, because with frames as long as the
-//! step, rounding alone decides whether a frame gets none, one or two.
 
-use glam::{Affine2, Mat2, Vec2, Vec4, Vec4Swizzles};
+use glam::Vec4;
 
 use super::Solver;
-use crate::math::{angles, direction, rotation, rotation_to, unit_axes, wrap_high};
-use crate::pose::{Plan, Settings};
-use crate::rig::{self, ConstraintId, ConstraintKind, FromIndex, Rig, ScaleY};
+use crate::lanes::{LaneSet, Lanes, MOST_LANES, Matrix, Vector, angles, direction, wrap_high};
+use crate::pose::Body;
+use crate::rig::{ScaleY, Springs};
 
-/// What physics constraints do when a skeleton is posed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum PhysicsMode {
-    /// The springs move with time.
-    #[default]
-    Simulate,
-    /// The springs stand still, and keep displacing their bones.
-    Frozen,
-    /// The constraints are skipped.
-    Off,
-}
+const DEGREES_PER_RADIAN: f32 = 180.0 / std::f32::consts::PI;
+/// Settings that make a spring unstable would spoil it for good, so past this it starts again.
+const WILDEST: f32 = 1e15;
 
-/// The physics state of one instance.
-#[derive(Clone, Debug)]
-pub(crate) struct Physics {
-    pub(crate) mode: PhysicsMode,
-    pub(crate) clock: f64,
-    /// Whether each constraint is reset when it next runs.
-    pub(crate) resets: bool,
-    pub(crate) wind: Vec2,
-    pub(crate) gravity: Vec2,
-    bodies: Box<[Body]>,
-}
-
-/// One constraint's state. Each vector holds the four springs: x, y, angle in radians, stretch.
-#[derive(Clone, Copy, Debug, Default)]
-struct Body {
-    displacement: Vec4,
-    velocity: Vec4,
+#[derive(Clone, Copy)]
+struct Spring<L> {
+    displacement: L,
+    velocity: L,
     /// How much the latest run of steps changed the displacement.
-    last_change: Vec4,
-    /// The origin in the last pass, before and after the springs shifted it.
-    undisturbed_origin: Vec2,
-    origin: Vec2,
-    /// From the origin to the tip, as last output.
-    tip: Vec2,
-    is_primed: bool,
-    /// Seconds that no step has covered yet.
-    unspent: f64,
-    last_update: f64,
+    last_change: L,
 }
 
 /// One constraint's circumstances in one pass.
-struct Pass<'a> {
-    data: &'a rig::Physics,
-    inertia: f32,
-    strength: f32,
-    damping: f32,
-    mass: f32,
-    mix: f32,
-    /// Wind and gravity together; gravity pulls along -y.
-    force: Vec2,
-    length: f32,
-    reference_scale: f32,
-    skeleton_scale: Vec2,
-    is_smoothed: bool,
+struct Pass<'a, L: Lanes> {
+    springs: &'a Springs,
+    lanes: LaneSet,
+    /// 0 for springs that stand still, as is the number of steps.
+    inertia: L,
+    steps: L,
+    strength: L,
+    /// What a force adds to the velocity in one step, and what share of that is left after it.
+    step_per_mass: L,
+    decay: L,
+    mix: L,
+    /// Wind and gravity together.
+    force: Vector<L>,
+    /// The farthest that a bone can be felt to have moved.
+    limit: Vector<L>,
+    /// The share of its last change by which a shown displacement trails the simulated one, which is up to
+    /// a step ahead: before this pass, and after it.
+    earlier_lag: L,
+    lag: L,
 }
 
-/// Springs have long come to rest after this many steps, so a longer pause is cut short.
-const MOST_STEPS: f64 = 16_384.0;
-/// No editor exports a faster simulation, so a file cannot ask for endless work.
-const MOST_STEPS_PER_SECOND: f64 = 1000.0;
+impl<L: Lanes> Solver<'_, '_, L> {
+    #[inline(always)]
+    pub(super) fn solve_physics(&mut self, springs: &Springs, lanes: LaneSet) {
+        let Some(pass) = self.begin_physics(springs, lanes) else { return };
+        let (data, mut world) = (&springs.data, self.begin_world_edit(springs.data.bone, pass.lanes));
+        let [undisturbed, last_origin] = Matrix(self.gather_bodies(springs, |body| body.origins)).axes();
+        let origin = world.origin;
+        let mut size = L::from(0.0);
 
-impl Physics {
-    pub(crate) fn new(rig: &Rig) -> Self {
-        let bodies = vec![Body::default(); rig.derived.physics_count].into();
-        Self {
-            mode: PhysicsMode::Simulate,
-            clock: 0.0,
-            resets: false,
-            wind: Vec2::X,
-            gravity: Vec2::Y,
-            bodies,
+        let impulse = pass.capped((undisturbed - origin) * pass.inertia);
+        let force = pass.force.scaled(self.scale) * springs.reference_scale.into();
+        if data.translate.x > 0.0 {
+            world.origin.x = origin.x + self.sway(&pass, 0, impulse.x, force.x, &mut size) * data.translate.x;
         }
-    }
-
-    /// Resets one constraint, or all, if active.
-    pub(crate) fn reset(&mut self, rig: &Rig, plan: &Plan, only: Option<ConstraintId>) {
-        let indices = only.map_or(0..rig.constraints.len(), |id| id.index()..id.index() + 1);
-        for index in indices.filter(|&index| plan.has_constraint(ConstraintId::new(index))) {
-            if matches!(rig.constraints[index].kind, ConstraintKind::Physics(_)) {
-                self.bodies[rig.derived.physics_index[index] as usize].reset(self.clock);
+        if data.translate.y > 0.0 {
+            world.origin.y = origin.y + self.sway(&pass, 1, impulse.y, force.y, &mut size) * data.translate.y;
+        }
+        let undisturbed_matrix = world.matrix;
+        if pass.turns() || pass.stretches() {
+            let (mut angle, mut stretch) =
+                (self.spring(&pass, 2, pass.turns()), self.spring(&pass, 3, pass.stretches()));
+            let tip = Matrix(self.gather_bodies(springs, |body| body.tip)).x_axis();
+            pass.swing(
+                [&mut angle, &mut stretch],
+                world.matrix.x_axis(),
+                pass.capped(last_origin - world.origin),
+                tip,
+            );
+            world.matrix = pass.bend(world.matrix, angle, stretch);
+            size = size + angle.size() + stretch.size();
+            if pass.turns() {
+                self.keep_spring(&pass, 2, angle);
+            }
+            if pass.stretches() {
+                self.keep_spring(&pass, 3, stretch);
             }
         }
-    }
 
-    /// Makes the springs feel that the skeleton moved, at each point by `motion(point)`.
-    pub(crate) fn shift(&mut self, motion: impl Fn(Vec2) -> Vec2) {
-        for body in &mut self.bodies {
-            let moved = motion(body.origin);
-            body.undisturbed_origin -= moved;
-            body.origin -= moved;
+        let unstable = (pass.lanes & self.simulates).with(!size.below(WILDEST));
+        if unstable.any() {
+            world.matrix = Matrix::select(unstable.mask(), undisturbed_matrix, world.matrix);
+            world.origin = Vector::select(unstable.mask(), origin, world.origin);
+            for lane in unstable.iter() {
+                let physics = &mut *self.members[lane].physics;
+                physics.bodies[springs.body].reset(physics.clock);
+            }
         }
-    }
-
-    pub(crate) fn turn(&mut self, center: Vec2, degrees: f32) {
-        let turn = rotation(degrees);
-        self.shift(|point| turn * (point - center) - (point - center));
-    }
-}
-
-impl Solver<'_> {
-    pub(super) fn solve_physics(
-        &mut self,
-        id: ConstraintId,
-        data: &rig::Physics,
-        settings: &Settings,
-        physics: &mut Physics,
-    ) {
-        let [inertia, strength, damping, mass, wind, gravity, mix] = settings.numbers;
-        if mix == 0.0 || physics.mode == PhysicsMode::Off {
-            return;
+        self.scatter_bodies(&pass, Matrix::from_axes(origin, world.origin).0, |body| &mut body.origins);
+        if pass.turns() || pass.stretches() {
+            self.scatter_bodies(&pass, (world.matrix.x_axis() * springs.length.into()).twice(), |body| {
+                &mut body.tip
+            });
         }
-        let pass = Pass {
-            data,
-            inertia,
-            strength,
-            damping,
-            mass,
-            mix,
-            force: physics.wind * wind + physics.gravity * gravity,
-            length: self.rig.bones[data.bone.index()].length,
-            reference_scale: self.rig.reference_scale,
-            skeleton_scale: self.root.scale,
-            is_smoothed: self.switches.physics_is_smoothed,
-        };
-        self.before_world_edit(data.bone);
-        let body = &mut physics.bodies[self.rig.derived.physics_index[id.index()] as usize];
-        let world = &mut self.worlds[data.bone.index()];
-        if physics.mode == PhysicsMode::Frozen {
-            world.translation += pass.origin_shift(body);
-            pass.bend(body, &mut world.matrix2);
-        } else {
-            if physics.resets {
+        self.end_world_edit(data.bone, pass.lanes, world);
+    }
+
+    /// Moves the clocks on. `None` if the constraint is off in all of `lanes`.
+    #[inline(always)]
+    fn begin_physics<'a>(&mut self, springs: &'a Springs, lanes: LaneSet) -> Option<Pass<'a, L>> {
+        let [inertia, strength, damping, mass, wind, gravity, mix] = self.settings();
+        let lanes = (lanes & self.has_physics).with(mix.differs(0.0));
+        if lanes.is_empty() {
+            return None;
+        }
+        let (step, mut moving) = (springs.data.step, LaneSet::NONE);
+        let lag_of =
+            |body: &Body| if springs.is_smoothed { (1.0 - body.unspent / step).max(0.0) as f32 } else { 0.0 };
+        let mut clocks = [Vec4::ZERO; MOST_LANES];
+        for lane in lanes.iter() {
+            let physics = &mut *self.members[lane].physics;
+            let (body, simulates) = (&mut physics.bodies[springs.body], self.simulates.has(lane));
+            if simulates && physics.resets {
                 body.reset(physics.clock);
             }
-            pass.simulate(body, world, physics.clock);
-            pass.bend(body, &mut world.matrix2);
-            body.tip = world.x_axis * pass.length;
+            let earlier_lag = lag_of(body);
+            let passed = if simulates { body.catch_up(physics.clock, step) } else { None };
+            moving |= if passed.is_some() { LaneSet::only(lane) } else { LaneSet::NONE };
+            let (elapsed, steps) = passed.unwrap_or_default();
+            clocks[lane % MOST_LANES] = Vec4::new(elapsed, steps, earlier_lag, lag_of(body));
         }
-        self.after_world_edit(data.bone);
-    }
-}
+        let [elapsed, steps, earlier_lag, lag] = L::unpack(L::gather(|lane| clocks[lane]));
 
-impl Body {
-    fn reset(&mut self, now: f64) {
-        *self = Self { last_update: now, tip: self.tip, ..Self::default() };
-    }
-
-    /// Takes whole steps out of the unspent time.
-    fn spend(&mut self, step: f64) -> u32 {
-        let most = (self.unspent * MOST_STEPS_PER_SECOND + 2.0).min(MOST_STEPS) as u32;
-        let mut steps = 0;
-        while self.unspent >= step {
-            if steps == most {
-                self.unspent = 0.0;
-                break;
-            }
-            self.unspent -= step;
-            steps += 1;
-        }
-        steps
-    }
-}
-
-impl Pass<'_> {
-    fn turns(&self) -> bool {
-        self.data.rotate > 0.0 || self.data.shear_x > 0.0
+        let ([setup_damping, setup_decay], frames) = (springs.setup_damping, (60.0 * step) as f32);
+        let decay = match () {
+            () if frames == 1.0 => damping,
+            () if lanes.with(damping.differs(setup_damping)).is_empty() => setup_decay.into(),
+            () => L::from_fn(|lane| damping.lane(lane).powf(frames)),
+        };
+        let [wind_direction, gravity_direction] = self.weather.axes();
+        let force = wind_direction * wind + gravity_direction * gravity;
+        Some(Pass {
+            springs,
+            lanes,
+            inertia: L::select(moving.mask(), inertia, 0.0),
+            steps,
+            strength,
+            step_per_mass: L::from(step as f32) / mass,
+            decay,
+            mix,
+            // Gravity pulls along -y.
+            force: Vector::new(force.x, -force.y),
+            limit: self.scale.abs() * (elapsed * springs.data.limit),
+            earlier_lag,
+            lag,
+        })
     }
 
-    fn stretches(&self) -> bool {
-        self.data.scale_x > 0.0
-    }
-
-    /// How far the shown displacement trails the simulated one, which is up to a step ahead.
-    #[inline]
-    fn lag(&self, body: &Body) -> Vec4 {
-        if !self.is_smoothed {
-            return Vec4::ZERO;
-        }
-        body.last_change * (1.0 - body.unspent / self.data.step).max(0.0) as f32
-    }
-
-    #[inline]
-    fn origin_shift(&self, body: &Body) -> Vec2 {
-        (body.displacement - self.lag(body)).xy() * self.mix * self.data.translate.max(Vec2::ZERO)
-    }
-
-    fn simulate(&self, body: &mut Body, world: &mut Affine2, now: f64) {
-        let elapsed = (now - body.last_update).max(0.0);
-        let earlier_lag = self.lag(body);
-        body.unspent += elapsed;
-        body.last_update = now;
-        let origin = world.translation;
-        if std::mem::replace(&mut body.is_primed, true) {
-            let steps = body.spend(self.data.step);
-            let limit = self.skeleton_scale.abs() * (self.data.limit * elapsed as f32);
-            let cap = |motion: Vec2| motion.min(limit).max(-limit);
-            if self.data.translate.max_element() > 0.0 {
-                self.move_origin(body, cap((body.undisturbed_origin - origin) * self.inertia), steps);
-                world.translation += self.origin_shift(body);
-            }
-            if self.turns() || self.stretches() {
-                self.swing(body, world.x_axis, cap(body.origin - world.translation), earlier_lag, steps);
-            }
-            // Settings that make a spring unstable would otherwise spoil it for good.
-            if !(body.displacement.abs() + body.velocity.abs()).cmplt(Vec4::splat(1e15)).all() {
-                body.reset(now);
-                world.translation = origin;
-            }
-        }
-        body.undisturbed_origin = origin;
-        body.origin = world.translation;
-    }
-
-    /// Takes `steps` steps of the springs whose lane in `on` is 1, under `force(step, displacement)`.
+    /// Moves the spring of one axis of the origin, and returns how far it shifts that. Adds its size to `size`.
     #[inline(always)]
-    fn integrate(&self, body: &mut Body, on: Vec4, steps: u32, force: impl Fn(u32, Vec4) -> Vec4) {
-        if steps == 0 {
-            return;
+    fn sway(&mut self, pass: &Pass<'_, L>, axis: usize, impulse: L, force: L, size: &mut L) -> L {
+        let mut spring = self.spring(pass, axis, true);
+        spring.displacement = spring.displacement + impulse;
+        let (start, mut taken) = (spring.displacement, 0.0);
+        while pass.lanes.with(pass.steps.above(taken)).any() {
+            pass.step(&mut spring, start, force, taken);
+            taken += 1.0;
         }
-        let step = self.data.step as f32;
-        let frames = 60.0 * self.data.step;
-        let damping = if frames == 1.0 { self.damping } else { self.damping.powf(frames as f32) };
-        let (mut displacement, mut velocity) = (body.displacement, body.velocity);
-        for index in 0..steps {
-            velocity += (force(index, displacement) - displacement * self.strength) * (step / self.mass);
-            displacement += velocity * step;
-            velocity *= damping;
-        }
-        let on = on.cmpgt(Vec4::ZERO);
-        body.last_change = Vec4::select(on, displacement - body.displacement, body.last_change);
-        body.displacement = Vec4::select(on, displacement, body.displacement);
-        body.velocity = Vec4::select(on, velocity, body.velocity);
+        *size = *size + spring.size();
+        self.keep_spring(pass, axis, spring);
+        spring.shown(pass.lag) * pass.mix
     }
 
-    fn move_origin(&self, body: &mut Body, impulse: Vec2, steps: u32) {
-        let on = self.data.translate.extend(0.0).extend(0.0);
-        body.displacement += Vec4::select(on.cmpgt(Vec4::ZERO), impulse.extend(0.0).extend(0.0), Vec4::ZERO);
-        let force = self.force * self.skeleton_scale * self.reference_scale;
-        self.integrate(body, on, steps, |_, _| Vec4::new(force.x, -force.y, 0.0, 0.0));
+    /// One that is not `on` is at rest.
+    #[inline(always)]
+    fn spring(&self, pass: &Pass<'_, L>, index: usize, on: bool) -> Spring<L> {
+        let four = if on { self.gather_bodies(pass.springs, |body| body.springs[index]) } else { 0.0.into() };
+        let [displacement, velocity, last_change, _] = L::unpack(four);
+        Spring { displacement, velocity, last_change }
+    }
+
+    #[inline(always)]
+    fn keep_spring(&mut self, pass: &Pass<'_, L>, index: usize, spring: Spring<L>) {
+        let four = L::pack([spring.displacement, spring.velocity, spring.last_change, spring.last_change]);
+        self.scatter_bodies(pass, four, |body| &mut body.springs[index]);
+    }
+
+    #[inline(always)]
+    fn gather_bodies(&self, springs: &Springs, field: impl Fn(&Body) -> Vec4) -> L::Four {
+        L::gather(|lane| field(&self.member(lane).physics.bodies[springs.body]))
+    }
+
+    #[inline(always)]
+    fn scatter_bodies(&mut self, pass: &Pass<'_, L>, four: L::Four, field: impl Fn(&mut Body) -> &mut Vec4) {
+        let (fours, lanes) = (L::scatter(four), pass.lanes & self.simulates);
+        for (lane, member) in self.members.iter_mut().enumerate().take(L::WIDTH) {
+            if lanes.has(lane) {
+                *field(&mut member.physics.bodies[pass.springs.body]) = fours[lane];
+            }
+        }
+    }
+}
+
+impl<L: Lanes> Spring<L> {
+    #[inline(always)]
+    fn shown(self, lag: L) -> L {
+        self.displacement - self.last_change * lag
+    }
+
+    #[inline(always)]
+    fn size(self) -> L {
+        self.displacement.abs() + self.velocity.abs()
+    }
+}
+
+impl<L: Lanes> Pass<'_, L> {
+    #[inline(always)]
+    fn turns(&self) -> bool {
+        self.springs.data.rotate > 0.0 || self.springs.data.shear_x > 0.0
+    }
+
+    #[inline(always)]
+    fn stretches(&self) -> bool {
+        self.springs.data.scale_x > 0.0
+    }
+
+    #[inline(always)]
+    fn capped(&self, motion: Vector<L>) -> Vector<L> {
+        Vector::new(
+            motion.x.min(self.limit.x).max(-self.limit.x),
+            motion.y.min(self.limit.y).max(-self.limit.y),
+        )
+    }
+
+    /// One more step after `taken` from the displacement `start`, for the characters that have one due.
+    #[inline(always)]
+    fn step(&self, spring: &mut Spring<L>, start: L, force: L, taken: f32) {
+        let velocity = spring.velocity + (force - spring.displacement * self.strength) * self.step_per_mass;
+        let displacement = spring.displacement + velocity * self.springs.data.step as f32;
+        let is_due = self.steps.above(taken);
+        spring.displacement = L::select(is_due, displacement, spring.displacement);
+        spring.velocity = L::select(is_due, velocity * self.decay, spring.velocity);
+        spring.last_change = L::select(is_due, displacement - start, spring.last_change);
     }
 
     /// Moves the angle and stretch springs. `drag` is from the origin to where it last was.
-    fn swing(&self, body: &mut Body, x_axis: Vec2, drag: Vec2, lag: Vec4, steps: u32) {
-        let [own, trailing, ..] = angles([x_axis, drag + body.tip, x_axis, x_axis]).to_array();
-        let share = if self.turns() { self.mix * (self.data.rotate + self.data.shear_x) } else { 0.0 };
-        let heading = |radians: f32| own + radians.to_degrees() * share;
+    #[inline(always)]
+    fn swing(
+        &self,
+        [angle, stretch]: [&mut Spring<L>; 2],
+        x_axis: Vector<L>,
+        drag: Vector<L>,
+        last_tip: Vector<L>,
+    ) {
+        let (Springs { data, length, reference_scale, .. }, zero) = (self.springs, L::from(0.0));
+        let [own, trailing, ..] = angles([x_axis, drag + last_tip, x_axis, x_axis]);
+        let degrees_per_radian = self.mix * ((data.rotate + data.shear_x) * DEGREES_PER_RADIAN);
         if self.turns() {
-            let turn = wrap_high(trailing - heading(body.displacement.z - lag.z));
-            body.displacement.z += self.inertia * turn.to_radians();
+            let turn = wrap_high(trailing - (own + angle.shown(self.earlier_lag) * degrees_per_radian));
+            angle.displacement = angle.displacement + self.inertia * turn * (1.0 / DEGREES_PER_RADIAN);
         }
+        let mut heading = own + angle.shown(self.earlier_lag) * degrees_per_radian;
         if self.stretches() {
-            let length = self.length * x_axis.length() - if self.turns() { 0.0 } else { lag.w };
-            if length > 0.0 {
-                let along = drag.dot(direction(heading(body.displacement.z - lag.z)));
-                body.displacement.w += self.inertia * along / length;
-            }
+            let size = x_axis.length() * *length
+                - if self.turns() { zero } else { stretch.last_change * self.earlier_lag };
+            let pulled = stretch.displacement + self.inertia * drag.dot(direction(heading)) / size;
+            stretch.displacement = L::select(size.above(0.0), pulled, stretch.displacement);
         }
-        let on = Vec4::new(0.0, 0.0, f32::from(self.turns()), self.data.scale_x);
-        self.integrate(body, on, steps, |step, displacement| {
-            if self.force == Vec2::ZERO {
-                return Vec4::ZERO;
+        let (starts, is_forced, mut taken) =
+            ([angle.displacement, stretch.displacement], self.force.is_not_zero(), 0.0);
+        while self.lanes.with(self.steps.above(taken)).any() {
+            let mut force = Vector::new(zero, zero);
+            if self.lanes.with(is_forced).any() {
+                force = Vector::select(is_forced, self.force.relative_to(direction(heading)), force);
             }
-            let axis = direction(heading(displacement.z - if step == 0 { lag.z } else { 0.0 }));
-            let pull = Vec2::new(self.force.x, -self.force.y);
-            Vec4::new(0.0, 0.0, axis.perp_dot(pull) * self.length / self.reference_scale, axis.dot(pull))
-        });
+            if self.turns() {
+                self.step(angle, starts[0], force.y * (length / reference_scale), taken);
+                heading = own + angle.displacement * degrees_per_radian;
+            }
+            if self.stretches() {
+                self.step(stretch, starts[1], force.x, taken);
+            }
+            taken += 1.0;
+        }
     }
 
-    /// Turns and stretches the bone by its springs.
-    fn bend(&self, body: &Body, matrix: &mut Mat2) {
-        let shown = (body.displacement - self.lag(body)) * self.mix;
+    /// A bone's matrix, turned and stretched by its springs.
+    #[inline(always)]
+    fn bend(&self, mut matrix: Matrix<L>, angle: Spring<L>, stretch: Spring<L>) -> Matrix<L> {
+        let data = &self.springs.data;
         if self.turns() {
-            let y_turn = shown.z.to_degrees() * self.data.rotate.max(0.0);
-            let x_turn = y_turn + shown.z.to_degrees() * self.data.shear_x.max(0.0);
-            let axes = unit_axes(Vec4::new(x_turn, x_turn, y_turn, y_turn));
-            matrix.x_axis = rotation_to(axes.xy()) * matrix.x_axis;
-            matrix.y_axis = rotation_to(-axes.zw().perp()) * matrix.y_axis;
+            let degrees = angle.shown(self.lag) * self.mix * DEGREES_PER_RADIAN;
+            let y_degrees = degrees * data.rotate.max(0.0);
+            let y_turn = direction(y_degrees);
+            let x_turn =
+                if data.shear_x > 0.0 { direction(y_degrees + degrees * data.shear_x) } else { y_turn };
+            matrix = Matrix::from_axes(matrix.x_axis().turned(x_turn), matrix.y_axis().turned(y_turn));
         }
         if self.stretches() {
-            let factor = 1.0 + shown.w * self.data.scale_x;
-            matrix.x_axis *= factor;
-            matrix.y_axis *= match self.data.scale_y {
-                ScaleY::None => 1.0,
+            let factor = stretch.shown(self.lag) * self.mix * data.scale_x + 1.0;
+            let across = match data.scale_y {
+                ScaleY::None => 1.0.into(),
                 ScaleY::Uniform => factor,
-                ScaleY::Volume if factor.abs() >= 0.7 => factor.abs().recip(),
-                ScaleY::Volume => 4.0 - 3.673_47 * factor.abs(),
+                ScaleY::Volume => L::select(
+                    factor.abs().at_least(0.7),
+                    L::from(1.0) / factor.abs(),
+                    L::from(4.0) - factor.abs() * 3.673_47,
+                ),
             };
+            matrix = matrix.stretched(Vector::new(factor, across));
         }
+        matrix
     }
 }

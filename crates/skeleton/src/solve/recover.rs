@@ -3,141 +3,153 @@
 //! Before 4.3 this is not the true inverse of computing a bone. The errors are kept, because they
 //! show whenever a recovered bone is computed again, and rigs were animated with them.
 
-use glam::{Mat2, Vec2, Vec4};
-
-use super::Solver;
-use crate::math::{angle, angles, from_lanes, invert, lanes, scale_rows, wrap_high};
-use crate::rig::{BoneId, Inherit, Local, Propagation, Recovery};
+use super::bones::Local;
+use super::{Solver, apart};
+use crate::lanes::{LaneSet, Lanes, Matrix, Vector, angle, angles, wrap_high};
+use crate::rig::{BoneId, Inherit, Propagation, Recovery};
 
 /// A column no longer than this has no direction.
 const ABSENT: f32 = 1e-5;
+/// The same before 4.3.
+const ROUGHLY_ABSENT: f32 = 1e-4;
 
-impl Solver<'_> {
-    pub(super) fn recover(&mut self, bone: BoneId) {
-        let world = self.worlds[bone.index()];
-        let parent = self.parent_world(bone);
-        let is_root = self.rig.bones[bone.index()].parent.is_none();
-        let inverse = invert(parent.matrix2);
-        let mut local = self.working.locals[bone.index()];
-        local.position = inverse * (world.translation - parent.translation);
-        let relative = inverse * world.matrix2;
-        match self.switches.recovery {
-            Recovery::Exact => {
-                let inherit = if is_root { Inherit::Normal } else { local.inherit };
-                self.recover_exactly(&mut local, inherit, parent.matrix2, world.matrix2, relative);
+/// A bone's matrix in the world, its parent's, and the one in the space of the other.
+#[derive(Clone, Copy)]
+struct Matrices<L: Lanes> {
+    world: Matrix<L>,
+    parent: Matrix<L>,
+    relative: Matrix<L>,
+}
+
+impl<L: Lanes> Solver<'_, '_, L> {
+    #[inline(always)]
+    pub(super) fn recover(&mut self, bone: BoneId, mut lanes: LaneSet) {
+        apart!({
+            let (world, parent) = (self.bones.world(bone), self.parent_world(bone));
+            let inverse = parent.matrix.inverse();
+            let position = inverse * (world.origin - parent.origin);
+            let matrices =
+                Matrices { world: world.matrix, parent: parent.matrix, relative: inverse * world.matrix };
+            let is_root = self.program.tree.parent(bone).is_none();
+            while let Some((inherit, lanes)) = self.next_inherit(bone, &mut lanes) {
+                let local = match self.switches.recovery {
+                    Recovery::Exact => self.recover_exactly(
+                        if is_root { Inherit::Normal } else { inherit },
+                        matrices,
+                        position,
+                    ),
+                    _ if is_root => self.recover_root_roughly(world.matrix, world.origin),
+                    Recovery::IgnoresInherit => split_roughly(matrices.relative, position, 1.0),
+                    Recovery::Approximate => {
+                        split_roughly(self.rough_local_matrix(bone, inherit, matrices), position, -1.0)
+                    }
+                };
+                self.bones.put_local(bone, lanes, local);
             }
-            _ if is_root => {
-                let ignores_position = self.switches.propagation == Propagation::Forgetful;
-                local.position =
-                    world.translation - if ignores_position { Vec2::ZERO } else { self.root.position };
-                split_roughly(&mut local, world.matrix2, 1.0);
-                local.scale = Vec2::new(world.x_axis.length(), world.y_axis.length());
-            }
-            Recovery::IgnoresInherit => split_roughly(&mut local, relative, 1.0),
-            Recovery::Approximate => {
-                let matrix = self.rough_local_matrix(bone, parent.matrix2, world.matrix2, relative);
-                split_roughly(&mut local, matrix, -1.0);
-            }
-        }
-        self.working.locals[bone.index()] = local;
+        });
     }
 
-    /// `relative` is the world matrix in the parent's space.
-    fn rough_local_matrix(&self, bone: BoneId, parent: Mat2, world: Mat2, relative: Mat2) -> Mat2 {
-        match self.working.locals[bone.index()].inherit {
+    #[inline(always)]
+    fn recover_root_roughly(&self, matrix: Matrix<L>, origin: Vector<L>) -> Local<L> {
+        let ignores_position = self.switches.propagation == Propagation::Forgetful;
+        let position = if ignores_position { origin } else { origin - self.root.origin };
+        let scale = Vector::new(matrix.x_axis().length(), matrix.y_axis().length());
+        Local { scale, ..split_roughly(matrix, position, 1.0) }
+    }
+
+    #[inline(always)]
+    fn rough_local_matrix(
+        &self,
+        bone: BoneId,
+        inherit: Inherit,
+        Matrices { world, parent, relative }: Matrices<L>,
+    ) -> Matrix<L> {
+        match inherit {
             Inherit::Normal => relative,
             Inherit::OnlyTranslation => world,
             Inherit::NoRotationOrReflection => {
-                let (top, bottom) =
-                    (lanes(invert(self.unrotated_aiming_frame(parent)) * world), lanes(relative));
-                from_lanes(Vec4::new(top.x, bottom.y, top.z, bottom.w))
+                let [a, _, c, _] =
+                    L::unpack((self.unrotated_aiming_frame(parent, ROUGHLY_ABSENT).inverse() * world).0);
+                let [_, b, _, d] = L::unpack(relative.0);
+                Matrix(L::pack([a, b, c, d]))
             }
-            inherit @ (Inherit::NoScale | Inherit::NoScaleOrReflection) => {
-                let rotation = self.animated.locals[bone.index()].rotation;
-                invert(self.unscaled_frame(parent, rotation, inherit)) * world
+            Inherit::NoScale | Inherit::NoScaleOrReflection => {
+                self.unscaled_frame(parent, self.bones.animated(bone).rotation, inherit).inverse() * world
             }
         }
     }
 
+    #[inline(always)]
     fn recover_exactly(
         &self,
-        local: &mut Local,
         inherit: Inherit,
-        parent: Mat2,
-        world: Mat2,
-        relative: Mat2,
-    ) {
-        let plain = scale_rows(self.unscale, world);
-        match inherit {
-            Inherit::Normal => split_exactly(local, relative, 0.0),
-            Inherit::OnlyTranslation => split_exactly(local, plain, 0.0),
+        Matrices { world, parent, relative }: Matrices<L>,
+        position: Vector<L>,
+    ) -> Local<L> {
+        let plain = world.scaled(self.unscale);
+        let (matrix, turn) = match inherit {
+            Inherit::Normal => (relative, 0.0.into()),
+            Inherit::OnlyTranslation => (plain, 0.0.into()),
             Inherit::NoRotationOrReflection => {
                 let (frame, turn) = self.unrotated_frame(parent);
-                split_exactly(local, invert(frame) * plain, turn);
+                (frame.inverse() * plain, turn)
             }
             Inherit::NoScale | Inherit::NoScaleOrReflection => {
-                local.rotation = angle(relative.x_axis);
-                let columns =
-                    Columns::of(invert(self.unscaled_frame(parent, local.rotation, inherit)) * plain);
-                let has = columns.scale.abs().cmpgt(Vec2::splat(ABSENT));
-                local.scale = Vec2::new(if has.x { columns.scale.x } else { 0.0 }, columns.scale.y);
-                local.shear =
-                    Vec2::select(has, Vec2::new(columns.x_angle, wrap_high(columns.y_turn)), Vec2::ZERO);
+                let rotation = angle(relative.x_axis());
+                let columns = Columns::of(self.unscaled_frame(parent, rotation, inherit).inverse() * plain);
+                let scale = Vector::new(L::select(columns.has_x, columns.scale.x, 0.0), columns.scale.y);
+                let shear = Vector::new(
+                    L::select(columns.has_x, columns.x_angle, 0.0),
+                    L::select(columns.has_y, wrap_high(columns.y_turn), 0.0),
+                );
+                return Local { scale, shear, position, rotation };
             }
+        };
+        let Columns { scale, has_x, has_y, x_angle, y_angle, y_turn } = Columns::of(matrix);
+        Local {
+            scale: Vector::select(has_x, scale, Vector::new(0.0, scale.y.abs())),
+            shear: Vector::new(0.0, L::select(has_x & has_y, wrap_high(y_turn - x_angle), 0.0)),
+            position,
+            rotation: L::select(has_x, x_angle, L::select(has_y, y_angle - 90.0, 0.0)) + turn,
         }
     }
 }
 
 /// A matrix's columns as lengths and angles.
-struct Columns {
+struct Columns<L: Lanes> {
     /// y is negative for a mirrored matrix.
-    scale: Vec2,
-    x_angle: f32,
-    y_angle: f32,
+    scale: Vector<L>,
+    has_x: L::Mask,
+    has_y: L::Mask,
+    x_angle: L,
+    y_angle: L,
     /// How far y is turned from straight up, or if mirrored, down.
-    y_turn: f32,
+    y_turn: L,
 }
 
-impl Columns {
-    fn of(matrix: Mat2) -> Self {
-        let (x, y) = (matrix.x_axis, matrix.y_axis);
-        let directions = angles([x, y, x, y]);
-        let mirror = if matrix.determinant() < 0.0 && y.length() > ABSENT { -1.0 } else { 1.0 };
-        Self {
-            scale: Vec2::new(x.length(), y.length() * mirror),
-            x_angle: directions.x,
-            y_angle: directions.y,
-            y_turn: directions.y - 90.0 * mirror,
-        }
+impl<L: Lanes> Columns<L> {
+    #[inline(always)]
+    fn of(matrix: Matrix<L>) -> Self {
+        let [x, y] = matrix.axes();
+        let [x_angle, y_angle, ..] = angles([x, y, x, y]);
+        let (has_x, has_y) = (x.length().above(ABSENT), y.length().above(ABSENT));
+        let mirror = L::select(matrix.determinant().below(0.0) & has_y, -1.0, 1.0);
+        let scale = Vector::new(x.length(), y.length() * mirror);
+        Self { scale, has_x, has_y, x_angle, y_angle, y_turn: y_angle - mirror * 90.0 }
     }
 }
 
-/// `turn` is added to the rotation.
-fn split_exactly(local: &mut Local, matrix: Mat2, turn: f32) {
-    let Columns { scale, x_angle, y_angle, y_turn } = Columns::of(matrix);
-    let has_y = scale.y.abs() > ABSENT;
-    local.shear = Vec2::ZERO;
-    if scale.x > ABSENT {
-        local.scale = scale;
-        local.rotation = x_angle + turn;
-        local.shear.y = if has_y { wrap_high(y_turn - x_angle) } else { 0.0 };
-    } else {
-        local.scale = Vec2::new(0.0, scale.y.abs());
-        local.rotation = if has_y { y_angle - 90.0 } else { 0.0 } + turn;
-    }
-}
-
-fn split_roughly(local: &mut Local, matrix: Mat2, shear_sign: f32) {
-    let (x, y) = (matrix.x_axis, matrix.y_axis);
+#[inline(always)]
+fn split_roughly<L: Lanes>(matrix: Matrix<L>, position: Vector<L>, shear_sign: f32) -> Local<L> {
+    let [x, y] = matrix.axes();
     let (width, area) = (x.length(), matrix.determinant());
-    let directions = angles([x, y, Vec2::new(area, x.dot(y)), x]);
-    if width > 1e-4 {
-        local.rotation = directions.x;
-        local.scale = Vec2::new(width, area / width);
-        local.shear = Vec2::new(0.0, shear_sign * directions.z);
-    } else {
-        local.rotation = 90.0 - directions.y;
-        local.scale = Vec2::new(0.0, y.length());
-        local.shear = Vec2::ZERO;
+    let has_x = width.above(ROUGHLY_ABSENT);
+    let leading = Vector::select(has_x, x, y);
+    let [heading, shear, ..] = angles([leading, Vector::new(area, x.dot(y)), leading, leading]);
+    Local {
+        scale: Vector::select(has_x, Vector::new(width, area / width), Vector::new(0.0, y.length())),
+        shear: Vector::new(0.0, L::select(has_x, shear * shear_sign, 0.0)),
+        position,
+        rotation: L::select(has_x, heading, L::from(90.0) - heading),
     }
 }

@@ -1,40 +1,79 @@
 //! Sliders: constraints that apply a whole animation in the middle of a posing pass.
+//!
+//! Each character is at a time of its own, so the keyed bones leave their lanes for that and come back.
 
 use super::Solver;
-use crate::apply::{Base, Mix, Stage};
-use crate::pose::Settings;
-use crate::rig::{Moment, Slider};
+use super::bones::Local;
+use crate::apply::{Base, Mix, PoseWriter};
+use crate::lanes::{LaneSet, Lanes};
+use crate::rig::{Animation, Changes, Moment, Row, Slider};
 
-impl Solver<'_> {
-    pub(super) fn solve_slider(&mut self, slider: &Slider, settings: &Settings) {
-        let weight = settings.numbers[Settings::SLIDER_MIX];
-        if weight == 0.0 {
+impl<L: Lanes> Solver<'_, '_, L> {
+    #[inline(always)]
+    pub(super) fn solve_slider(&mut self, slider: &Slider, lanes: LaneSet, cursors: &mut Vec<u32>) {
+        let settings = self.settings();
+        let (weight, mut reading) = (settings[Row::SLIDER_MIX], settings[Row::SLIDER_TIME]);
+        let has_driver =
+            |lane: usize| slider.driver.is_none_or(|driver| self.members[lane].plan.has_bone(driver.bone));
+        let lanes = lanes.with(weight.differs(0.0)).filter(has_driver);
+        if lanes.is_empty() {
             return;
         }
-        let rig = self.rig;
-        let animation = &rig.animations[slider.animation.index()];
-        let duration = f64::from(animation.duration);
-        let loops = slider.looping && duration > 0.0;
-        let mut time = f64::from(settings.numbers[Settings::SLIDER_TIME]);
         if let Some(driver) = slider.driver {
-            if !self.plan.has_bone(driver.bone) {
-                return;
-            }
             if driver.local {
-                self.before_local_read(driver.bone);
+                self.refresh_local(driver.bone, lanes);
             }
-            let reading = self.read(driver.bone, driver.property, driver.local, &[0.0; 6]);
-            time = f64::from(driver.to)
-                + f64::from(driver.scale) * (f64::from(reading) - f64::from(driver.from));
-            time = if loops { duration + time % duration } else { time.max(0.0) };
+            reading = self.read(driver.bone, driver.property, driver.local, &[0.0; 6]);
         }
-        let moment = Moment::new(if loops { time % duration } else { time });
-        animation.keyed_bones().for_each(|bone| self.before_local_edit(bone));
-        let mut stage = Stage { rig, plan: self.plan, pose: self.working };
-        let mix = Mix { weight, base: Base::Current, additive: slider.additive, out: false };
-        for timeline in &animation.timelines {
-            let mut no_cursor = u32::MAX;
-            stage.apply(animation.sampler().playhead(timeline, moment, &mut no_cursor), mix);
+        let rig = self.members[0].rig;
+        let animation = &rig.animations[slider.animation.index()];
+        for bone in animation.keyed_bones() {
+            self.begin_local_edit(bone, lanes);
+            let local = self.bones.local(bone);
+            for lane in lanes.iter() {
+                let Some(pose) = &mut self.members[lane].working else { continue };
+                pose.numbers.bones[bone.index()].0[..7].copy_from_slice(&local.lane(lane));
+            }
         }
+        for lane in lanes.iter() {
+            let member = &mut self.members[lane];
+            let Some(pose) = &mut member.working else { continue };
+            let mix =
+                Mix { weight: weight.lane(lane), base: Base::Current, additive: slider.additive, out: false };
+            let moment = moment_of(slider, animation, reading.lane(lane));
+            apply(PoseWriter { rig: member.rig, plan: member.plan, pose }, animation, moment, mix, cursors);
+        }
+        Changes::merge(self.bones.changes, &animation.clip(rig).changes);
+        for bone in animation.keyed_bones() {
+            let local = Local::gather(|lane| &self.member(lane).shown().numbers.bones[bone.index()]);
+            self.bones.put_local(bone, lanes, local);
+        }
+    }
+}
+
+/// `reading` is that of the driver, or without one the slider's own time.
+fn moment_of(slider: &Slider, animation: &Animation, reading: f32) -> Moment {
+    let (mut time, duration) = (f64::from(reading), f64::from(animation.duration));
+    let loops = slider.looping && duration > 0.0;
+    if let Some(driver) = slider.driver {
+        time = f64::from(driver.to) + f64::from(driver.scale) * (time - f64::from(driver.from));
+        time = if loops { duration + time % duration } else { time.max(0.0) };
+    }
+    Moment::new(if loops { time % duration } else { time })
+}
+
+fn apply(
+    mut writer: PoseWriter<'_>,
+    animation: &Animation,
+    moment: Moment,
+    mix: Mix,
+    cursors: &mut Vec<u32>,
+) {
+    let clip = animation.clip(writer.rig);
+    clip.rewind(cursors);
+    let mut sampler = clip.sampler(moment, cursors);
+    writer.blend_bones(clip, &mut sampler, None, |_| mix);
+    for action in &clip.actions {
+        writer.apply(&animation.timelines[action.timeline].target, &mut sampler, action.curve, mix);
     }
 }

@@ -1,132 +1,202 @@
 //! The transform constraint of versions up to 4.2: bones copy a target's transform.
 
-use glam::{Affine2, Vec2};
+use glam::Vec2;
 
-use super::{Solver, handedness};
-use crate::math::{angles, direction, fold, lerp, ratio, rotation, rotation_to, whole_turn, wrap_low};
-use crate::pose::Settings;
-use crate::rig::{Local, Propagation, Transform};
+use super::Solver;
+use super::bones::Local;
+use crate::lanes::{Affine, LaneSet, Lanes, Matrix, Vector, angles, direction, fold, whole_turn, wrap_low};
+use crate::rig::Copying;
 
 /// One number for each part of a transform: a constraint's offsets, or its mixes.
 #[derive(Clone, Copy)]
-struct Parts {
-    rotate: f32,
-    translate: Vec2,
-    scale: Vec2,
-    shear: f32,
+struct Parts<L> {
+    rotate: L,
+    translate: Vector<L>,
+    scale: Vector<L>,
+    shear: L,
 }
 
-impl Parts {
-    fn new(numbers: &[f32]) -> Self {
+/// What a constraint adds to the turn that it finds.
+#[derive(Clone, Copy)]
+pub(super) struct ExtraTurn<L> {
+    degrees: L,
+    unit: Vector<L>,
+}
+
+impl<L: Lanes> Parts<L> {
+    #[inline(always)]
+    fn offsets(copying: &Copying) -> Self {
+        let [rotate, x, y, scale_x, scale_y, shear] = copying.offsets;
         Self {
-            rotate: numbers[0],
-            translate: Vec2::new(numbers[1], numbers[2]),
-            scale: Vec2::new(numbers[3], numbers[4]),
-            shear: numbers[5],
+            rotate: rotate.into(),
+            translate: Vector::new(x, y),
+            scale: Vector::new(scale_x, scale_y),
+            shear: shear.into(),
         }
     }
 }
 
-impl Solver<'_> {
-    pub(super) fn solve_transform(&mut self, data: &Transform, settings: &Settings) {
-        let mut mix = Parts::new(&settings.numbers);
-        let moves = mix.rotate != 0.0 || mix.translate != Vec2::ZERO;
-        let scales =
-            mix.scale.x != 0.0 || mix.scale.y != 0.0 && !self.switches.transform_idle_test_skips_scale_y;
-        let is_forgetful = self.switches.propagation == Propagation::Forgetful;
-        if !(moves || scales || mix.shear != 0.0 || is_forgetful) {
+impl<L: Lanes> Solver<'_, '_, L> {
+    /// The mixes, and those of `lanes` in which the constraint has anything to do.
+    #[inline(always)]
+    fn copying_mixes(&self, copying: &Copying, lanes: LaneSet) -> (Parts<L>, LaneSet) {
+        let [rotate, x, y, scale_x, scale_y, shear, _] = self.settings();
+        let scale = Vector::new(scale_x.max(copying.least_scale_mix), scale_y.max(copying.least_scale_mix));
+        let mix =
+            Parts { rotate, translate: Vector::new(x, y), scale, shear: shear.max(copying.least_shear_mix) };
+        let scales = if copying.runs_for_scale_y { scale.is_not_zero() } else { scale.x.differs(0.0) };
+        let is_mixed = rotate.differs(0.0) | mix.translate.is_not_zero() | scales | mix.shear.differs(0.0);
+        (mix, if copying.runs_unmixed { lanes } else { lanes.with(is_mixed) })
+    }
+
+    #[inline(always)]
+    pub(super) fn copy_world(&mut self, copying: &Copying, lanes: LaneSet) {
+        let (mix, lanes) = self.copying_mixes(copying, lanes);
+        if lanes.is_empty() {
             return;
         }
-        if data.local {
-            if self.switches.local_scale_and_shear_need_positive_mix {
-                mix = Parts { scale: mix.scale.max(Vec2::ZERO), shear: mix.shear.max(0.0), ..mix };
-            }
-            self.before_local_read(data.target);
-            for &bone in &data.bones {
-                self.before_local_edit(bone);
-                let locals = &self.working.locals;
-                let copied = self.copy_local(locals[bone.index()], &locals[data.target.index()], data, mix);
-                self.working.locals[bone.index()] = copied;
-                self.after_local_edit(bone);
-            }
-            return;
-        }
-        if self.switches.transform_scale_needs_positive {
-            mix.scale = mix.scale.max(Vec2::ZERO);
-        }
-        if is_forgetful && !(moves || mix.scale != Vec2::ZERO || mix.shear > 0.0) {
-            return;
-        }
-        let target = self.worlds[data.target.index()];
-        for &bone in &data.bones {
-            copy_world(&mut self.worlds[bone.index()], &target, data, mix);
-            self.after_world_edit(bone);
+        let target = self.bones.world(copying.target);
+        for &bone in &copying.bones {
+            let world = self.begin_world_edit(bone, lanes);
+            self.end_world_edit(bone, lanes, copied_world(world, target, copying, mix, lanes));
         }
     }
 
-    fn copy_local(&self, mut local: Local, target: &Local, data: &Transform, mix: Parts) -> Local {
-        let offset = Parts::new(&data.offsets);
-        let shift = |value: f32, wanted: f32, mix: f32| {
-            if data.relative { value + mix * wanted } else { lerp(value, wanted, mix) }
-        };
-        let turn = |value: f32, wanted: f32, mix: f32| {
-            let goes_short_way = self.switches.local_transform_turns_short_way && !data.relative;
-            if goes_short_way { value + mix * wrap_low(wanted - value) } else { shift(value, wanted, mix) }
-        };
-        let scale = |value: f32, wanted: f32, mix: f32| match () {
-            () if mix == 0.0 || value == 0.0 => value,
-            () if self.switches.transform_scale_needs_positive && value <= 1e-5 => value,
-            () if data.relative => value * lerp(1.0, wanted, mix),
-            // Dividing by the old scale makes no sense, but rigs were animated with it.
-            () => ratio(lerp(value, wanted, mix), value),
-        };
-        local.rotation = turn(local.rotation, target.rotation + offset.rotate, mix.rotate);
-        local.shear.y = turn(local.shear.y, target.shear.y + offset.shear, mix.shear);
-        for axis in 0..2 {
-            let wanted = target.position[axis] + offset.translate[axis];
-            local.position[axis] = shift(local.position[axis], wanted, mix.translate[axis]);
-            local.scale[axis] =
-                scale(local.scale[axis], target.scale[axis] + offset.scale[axis], mix.scale[axis]);
+    #[inline(always)]
+    pub(super) fn copy_local(&mut self, copying: &Copying, lanes: LaneSet) {
+        let (mix, lanes) = self.copying_mixes(copying, lanes);
+        if lanes.is_empty() {
+            return;
         }
-        local
+        self.refresh_local(copying.target, lanes);
+        for &bone in &copying.bones {
+            self.begin_local_edit(bone, lanes);
+            let local = copied_local(self.bones.local(bone), self.bones.local(copying.target), copying, mix);
+            self.end_local_edit(bone, lanes, local);
+        }
     }
 }
 
-fn copy_world(world: &mut Affine2, target: &Affine2, data: &Transform, mix: Parts) {
-    let offset = Parts::new(&data.offsets);
-    let own_share = if data.relative { 0.0 } else { 1.0 };
-    let directions = |world: &Affine2| angles([world.x_axis, world.y_axis, target.x_axis, target.y_axis]);
-    let from = if data.relative { Vec2::X } else { world.x_axis };
-    if mix.rotate == 1.0
-        && let Some(turn) = whole_turn(from, target.x_axis)
-    {
-        let offset = direction(handedness(target.matrix2) * offset.rotate);
-        world.matrix2 = rotation_to(turn.rotate(offset)) * world.matrix2;
-    } else if mix.rotate != 0.0 {
-        let [own, _, wanted, _] = directions(world).to_array();
-        let turn = fold(wanted - own * own_share + handedness(target.matrix2) * offset.rotate);
-        world.matrix2 = rotation(mix.rotate * turn) * world.matrix2;
+#[inline(always)]
+fn copied_world<L: Lanes>(
+    world: Affine<L>,
+    target: Affine<L>,
+    copying: &Copying,
+    mix: Parts<L>,
+    lanes: LaneSet,
+) -> Affine<L> {
+    let (Affine { mut matrix, mut origin }, offset, relative) =
+        (world, Parts::offsets(copying), copying.relative);
+    let [target_x, target_y] = target.matrix.axes();
+    let turning = lanes.with(mix.rotate.differs(0.0));
+    if turning.any() {
+        let from = if relative { Vector::new(1.0, 0.0) } else { matrix.x_axis() };
+        let extra = ExtraTurn::new(offset.rotate, copying.turn, target.matrix);
+        let turned = matrix.turned(turn_between(from, target_x, extra, mix.rotate, turning));
+        matrix = Matrix::select(mix.rotate.differs(0.0), turned, matrix);
     }
-    if mix.translate != Vec2::ZERO {
-        let wanted = target.transform_point2(offset.translate);
-        world.translation += mix.translate * (wanted - world.translation * own_share);
+
+    let wanted = target.point(offset.translate);
+    let moved = origin + if relative { wanted } else { wanted - origin }.scaled(mix.translate);
+    origin = Vector::select(mix.translate.is_not_zero(), moved, origin);
+
+    if lanes.with(mix.scale.is_not_zero()).any() {
+        let x = resizing(matrix.x_axis(), target_x.length() + offset.scale.x, mix.scale.x, relative);
+        let y = resizing(matrix.y_axis(), target_y.length() + offset.scale.y, mix.scale.y, relative);
+        matrix = matrix.stretched(Vector::new(x, y));
     }
-    for axis in (0..2).filter(|&axis| mix.scale[axis] != 0.0) {
-        let wanted = target.matrix2.col(axis).length() + offset.scale[axis];
-        resize(world.matrix2.col_mut(axis), wanted, mix.scale[axis], data.relative);
-    }
-    if mix.shear > 0.0 {
-        let [own_x, own_y, target_x, target_y] = directions(world).to_array();
+    if lanes.with(mix.shear.above(0.0)).any() {
+        let [x_axis, y_axis] = matrix.axes();
+        let [own_x, own_y, target_x, target_y] = angles([x_axis, y_axis, target_x, target_y]);
         let opening = target_y - target_x;
-        let turn = if data.relative { fold(opening) - 90.0 } else { fold(opening - (own_y - own_x)) };
-        let turn = mix.shear * (turn + handedness(target.matrix2) * offset.shear);
-        world.matrix2.y_axis = rotation(turn) * world.matrix2.y_axis;
+        let turn = if relative { fold(opening) - 90.0 } else { fold(opening - (own_y - own_x)) };
+        let turn = direction(mix.shear * (turn + target.matrix.handedness() * offset.shear));
+        matrix = Matrix::from_axes(x_axis, Vector::select(mix.shear.above(0.0), y_axis.turned(turn), y_axis));
+    }
+    Affine { matrix, origin }
+}
+
+#[inline(always)]
+fn copied_local<L: Lanes>(own: Local<L>, target: Local<L>, copying: &Copying, mix: Parts<L>) -> Local<L> {
+    let (offset, relative) = (Parts::offsets(copying), copying.relative);
+    let (position, scale) = (target.position + offset.translate, target.scale + offset.scale);
+    Local {
+        rotation: copied_angle(own.rotation, target.rotation + offset.rotate, mix.rotate, copying),
+        shear: Vector::new(
+            own.shear.x,
+            copied_angle(own.shear.y, target.shear.y + offset.shear, mix.shear, copying),
+        ),
+        position: Vector::new(
+            shifted(own.position.x, position.x, mix.translate.x, relative),
+            shifted(own.position.y, position.y, mix.translate.y, relative),
+        ),
+        scale: Vector::new(
+            copied_scale(own.scale.x, scale.x, mix.scale.x, copying),
+            copied_scale(own.scale.y, scale.y, mix.scale.y, copying),
+        ),
     }
 }
 
-/// Blends a column's length towards `wanted`, or if `relative`, towards that multiple of itself.
-#[inline]
-pub(super) fn resize(column: &mut Vec2, wanted: f32, mix: f32, relative: bool) {
-    let length = if relative { 1.0 } else { column.length() };
-    *column *= ratio(lerp(length, wanted, mix), length);
+#[inline(always)]
+fn copied_angle<L: Lanes>(own: L, wanted: L, mix: L, copying: &Copying) -> L {
+    if copying.turns_short_way {
+        own + mix * wrap_low(wanted - own)
+    } else {
+        shifted(own, wanted, mix, copying.relative)
+    }
+}
+
+#[inline(always)]
+fn copied_scale<L: Lanes>(own: L, wanted: L, mix: L, copying: &Copying) -> L {
+    // Dividing by the old scale makes no sense, but rigs were animated with it.
+    let scale = if copying.relative {
+        own * L::from(1.0).lerp(wanted, mix)
+    } else {
+        own.lerp(wanted, mix).ratio(own)
+    };
+    L::select(mix.equals(0.0) | own.equals(0.0) | own.at_most(copying.least_scale), own, scale)
+}
+
+/// Blends a number towards `wanted`, or if `relative`, towards itself plus that.
+#[inline(always)]
+pub(super) fn shifted<L: Lanes>(own: L, wanted: L, mix: L, relative: bool) -> L {
+    if relative { own + mix * wanted } else { own.lerp(wanted, mix) }
+}
+
+/// The factor that blends an axis's length towards `wanted`, or if `relative`, towards that multiple of itself.
+#[inline(always)]
+pub(super) fn resizing<L: Lanes>(axis: Vector<L>, wanted: L, mix: L, relative: bool) -> L {
+    let length = if relative { 1.0.into() } else { axis.length() };
+    L::select(mix.equals(0.0), 1.0, length.lerp(wanted, mix).ratio(length))
+}
+
+impl<L: Lanes> ExtraTurn<L> {
+    /// A turn by `degrees`, whose unit vector is `unit`. It goes the other way if `space` is mirrored.
+    #[inline(always)]
+    pub(super) fn new(degrees: L, unit: Vec2, space: Matrix<L>) -> Self {
+        let sense = space.handedness();
+        Self { degrees: sense * degrees, unit: Vector::new(unit.x, sense * unit.y) }
+    }
+}
+
+/// The unit vector of `mix` of the turn from one direction to another.
+#[inline(always)]
+pub(super) fn turn_between<L: Lanes>(
+    from: Vector<L>,
+    to: Vector<L>,
+    extra: ExtraTurn<L>,
+    mix: L,
+    lanes: LaneSet,
+) -> Vector<L> {
+    let (mut turn, mut is_known) = (extra.unit, mix.equals(1.0));
+    // All of a turn, which is the usual share, needs no angles.
+    if lanes.with(is_known).any() {
+        let (whole, is_sound) = whole_turn(from, to);
+        (turn, is_known) = (whole.turned(extra.unit), is_known & is_sound);
+    }
+    if lanes.with(!is_known).any() {
+        let [from, to, ..] = angles([from, to, from, to]);
+        turn = Vector::select(is_known, turn, direction(mix * fold(to - from + extra.degrees)));
+    }
+    turn
 }

@@ -1,8 +1,10 @@
 //! Posing, playback and game-side control.
 
 mod control;
+mod crowds;
 mod drawing;
 mod playback;
+mod random;
 mod recorded;
 mod robustness;
 mod sharing;

@@ -1,24 +1,26 @@
-//! What follows from the skins that an instance wears.
+//! What follows from the skins that a character wears.
 
-use marionet_core::sort;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use super::SlotPose;
-use super::schedule::Schedule;
+use super::Schedule;
 use crate::rig::{
     AttachmentId, AttachmentKind, BoneId, ConstraintId, ConstraintKind, FromIndex, PlaceholderId, Rig,
     SkinId, SlotId,
 };
 
-/// The attachments on offer, the active bones and constraints, and the order in which they are
-/// posed. It changes only with the skins, and instances without any share the rig's.
+/// The attachments on offer, the active bones and constraints, and the order in which they are posed.
 #[derive(Debug)]
 pub(crate) struct Plan {
     /// Later ones win.
     pub(crate) skins: Box<[SkinId]>,
+    /// The paths that slots showed when it was made, which these skins may not offer.
+    kept_paths: Vec<(SlotId, AttachmentId)>,
     /// By placeholder, falling back on the default skin.
     offered: Box<[Option<AttachmentId>]>,
     active: Active,
-    pub(crate) schedule: Schedule,
+    /// Most skins change only pictures, and their plans have one schedule between them.
+    pub(crate) schedule: Arc<Schedule>,
     /// The path attachments on offer, which are the only ones that can move a bone.
     paths: Box<[(PlaceholderId, AttachmentId)]>,
     /// Whether an active slider can edit slots while bones are being posed.
@@ -33,20 +35,60 @@ pub(super) struct Active {
     slots: Box<[bool]>,
 }
 
+/// A rig's latest plans, for characters that are dressed alike to share.
+#[derive(Debug, Default)]
+pub(crate) struct RecentPlans(Mutex<VecDeque<Arc<Plan>>>);
+
+const MOST_RECENT_PLANS: usize = 32;
+
+impl Clone for RecentPlans {
+    /// A rig is copied to be given more skins, which its plans would not know.
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Rig {
+    /// The plan for some skins. `shown` is what each slot goes on showing, and may stop short.
+    pub(crate) fn plan(
+        &self,
+        skins: &[SkinId],
+        shown: impl IntoIterator<Item = Option<AttachmentId>>,
+    ) -> Arc<Plan> {
+        let kept_paths: Vec<_> = (shown.into_iter().enumerate())
+            .filter_map(|(slot, id)| Some((SlotId::new(slot), id.filter(|&id| self.is_path(id))?)))
+            .collect();
+        let mut recent = self.recent_plans.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(plan) = recent.iter().find(|plan| *plan.skins == *skins && plan.kept_paths == kept_paths)
+        {
+            return Arc::clone(plan);
+        }
+        let mut plan = Plan::new(self, skins, kept_paths);
+        if let Some(twin) = recent.iter().find(|twin| twin.schedule == plan.schedule) {
+            plan.schedule = Arc::clone(&twin.schedule);
+        }
+        recent.truncate(MOST_RECENT_PLANS - 1);
+        Arc::clone(recent.push_front_mut(Arc::new(plan)))
+    }
+
+    pub(crate) fn is_path(&self, id: AttachmentId) -> bool {
+        matches!(self.attachments[id.index()].kind, AttachmentKind::Path(_))
+    }
+}
+
 impl Plan {
-    /// `slots` says what is shown now; it is empty for a new instance.
-    pub(crate) fn new(rig: &Rig, skins: &[SkinId], slots: &[SlotPose]) -> Self {
+    fn new(rig: &Rig, skins: &[SkinId], kept_paths: Vec<(SlotId, AttachmentId)>) -> Self {
         let offered = rig.offered_by(&[rig.default_skin.as_slice(), skins].concat());
-        let is_path = |id: AttachmentId| matches!(rig.attachments[id.index()].kind, AttachmentKind::Path(_));
         let paths = (offered.iter().enumerate())
-            .filter_map(|(index, id)| Some((PlaceholderId::new(index), id.filter(|&id| is_path(id))?)))
+            .filter_map(|(index, id)| Some((PlaceholderId::new(index), id.filter(|&id| rig.is_path(id))?)))
             .collect();
         let active = Active::new(rig, skins);
         let running = || rig.constraints.iter().zip(&active.constraints).filter(|(_, active)| **active);
         Self {
             skins: skins.into(),
             offered: offered.into(),
-            schedule: Schedule::new(rig, &active, &possible_paths(rig, skins, slots)),
+            schedule: Arc::new(Schedule::new(rig, &active, &possible_paths(rig, skins, &kept_paths))),
+            kept_paths,
             paths,
             has_sliders: running().any(|(data, _)| matches!(data.kind, ConstraintKind::Slider(_))),
             has_physics: running().any(|(data, _)| matches!(data.kind, ConstraintKind::Physics(_))),
@@ -122,7 +164,11 @@ impl Active {
 }
 
 /// The paths that path constraints must be ready for, sorted by slot.
-fn possible_paths(rig: &Rig, worn: &[SkinId], slots: &[SlotPose]) -> Vec<(SlotId, AttachmentId)> {
+fn possible_paths(
+    rig: &Rig,
+    worn: &[SkinId],
+    kept: &[(SlotId, AttachmentId)],
+) -> Vec<(SlotId, AttachmentId)> {
     if !rig.constraints.iter().any(|data| matches!(data.kind, ConstraintKind::Path(_))) {
         return Vec::new();
     }
@@ -133,12 +179,7 @@ fn possible_paths(rig: &Rig, worn: &[SkinId], slots: &[SlotPose]) -> Vec<(SlotId
         .filter(|(index, _)| counts(SkinId::new(*index)))
         .flat_map(|(_, skin)| &skin.entries)
         .map(|&(placeholder, attachment)| (rig.placeholders[placeholder.index()].slot, attachment));
-    let shown =
-        slots.iter().enumerate().filter_map(|(index, slot)| Some((SlotId::new(index), slot.attachment?)));
-    let mut paths: Vec<_> = in_skins
-        .chain(shown)
-        .filter(|(_, id)| matches!(rig.attachments[id.index()].kind, AttachmentKind::Path(_)))
-        .collect();
-    sort::all(&mut paths);
+    let mut paths: Vec<_> = in_skins.filter(|&(_, id)| rig.is_path(id)).chain(kept.iter().copied()).collect();
+    paths.sort_unstable();
     paths
 }

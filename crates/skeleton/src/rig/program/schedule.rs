@@ -5,33 +5,26 @@
 
 use std::ops::Range;
 
+use super::Link;
 use super::plan::Active;
-use crate::rig::{
-    AttachmentId, BoneId, ConstraintId, ConstraintKind, FromIndex, Layout, Propagation, Rig, SlotId,
-};
-
-/// A bone, with its parent beside it so that computing it touches no setup data.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Link {
-    pub(crate) bone: BoneId,
-    /// Out of range for a root.
-    pub(crate) parent: u32,
-}
+use crate::rig::{AttachmentId, BoneId, ConstraintKind, FromIndex, Layout, Propagation, Rig, SlotId};
 
 /// Computes some bones, then runs a constraint.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Step {
-    pub(crate) links: Range<usize>,
-    pub(crate) constraint: Option<ConstraintId>,
+#[derive(Debug, PartialEq)]
+struct Step {
+    links: Range<usize>,
+    runs: bool,
 }
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Schedule {
-    pub(crate) links: Vec<Link>,
-    pub(crate) steps: Vec<Step>,
+    links: Vec<Link>,
+    /// One for each constraint, active or not, so that schedules can be run side by side. One more
+    /// computes the remaining bones.
+    steps: Vec<Step>,
     /// For each bone, the last step that looks at its local values. Recovering them from the world
     /// transform is costly, and after that step it is pointless.
-    pub(crate) last_local_use: Vec<u32>,
+    last_local_use: Vec<u32>,
 }
 
 struct Builder<'a> {
@@ -50,15 +43,27 @@ impl Schedule {
         let schedule =
             Self { links: Vec::with_capacity(count), steps: Vec::new(), last_local_use: vec![0; count] };
         let mut builder = Builder { rig, active, paths, settled: vec![false; count], schedule };
-        for (index, data) in
-            rig.constraints.iter().enumerate().filter(|(index, _)| active.constraints[*index])
-        {
-            builder.add(&data.kind);
-            builder.end_step(Some(ConstraintId::new(index)));
+        for (data, &is_active) in rig.constraints.iter().zip(&active.constraints) {
+            if is_active {
+                builder.add(&data.kind);
+            }
+            builder.end_step(is_active);
         }
         (0..count).for_each(|index| builder.require(BoneId::new(index)));
-        builder.end_step(None);
+        builder.end_step(false);
         builder.schedule
+    }
+
+    /// The bones that a step computes, parents first, and whether its constraint then runs.
+    #[inline(always)]
+    pub(crate) fn step(&self, step: usize) -> (&[Link], bool) {
+        let Step { links, runs } = &self.steps[step];
+        (&self.links[links.clone()], *runs)
+    }
+
+    #[inline(always)]
+    pub(crate) fn uses_local_after(&self, bone: BoneId, step: usize) -> bool {
+        self.last_local_use[bone.index()] as usize > step
     }
 }
 
@@ -120,10 +125,10 @@ impl Builder<'_> {
         }
     }
 
-    fn end_step(&mut self, constraint: Option<ConstraintId>) {
+    fn end_step(&mut self, runs: bool) {
         let Schedule { links, steps, .. } = &mut self.schedule;
         let start = steps.last().map_or(0, |step| step.links.end);
-        steps.push(Step { links: start..links.len(), constraint });
+        steps.push(Step { links: start..links.len(), runs });
     }
 
     /// Brings a bone up to date, after its ancestors.
@@ -136,7 +141,7 @@ impl Builder<'_> {
             next = self.rig.bones[bone.index()].parent;
             self.settled[bone.index()] = true;
             self.use_locals(&[bone]);
-            self.schedule.links.push(Link::new(self.rig, bone));
+            self.schedule.links.push(self.rig.program().tree.link(bone));
         }
         self.schedule.links[first..].reverse();
     }
@@ -165,17 +170,10 @@ impl Builder<'_> {
     /// Notes that a constraint moves `bones`, and whether it leaves them up to date itself.
     fn edit(&mut self, bones: &[BoneId], settles: bool) {
         for &bone in bones {
-            self.rig.derived.tree.walk_below(bone, |child| {
+            self.rig.program().tree.walk_below(bone, |child| {
                 self.active.bones[child.index()] && std::mem::take(&mut self.settled[child.index()])
             });
         }
         bones.iter().for_each(|bone| self.settled[bone.index()] = settles);
-    }
-}
-
-impl Link {
-    #[inline]
-    pub(crate) fn new(rig: &Rig, bone: BoneId) -> Self {
-        Self { bone, parent: rig.derived.tree.parent(bone) }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::rig::{
-    Animation, BoneChannels, ColorChannels, ConstraintId, Rig, SettingChannels, SlotId, Target,
+    AnimationData, BoneChannels, ColorChannels, ConstraintId, Rig, SettingChannels, SlotId, Target,
 };
 
 /// A set of properties. They are numbered by kind: the skeleton's, then those of bones, slots,
@@ -41,7 +41,7 @@ impl Numbering {
 }
 
 /// The properties that a timeline writes.
-pub(super) fn properties<'a>(rig: &Rig, target: &'a Target) -> impl Iterator<Item = usize> + Clone + use<'a> {
+pub(crate) fn properties<'a>(rig: &Rig, target: &'a Target) -> impl Iterator<Item = usize> + Clone + use<'a> {
     let numbering = Numbering::of(rig);
     let of_slot = move |slot: SlotId| numbering.slots + slot.index() * PER_SLOT;
     let of_constraint = |id: ConstraintId| numbering.constraints + id.index() * PER_CONSTRAINT;
@@ -107,8 +107,18 @@ fn setting_place(channels: SettingChannels) -> usize {
 }
 
 impl Claims {
+    /// Everything that an animation keys.
+    pub(super) fn of(rig: &Rig, animation: &AnimationData) -> Self {
+        let mut claims = Self::default();
+        claims.reset(rig);
+        for timeline in &animation.timelines {
+            claims.add(properties(rig, &timeline.target));
+        }
+        claims
+    }
+
     /// Empties the set, with room for every property of `rig`.
-    pub(super) fn reset(&mut self, rig: &Rig) {
+    pub(crate) fn reset(&mut self, rig: &Rig) {
         let count = Numbering::of(rig).attachments + rig.attachments.len() * PER_ATTACHMENT;
         self.0.clear();
         self.0.resize(count.div_ceil(64), 0);
@@ -118,16 +128,16 @@ impl Claims {
         self.0.get(property / 64).is_some_and(|word| word >> (property % 64) & 1 != 0)
     }
 
-    pub(super) fn has_any(&self, mut properties: impl Iterator<Item = usize>) -> bool {
+    pub(crate) fn has_any(&self, mut properties: impl Iterator<Item = usize>) -> bool {
         properties.any(|property| self.contains(property))
     }
 
-    pub(super) fn has_draw_order(&self) -> bool {
+    pub(crate) fn has_draw_order(&self) -> bool {
         self.contains(DRAW_ORDER)
     }
 
     /// Returns whether any of them was new.
-    pub(super) fn add(&mut self, properties: impl Iterator<Item = usize>) -> bool {
+    pub(crate) fn add(&mut self, properties: impl Iterator<Item = usize>) -> bool {
         properties.fold(false, |any_is_new, property| {
             let is_new = !self.contains(property);
             self.0[property / 64] |= 1 << (property % 64);
@@ -136,21 +146,7 @@ impl Claims {
     }
 
     /// Adds all of `other`, and empties that.
-    pub(super) fn absorb(&mut self, other: &mut Self) {
+    pub(crate) fn absorb(&mut self, other: &mut Self) {
         self.0.iter_mut().zip(&mut other.0).for_each(|(word, other)| *word |= std::mem::take(other));
-    }
-}
-
-impl Animation {
-    /// Everything that it keys.
-    pub(super) fn claims(&self, rig: &Rig) -> &Claims {
-        self.claims.get_or_init(|| {
-            let mut claims = Claims::default();
-            claims.reset(rig);
-            for timeline in &self.timelines {
-                claims.add(properties(rig, &timeline.target));
-            }
-            claims
-        })
     }
 }
