@@ -77,7 +77,7 @@ pub fn atlas(data: &[u8], syntax: Syntax) -> Corpus {
     }
     let assets = assets_of(data);
     finish(assets.clone().load_animations("input").map(drop));
-    finish(assets.read_atlas("input").and_then(|atlas| {
+    finish(marionet::internal::atlas::AtlasFile::read(data, assets.limits()).and_then(|atlas| {
         let mut scene = Scene::new();
         let mut puppet = Skeleton::new(DEMO.rig("puppet.json")?);
         for frame in atlas.to_frames(&vec![PAGE.clone(); atlas.pages.len()]).into_iter().take(3) {

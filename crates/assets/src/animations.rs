@@ -1,11 +1,12 @@
 //! The cache of frame animations.
 
-use marionet_atlas::{AnimationEntry, AnimationFile};
-use marionet_core::{Error, Result, sort};
+use std::sync::Arc;
 
-use crate::Assets;
+use marionet_atlas::{AnimationEntry, AnimationFile};
+use marionet_core::{Error, Result, gather};
+
 use crate::source::path;
-use crate::{AnimationFrame, FrameAnimation};
+use crate::{AnimationFrame, AssetFiles, Assets, FrameAnimation};
 
 impl Assets {
     /// Loads an animation plist and the sprite sheets that it lists, and caches its animations by name.
@@ -13,11 +14,21 @@ impl Assets {
     /// A later animation replaces one of the same name. A frame that is not in the frame cache is left
     /// out along with its time, as in Cocos2d-x; the names of those frames are returned.
     pub fn load_animations(&mut self, path: &str) -> Result<Vec<String>> {
+        self.during(self.load(), |assets| assets.add_animations_of(path))
+    }
+
+    fn add_animations_of(&mut self, path: &str) -> Result<Vec<String>> {
         let path = self.locate(path)?;
-        let file = AnimationFile::read(&self.read(&path)?, self.limits()).map_err(self.blame(&path))?;
-        for sheet in &file.sprite_sheets {
-            self.load_atlas(&path::beside(&path, sheet))?;
-        }
+        let file = self.read_animations(&path).map_err(self.blame(&path))?;
+        // The first frame of a name wins, so after a pending sheet the others go into a clone.
+        let mut clone = None;
+        gather(file.sprite_sheets.iter().map(|sheet| {
+            let loaded = clone.as_mut().unwrap_or(&mut *self).load_atlas(&path::beside(&path, sheet));
+            if loaded.is_err() && clone.is_none() {
+                clone = Some(self.clone());
+            }
+            loaded
+        }))?;
         let mut missing = Vec::new();
         let mut found = Vec::new();
         for entry in &file.animations {
@@ -30,7 +41,7 @@ impl Assets {
             }
         }
         found.into_iter().for_each(|animation| self.add_animation(animation));
-        sort::all(&mut missing);
+        missing.sort_unstable();
         missing.dedup();
         Ok(missing)
     }
@@ -48,12 +59,28 @@ impl Assets {
 
     /// Caches an animation under its name, in place of any other. It keeps its frames alive.
     pub fn add_animation(&mut self, animation: FrameAnimation) {
-        self.animations.insert(animation.name().to_owned(), animation);
+        Arc::make_mut(&mut self.animations).insert(animation.name().to_owned(), animation);
     }
 
     /// Forgets an animation, and says whether there was one.
     pub fn remove_animation(&mut self, name: &str) -> bool {
-        self.animations.remove(name).is_some()
+        Arc::make_mut(&mut self.animations).remove(name).is_some()
+    }
+
+    fn read_animations(&self, path: &str) -> Result<AnimationFile> {
+        const FOR_A_STEP_OR_PAIR: usize = 128;
+        let (bytes, load) = (self.read_located(path)?, self.load());
+        load.budget.work("reading it", 2 * bytes.len() as u64)?;
+        let file = AnimationFile::read(&bytes, self.limits())?;
+        let steps = file.animations.iter().flat_map(|entry| &entry.frames).map(|step| {
+            let pairs =
+                step.notification.iter().map(|(key, value)| FOR_A_STEP_OR_PAIR + key.len() + value.len());
+            FOR_A_STEP_OR_PAIR + step.frame.len() + pairs.sum::<usize>()
+        });
+        let names = file.animations.iter().map(|entry| FOR_A_STEP_OR_PAIR + entry.name.len());
+        // The file's entries, and the animations made of them.
+        load.budget.charge("its animations", steps.chain(names).map(|bytes| 2 * bytes as u64).sum())?;
+        Ok(file)
     }
 
     fn resolve_animation(&self, entry: &AnimationEntry) -> Result<FrameAnimation> {

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use marionet_core::{Error, Frame, Region, Result, Texture};
+use marionet_core::{Error, Frame, Result, Texture};
 
 use crate::Assets;
-use crate::atlases::Page;
+use crate::held::Asset;
+use crate::pages::Page;
+use crate::parsed_atlas::ParsedAtlas;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct FrameNames {
@@ -22,13 +24,24 @@ pub(crate) enum Entry {
     Ready(Frame),
     /// Its page is loaded when it is first asked for.
     Lazy {
-        page: Arc<Page>,
-        region: Box<Region>,
+        page: Arc<LazyPage>,
+        /// Among the atlas's frames.
+        place: usize,
         frame: OnceLock<Frame>,
     },
 }
 
+#[derive(Debug)]
+pub(crate) struct LazyPage {
+    pub(crate) page: Page,
+    pub(crate) atlas: Arc<ParsedAtlas>,
+}
+
 impl Entry {
+    pub(crate) fn lazy(page: &Arc<LazyPage>, place: usize) -> Self {
+        Self::Lazy { page: Arc::clone(page), place, frame: OnceLock::new() }
+    }
+
     fn loaded(&self) -> Option<&Frame> {
         match self {
             Self::Ready(frame) => Some(frame),
@@ -76,21 +89,21 @@ impl FrameNames {
         names.iter().filter(|name| self.entries.remove(*name).is_some()).count()
     }
 
-    fn remove_where(&mut self, unwanted: impl Fn(Option<&Frame>) -> bool) -> usize {
+    fn remove_where(&mut self, unwanted: impl Fn(&Entry) -> bool) -> usize {
         let before = self.entries.len();
-        self.entries.retain(|_, entry| !unwanted(entry.loaded()));
+        self.entries.retain(|_, entry| !unwanted(entry));
         before - self.entries.len()
     }
 
-    fn get(&self, name: &str) -> Option<(&String, &Entry)> {
-        self.entries.get_key_value(name).or_else(|| self.entries.get_key_value(self.aliases.get(name)?))
+    fn get(&self, name: &str) -> Option<&Entry> {
+        self.entries.get(name).or_else(|| self.entries.get(self.aliases.get(name)?))
     }
 }
 
 impl Assets {
     /// The cached frame with this name or alias. An unknown name gives an error with the nearest ones.
     pub fn frame(&self, name: &str) -> Result<Frame> {
-        let Some((name, entry)) = self.frames.get(name) else {
+        let Some(entry) = self.frames.get(name) else {
             let aliases =
                 self.frames.aliases.keys().map(String::as_str).filter(|alias| self.has_frame(alias));
             let error = Error::unknown_name("frame", name, self.frame_names().chain(aliases));
@@ -98,13 +111,14 @@ impl Assets {
         };
         match entry {
             Entry::Ready(frame) => Ok(frame.clone()),
-            Entry::Lazy { page, region, frame } => match frame.get() {
-                Some(frame) => Ok(frame.clone()),
-                None => {
-                    let texture = self.load_page(page)?;
-                    Ok(frame.get_or_init(|| Frame::new(name, texture, Region::clone(region))).clone())
+            Entry::Lazy { page, place, frame } => {
+                if let Some(frame) = frame.get() {
+                    return Ok(frame.clone());
                 }
-            },
+                let LazyPage { page, atlas } = &**page;
+                let made = atlas.frame_on(&atlas.file.frames[*place], &self.load_page(page)?);
+                Ok(frame.get_or_init(|| made).clone())
+            }
         }
     }
 
@@ -120,26 +134,37 @@ impl Assets {
 
     /// Caches one frame, in place of any of that name.
     pub fn add_frame(&mut self, name: &str, frame: impl Into<Frame>) {
-        self.frames.entries.insert(name.to_owned(), Entry::Ready(frame.into()));
+        self.frames_mut().entries.insert(name.to_owned(), Entry::Ready(frame.into()));
     }
 
     /// Forgets a frame, and says whether there was one. An alias removes nothing.
     pub fn remove_frame(&mut self, name: &str) -> bool {
-        self.frames.entries.remove(name).is_some()
+        self.frames_mut().entries.remove(name).is_some()
     }
 
     /// Forgets the frames that only the cache holds, and returns how many. Their textures stay.
     pub fn remove_unused_frames(&mut self) -> usize {
-        self.frames.remove_where(|frame| frame.is_none_or(|frame| frame.holders() == 1))
+        self.frames_mut().remove_where(|entry| entry.loaded().is_none_or(|frame| frame.holders() == 1))
     }
 
     /// Forgets the frames on this texture, and returns how many.
     pub fn remove_frames_on(&mut self, texture: &Texture) -> usize {
-        self.frames.remove_where(|frame| frame.is_some_and(|frame| frame.texture() == texture))
+        let is_it = |asset: &Asset| asset.texture().is_some_and(|cached| cached.texture == *texture);
+        let path = self.held().all().find(|(_, asset)| is_it(asset)).map(|(path, _)| path.clone());
+        self.frames_mut().remove_where(|entry| match entry {
+            Entry::Lazy { page, frame, .. } if frame.get().is_none() => {
+                path.as_ref() == Some(&page.page.path)
+            }
+            _ => entry.loaded().is_some_and(|frame| frame.texture() == texture),
+        })
     }
 
     /// Forgets all frames and aliases.
     pub fn remove_all_frames(&mut self) {
-        self.frames = FrameNames::default();
+        self.frames = Arc::default();
+    }
+
+    pub(crate) fn frames_mut(&mut self) -> &mut FrameNames {
+        Arc::make_mut(&mut self.frames)
     }
 }

@@ -4,12 +4,16 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use marionet_atlas::AtlasFile;
 use marionet_codec::{AlphaPolicy, PixelFormat};
 use marionet_core::{Image, Texture};
 use marionet_skeleton::Rig;
 
 use crate::RigOptions;
+use crate::parsed_atlas::ParsedAtlas;
+
+/// Measuring takes a pass over the cache. So a large one is measured only when it has grown by one part
+/// in this many, or has passed its cap, and then makes that much room.
+const SLACK: usize = 64;
 
 /// How a file becomes a texture. The same file read in another way is another texture.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,16 +35,26 @@ pub(crate) struct CachedTexture {
 #[derive(Debug)]
 pub(crate) enum Asset {
     Texture(CachedTexture),
-    Rig {
-        rig: Arc<Rig>,
-        options: RigOptions,
-        file_size: usize,
-    },
-    /// Saves parsing the file for each `ATLAS#FRAME`. It holds for as long as the file has these bytes.
-    Atlas {
-        atlas: Arc<AtlasFile>,
-        file: Vec<u8>,
-    },
+    Rig(CachedRig),
+    Atlas(KeptAtlas),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct CachedRig {
+    pub(crate) rig: Arc<Rig>,
+    pub(crate) options: RigOptions,
+    pub(crate) file_size: usize,
+    /// What reading it was charged.
+    pub(crate) bytes: u64,
+}
+
+/// Saves parsing the file for each `ATLAS#FRAME`. It holds for as long as the file has these bytes.
+#[derive(Debug)]
+pub(crate) struct KeptAtlas {
+    pub(crate) atlas: Arc<ParsedAtlas>,
+    pub(crate) file: Vec<u8>,
+    /// The source's [revision](crate::Source::revision) of these bytes.
+    pub(crate) revision: Option<u64>,
 }
 
 impl Asset {
@@ -53,19 +67,19 @@ impl Asset {
     }
 
     pub(crate) fn is_rig(&self) -> bool {
-        matches!(self, Self::Rig { .. })
+        matches!(self, Self::Rig(_))
     }
 
     pub(crate) fn is_atlas(&self) -> bool {
-        matches!(self, Self::Atlas { .. })
+        matches!(self, Self::Atlas(_))
     }
 
     /// Whether only the cache holds it.
     pub(crate) fn is_unused(&self) -> bool {
         match self {
             Self::Texture(cached) => marionet_core::texture_holders(&cached.texture) == 1,
-            Self::Rig { rig, .. } => Arc::strong_count(rig) == 1,
-            Self::Atlas { .. } => true,
+            Self::Rig(cached) => Arc::strong_count(&cached.rig) == 1,
+            Self::Atlas(_) => true,
         }
     }
 
@@ -73,8 +87,8 @@ impl Asset {
     fn bytes(&self) -> usize {
         match self {
             Self::Texture(cached) => cached.texture.bytes_with_copies(),
-            Self::Rig { file_size, .. } => *file_size,
-            Self::Atlas { file, .. } => file.len(),
+            Self::Rig(cached) => cached.file_size,
+            Self::Atlas(kept) => kept.file.len(),
         }
     }
 }
@@ -98,6 +112,9 @@ pub(crate) struct Held {
     pub(crate) supplied: BTreeMap<String, Supplied>,
     cap: Option<usize>,
     clock: u64,
+    /// What all assets counted for when they were last measured, and what has been added since.
+    measured: usize,
+    added: usize,
 }
 
 impl Held {
@@ -128,25 +145,29 @@ impl Held {
         })
     }
 
-    pub(crate) fn rig(&mut self, path: &str, wanted: &RigOptions) -> Option<Arc<Rig>> {
+    pub(crate) fn rig(&mut self, path: &str, wanted: &RigOptions) -> Option<CachedRig> {
         self.take_up(path, |asset| match asset {
-            Asset::Rig { rig, options, .. } if options == wanted => Some(Arc::clone(rig)),
+            Asset::Rig(cached) if cached.options == *wanted => Some(cached.clone()),
             _ => None,
         })
     }
 
-    pub(crate) fn atlas(&mut self, path: &str, bytes: &[u8]) -> Option<Arc<AtlasFile>> {
+    pub(crate) fn atlas(
+        &mut self,
+        path: &str,
+        is_current: impl Fn(&mut KeptAtlas) -> bool,
+    ) -> Option<Arc<ParsedAtlas>> {
         self.take_up(path, |asset| match asset {
-            Asset::Atlas { atlas, file } if file == bytes => Some(Arc::clone(atlas)),
+            Asset::Atlas(kept) => is_current(kept).then(|| Arc::clone(&kept.atlas)),
             _ => None,
         })
     }
 
     /// The first answer of `pick` among what was made of a file. That asset counts as just used.
-    fn take_up<T>(&mut self, path: &str, pick: impl Fn(&Asset) -> Option<T>) -> Option<T> {
+    fn take_up<T>(&mut self, path: &str, mut pick: impl FnMut(&mut Asset) -> Option<T>) -> Option<T> {
         self.clock += 1;
         self.by_path.get_mut(path)?.iter_mut().find_map(|cached| {
-            let picked = pick(&cached.asset)?;
+            let picked = pick(&mut cached.asset)?;
             cached.last_used = self.clock;
             Some(picked)
         })
@@ -155,31 +176,55 @@ impl Held {
     /// Caches the asset, and drops unused ones until all fit under the cap.
     pub(crate) fn keep(&mut self, path: &str, asset: Asset) {
         self.clock += 1;
+        self.added = self.added.saturating_add(asset.bytes());
         self.by_path.entry(path.to_owned()).or_default().push(Cached { asset, last_used: self.clock });
-        // One at a time, since a rig that goes leaves its pages unused.
-        while let Some(oldest) = self.next_to_go() {
-            self.drop_where(&|_, cached| cached.last_used == oldest);
+        let Some(cap) = self.cap else { return };
+        let has_passed_cap = self.measured <= cap && self.measured.saturating_add(self.added) > cap;
+        if has_passed_cap || self.added >= self.measured / SLACK || self.by_path.len() <= SLACK {
+            self.shrink_to(cap);
         }
     }
 
-    /// If the cap is passed, the time at which the longest unused asset was last used.
-    fn next_to_go(&self) -> Option<u64> {
-        let (cap, all) = (self.cap?, || self.by_path.values().flatten());
-        if all().map(|cached| cached.asset.bytes()).sum::<usize>() <= cap {
-            return None;
+    fn shrink_to(&mut self, cap: usize) {
+        (self.measured, self.added) = (self.all().map(|(_, asset)| asset.bytes()).sum(), 0);
+        if self.measured <= cap {
+            return;
         }
-        all().filter(|cached| cached.asset.is_unused()).map(|cached| cached.last_used).min()
+        let goal = if self.by_path.len() > SLACK { cap - cap / SLACK } else { cap };
+        // Again after each round, since a rig that goes leaves its pages unused.
+        while self.measured > goal {
+            let unused = self.by_path.values().flatten().filter(|cached| cached.asset.is_unused());
+            let mut unused: Vec<_> = unused.map(|cached| (cached.last_used, cached.asset.bytes())).collect();
+            unused.sort_unstable();
+            let last_to_go = unused.iter().find(|(_, bytes)| {
+                self.measured = self.measured.saturating_sub(*bytes);
+                self.measured <= goal
+            });
+            let Some(&(newest, _)) = last_to_go.or(unused.last()) else { return };
+            let is_listed = |time| unused.binary_search_by_key(&time, |(last_used, _)| *last_used).is_ok();
+            self.drop_where(&|cached| cached.last_used <= newest && is_listed(cached.last_used));
+        }
     }
 
-    /// `unwanted` is given each path and asset. Returns how many were dropped.
-    pub(crate) fn remove(&mut self, unwanted: &dyn Fn(&str, &Asset) -> bool) -> usize {
-        self.drop_where(&|path, cached| unwanted(path, &cached.asset))
+    /// Returns how many were dropped.
+    pub(crate) fn remove(&mut self, unwanted: impl Fn(&Asset) -> bool) -> usize {
+        self.drop_where(&|cached| unwanted(&cached.asset))
     }
 
-    fn drop_where(&mut self, unwanted: &dyn Fn(&str, &Cached) -> bool) -> usize {
+    /// As [`remove`](Self::remove), among what was made of one file.
+    pub(crate) fn remove_at(&mut self, path: &str, unwanted: impl Fn(&Asset) -> bool) -> usize {
+        let Some(made) = self.by_path.get_mut(path) else { return 0 };
+        let dropped = made.extract_if(.., |cached| unwanted(&cached.asset)).count();
+        if made.is_empty() {
+            self.by_path.remove(path);
+        }
+        dropped
+    }
+
+    fn drop_where(&mut self, unwanted: &dyn Fn(&Cached) -> bool) -> usize {
         let mut dropped = 0;
-        self.by_path.retain(|path, made| {
-            dropped += made.extract_if(.., |cached| unwanted(path, cached)).count();
+        self.by_path.retain(|_, made| {
+            dropped += made.extract_if(.., |cached| unwanted(cached)).count();
             !made.is_empty()
         });
         dropped

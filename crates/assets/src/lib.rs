@@ -4,14 +4,19 @@
 
 mod animations;
 mod atlases;
+mod files;
 mod frame_animation;
 mod frames;
 mod held;
+mod load;
 mod outfit_list;
+mod pages;
+mod parsed_atlas;
 mod pictures;
 mod preload;
 mod report;
 mod rigs;
+mod search;
 mod source;
 mod textures;
 
@@ -21,15 +26,19 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use marionet_codec::{CczKey, InputGuard, SeparateAlpha};
-use marionet_core::{Error, Limits, Result};
+use marionet_core::{CancelToken, Limits, Result};
 
+pub use files::AssetFiles;
 pub use frame_animation::{AnimationFrame, FrameAnimation, frames_started};
 use frames::FrameNames;
 use held::Held;
+use load::Load;
+pub use load::as_one_load;
 pub use outfit_list::ListedOutfit;
 pub use preload::Loading;
 pub use report::{AssetReport, HeldTexture};
 pub use rigs::RigOptions;
+use search::Listings;
 pub use source::{Folder, MemorySource, Source, path};
 
 /// How [`Assets`] reads files.
@@ -93,6 +102,8 @@ impl AssetKind {
 ///
 /// Taking something out of a cache never changes a sprite or skeleton that uses it.
 ///
+/// Each call is one load, which [`Limits::memory_bytes`] bounds with all the files that it leads to.
+///
 /// Calls that take `&self` may be made from many threads. A clone shares the source and the loaded
 /// textures and rigs, and has its own copy of the frame and animation names. So a service keeps one
 /// `Assets` and clones it for each request.
@@ -109,16 +120,20 @@ impl AssetKind {
 /// assert_eq!(assets.frame("button")?.size().to_array(), [48.0, 16.0]);
 /// # Ok::<(), marionet_core::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Assets {
     shared: Arc<Shared>,
-    frames: FrameNames,
-    animations: BTreeMap<String, FrameAnimation>,
+    /// These two are copied before they are changed.
+    frames: Arc<FrameNames>,
+    animations: Arc<BTreeMap<String, FrameAnimation>>,
     guard: Option<InputGuard>,
+    cancel: CancelToken,
+    /// The load that calls are part of. Without one, each call is a load of its own.
+    load: Option<Arc<Load>>,
 }
 
 struct Shared {
-    source: Box<dyn Source>,
+    source: Arc<dyn Source>,
+    listings: Arc<Listings>,
     options: AssetOptions,
     held: Mutex<Held>,
 }
@@ -136,14 +151,30 @@ impl Assets {
 
     /// Assets from any source.
     pub fn with_options(source: impl Source + 'static, options: AssetOptions) -> Self {
+        Self::empty(Arc::new(source), Arc::default(), options)
+    }
+
+    fn empty(source: Arc<dyn Source>, listings: Arc<Listings>, options: AssetOptions) -> Self {
         let held = Mutex::new(Held::new(options.cache_bytes));
-        let shared = Shared { source: Box::new(source), options, held };
-        Self {
-            shared: Arc::new(shared),
-            frames: FrameNames::default(),
-            animations: BTreeMap::new(),
-            guard: None,
-        }
+        let shared = Arc::new(Shared { source, listings, options, held });
+        let (frames, animations, guard, cancel, load) = Default::default();
+        Self { shared, frames, animations, guard, cancel, load }
+    }
+
+    /// Assets with the same source, options, guard and cancel token, and nothing loaded. What they load is
+    /// freed with them, and folders that these have listed need not be listed again.
+    #[must_use]
+    pub fn with_empty_caches(&self) -> Self {
+        let Shared { source, listings, options, .. } = &*self.shared;
+        let empty = Self::empty(Arc::clone(source), Arc::clone(listings), options.clone());
+        Self { guard: self.guard.clone(), cancel: self.cancel.clone(), ..empty }
+    }
+
+    /// Makes loads fail soon with [`ErrorKind::Cancelled`](marionet_core::ErrorKind::Cancelled) once `cancel`
+    /// is cancelled. Give it to a request's clone, and other requests go on.
+    #[must_use]
+    pub fn with_cancel(self, cancel: CancelToken) -> Self {
+        Self { cancel, ..self }
     }
 
     /// Tells `guard` of every file on disk that is read from now on, by clones too, so that
@@ -161,23 +192,6 @@ impl Assets {
     /// The options that it was made with.
     pub fn options(&self) -> &AssetOptions {
         &self.shared.options
-    }
-
-    /// The path of the file that `path` means, allowing for backslashes and another letter case.
-    #[doc(hidden)]
-    pub fn locate(&self, path: &str) -> Result<String> {
-        self.find(path)?.ok_or_else(|| source::not_found(self.source(), path))
-    }
-
-    /// The bytes of a file.
-    pub fn read(&self, path: &str) -> Result<Vec<u8>> {
-        self.read_located(&self.locate(path)?)
-    }
-
-    /// Every read goes through here, or the guard would miss it.
-    fn read_located(&self, path: &str) -> Result<Vec<u8>> {
-        self.keep_input(path);
-        self.source().read(path, self.limits())
     }
 
     fn keep_input(&self, path: &str) {
@@ -205,38 +219,38 @@ impl Assets {
         })
     }
 
-    #[doc(hidden)]
+    /// Where its files come from.
     pub fn source(&self) -> &dyn Source {
         &*self.shared.source
     }
 
-    /// Names the file in an error, as the source shows it.
-    #[doc(hidden)]
-    pub fn blame<'a>(&'a self, path: &'a str) -> impl Fn(Error) -> Error + 'a {
-        move |error| error.in_file(self.source().display(path))
-    }
-
-    #[doc(hidden)]
+    /// The limits among its [`options`](Self::options).
     pub fn limits(&self) -> &Limits {
         &self.shared.options.limits
     }
 
-    /// As [`locate`](Self::locate), with `None` for a file that is not there.
-    fn find(&self, path: &str) -> Result<Option<String>> {
-        let tidy = path::tidy(path);
-        if self.held().knows(&tidy) { Ok(Some(tidy)) } else { source::find(self.source(), &tidy) }
-    }
-
-    /// As [`find`](Self::find), but only in the letter case given, which needs no folder to be listed.
-    fn find_as_written(&self, path: &str) -> Result<Option<String>> {
-        let tidy = path::tidy(path);
-        let is_held = self.held().knows(&tidy);
-        Ok((is_held || self.source().contains(&tidy)?).then_some(tidy))
+    /// A handle to the very same caches and names.
+    fn share(&self, load: Option<Arc<Load>>) -> Self {
+        Self {
+            shared: Arc::clone(&self.shared),
+            frames: Arc::clone(&self.frames),
+            animations: Arc::clone(&self.animations),
+            guard: self.guard.clone(),
+            cancel: self.cancel.clone(),
+            load,
+        }
     }
 
     /// The lock is never held while a file is read or decoded.
     fn held(&self) -> MutexGuard<'_, Held> {
         self.shared.held.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Clone for Assets {
+    fn clone(&self) -> Self {
+        // A lazy frame that a request's clone loads must not stay in use through the original.
+        Self { frames: Arc::new(FrameNames::clone(&self.frames)), ..self.share(self.load.clone()) }
     }
 }
 

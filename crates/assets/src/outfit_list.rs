@@ -4,7 +4,7 @@ use marionet_core::Result;
 use marionet_json::{Document, Value};
 use marionet_skeleton::{Outfit, read_outfit};
 
-use crate::{Assets, path};
+use crate::{AssetFiles, Assets, path};
 
 /// The newest version of the format. Every older one must still open.
 const VERSION: u32 = 1;
@@ -25,7 +25,7 @@ impl Assets {
     /// Reads a list of outfits. An entry's pictures lie beside its own file, or else beside the list.
     pub fn outfit_list(&self, list: &str) -> Result<Vec<ListedOutfit>> {
         let list = self.locate(list)?;
-        self.read_outfit_list(&list).map_err(self.blame(&list))
+        self.in_one_load().read_outfit_list(&list).map_err(self.blame(&list))
     }
 
     fn read_outfit_list(&self, list: &str) -> Result<Vec<ListedOutfit>> {

@@ -1,12 +1,16 @@
 //! Pictures by asset key, which is how outfits and the command line name them.
 
 use marionet_codec::FileFormat;
-use marionet_core::{Error, ErrorKind, Frame, Result, Texture};
-use marionet_skeleton::{Outfit, Pictures, Skeleton};
+use marionet_core::{Error, ErrorKind, Frame, Result, Texture, gather};
+use marionet_skeleton::{Outfit, Pictures, Skeleton, wear_within};
 
 use crate::held::Recipe;
+use crate::pages::ends_a_search;
 use crate::source::path;
-use crate::{AssetKind, Assets};
+use crate::{AssetFiles, AssetKind, Assets};
+
+/// How many of a key's `#` are tried as the end of an atlas's path. Each costs a look in the source.
+const MOST_SPLITS: usize = 8;
 
 impl Assets {
     /// The picture that an asset key names. The key is tried as
@@ -36,45 +40,69 @@ impl Assets {
     }
 
     /// As [`picture`](Self::picture), with paths starting at `folder`.
-    #[doc(hidden)]
     pub fn picture_from(&self, folder: &str, key: &str) -> Result<Frame> {
-        self.picture_in(&[folder], key)
+        self.in_one_load().picture_in(&[folder], key)
     }
 
     /// Reads an outfit file.
     pub fn outfit(&self, path: &str) -> Result<Outfit> {
-        Outfit::from_bytes(&self.source().display(path), &self.read(path)?, self.limits())
+        let assets = self.in_one_load();
+        let (load, path) = (assets.load(), assets.locate(path)?);
+        let read = || {
+            let file = assets.read_located(&path)?;
+            load.budget.work("reading it", 8 * file.len() as u64)?;
+            load.budget.charge("its items", 4 * file.len() as u64)?;
+            Outfit::from_bytes(&self.source().display(&path), &file, self.limits())
+        };
+        let copy = |outfit: Outfit| {
+            load.budget.charge("its items", 8 * outfit.items().len() as u64)?;
+            Ok(outfit)
+        };
+        load.once(|seen| &mut seen.outfits, &path, read).and_then(copy).map_err(self.blame(&path))
     }
 
     /// Reads an outfit file and puts it on. Its pictures are looked for beside the file first, and
     /// [`Skeleton::outfit`] then names those by their whole paths.
     pub fn dress(&self, skeleton: &mut Skeleton, outfit_path: &str) -> Result<()> {
-        let located = self.locate(outfit_path)?;
-        self.wear_from(skeleton, &self.outfit(&located)?, path::folder(&located))
+        let assets = self.in_one_load();
+        let located = assets.locate(outfit_path)?;
+        assets.wear_from(skeleton, &assets.outfit(&located)?, path::folder(&located))
     }
 
-    /// Puts on an outfit whose pictures are looked for in `folder` first.
-    #[doc(hidden)]
+    /// Puts on an outfit whose pictures are looked for in `folder` first, as [`dress`](Self::dress) does with
+    /// the folder of the outfit's file.
     pub fn wear_from(&self, skeleton: &mut Skeleton, outfit: &Outfit, folder: &str) -> Result<()> {
+        let assets = self.in_one_load();
         let folders = if folder.is_empty() { &[""][..] } else { &[folder, ""] };
-        let file = |path: &str| self.find_as_written(path).ok().flatten();
-        let outfit = outfit.with_picture_keys(|key| {
+        let file = |path: &str| match assets.find_as_written(path) {
+            Err(error) if !ends_a_search(&error) => Ok(None),
+            found => found,
+        };
+        let beside = |key: &str| {
+            assets.load().budget.charge("its outfits", key.len() as u64)?;
             let (name, frame) = key.split_at(key.find('#').unwrap_or(key.len()));
-            file(&path::join(folder, name)).map_or_else(|| key.to_owned(), |found| found + frame)
-        });
-        skeleton.wear(&outfit, &|key: &str| match file(key) {
-            Some(file) => self.upright_picture(&file),
-            None => self.picture_in(folders, key),
-        })
+            Ok(file(&path::join(folder, name))?.map(|found| found + frame))
+        };
+        // The character keeps a copy of its own, in which the keys are whole paths.
+        let names = outfit.items().flat_map(|item| item.slots().chain(item.skins()).chain([item.name()]));
+        let bytes: usize = names.map(|name| 256 + name.len() + folder.len()).sum();
+        assets.load().budget.charge("its outfits", bytes as u64)?;
+        gather(outfit.picture_keys().into_iter().map(beside))?;
+        let outfit =
+            outfit.with_picture_keys(|key| beside(key).ok().flatten().unwrap_or_else(|| key.to_owned()));
+        let pictures = |key: &str| match file(key)? {
+            Some(file) => assets.upright_picture(&file),
+            None => assets.picture_in(folders, key),
+        };
+        wear_within(skeleton, &outfit, &pictures, &assets.load().budget)
     }
 
     fn picture_in(&self, folders: &[&str], key: &str) -> Result<Frame> {
-        if self.has_frame(key) { self.frame(key) } else { self.file_picture(folders, key) }
+        let frame = if self.has_frame(key) { self.frame(key) } else { self.picture_in_files(folders, key) }?;
+        self.charge_swapped(&frame).map(|()| frame)
     }
 
-    /// An image file, or `ATLAS#FRAME`, from the first of `folders` that has it.
-    #[doc(hidden)]
-    pub fn file_picture(&self, folders: &[&str], key: &str) -> Result<Frame> {
+    pub(crate) fn picture_in_files(&self, folders: &[&str], key: &str) -> Result<Frame> {
         // Another letter case comes last, since finding it lists folders that may hold thousands of outfits.
         for find in [Self::find_as_written, Self::find] {
             for folder in folders {
@@ -82,7 +110,7 @@ impl Assets {
                     return self.upright_picture(&file);
                 }
                 // Both a path and a frame's name may hold a `#` of their own.
-                for (split, _) in key.match_indices('#') {
+                for (split, _) in key.match_indices('#').take(MOST_SPLITS) {
                     if let Some(atlas) = find(self, &path::join(folder, &key[..split]))? {
                         return self.frame_of(&atlas, &key[split + 1..]);
                     }
@@ -94,9 +122,14 @@ impl Assets {
 
     fn no_picture(&self, folder: &str, key: &str) -> Error {
         let file = key.split_once('#').map_or(key, |(atlas, _)| atlas);
-        let no_file = crate::source::not_found(self.source(), &path::join(folder, file));
+        let no_file = self.not_found(&path::join(folder, file));
         match self.frame(key) {
-            Err(no_frame) if file == key && no_file.help().is_none() && self.frames.len() > 0 => {
+            Err(no_frame)
+                if file == key
+                    && no_file.kind() == ErrorKind::NotFound
+                    && no_file.help().is_none()
+                    && self.frames.len() > 0 =>
+            {
                 let error = Error::new(ErrorKind::NotFound, "no such file, and no frame of that name");
                 error.in_file(no_file.file().unwrap_or(key)).with_help(no_frame.help().unwrap_or_default())
             }
@@ -104,24 +137,27 @@ impl Assets {
         }
     }
 
-    /// A whole image file as a picture for a swap.
+    /// A whole image file as a picture for a swap. `path` has been located.
     fn upright_picture(&self, path: &str) -> Result<Frame> {
-        let path = self.locate(path)?;
+        self.load().once(|seen| &mut seen.pictures, path, || self.load_upright(path))
+    }
+
+    fn load_upright(&self, path: &str) -> Result<Frame> {
         let (plain, upright) = (self.sprite_recipe(), Recipe { upright: true, ..self.sprite_recipe() });
-        if let Some(texture) = self.held().texture(&path, upright) {
-            return Ok(texture.into());
-        }
         // A file that sprites use already is not held a second time, unless it may be a turned photo.
-        let is_cached = self.held().texture(&path, plain).is_some();
+        let is_cached = |recipe| self.held().texture(path, recipe).is_some();
         let may_be_photo = || {
-            let format = self.read(&path).ok().and_then(|bytes| marionet_codec::sniff(&bytes));
+            let format = self.read(path).ok().and_then(|bytes| marionet_codec::sniff(&bytes));
             matches!(format, Some(FileFormat::Jpeg | FileFormat::WebP | FileFormat::Tiff))
         };
-        let texture =
-            self.load_texture(&path, if is_cached && !may_be_photo() { plain } else { upright }, None);
-        texture.map(Frame::from).map_err(|error| match self.identify(&path) {
-            Ok(AssetKind::Atlas) => {
-                self.blame(&path)(Error::invalid_argument("this is an atlas, not one picture"))
+        let texture = self.load_texture(
+            path,
+            if !is_cached(upright) && is_cached(plain) && !may_be_photo() { plain } else { upright },
+            None,
+        );
+        texture.map(Frame::from).map_err(|error| match self.identify(path) {
+            Ok(AssetKind::Atlas) if !ends_a_search(&error) => {
+                self.blame(path)(Error::invalid_argument("this is an atlas, not one picture"))
                     .with_help(format!("name one of its frames: {path}#FRAME"))
             }
             _ => error,
@@ -132,5 +168,10 @@ impl Assets {
 impl Pictures for Assets {
     fn picture(&self, key: &str) -> Result<Frame> {
         Self::picture(self, key)
+    }
+
+    fn for_one_outfit(&self) -> Option<Box<dyn Pictures + '_>> {
+        let assets = self.in_one_load();
+        Some(Box::new(move |key: &str| assets.picture_from("", key)))
     }
 }

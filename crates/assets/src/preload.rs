@@ -1,6 +1,7 @@
 //! Loading in the background.
 
 use std::any::Any;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
 use marionet_core::{Error, ErrorKind, Result};
@@ -27,12 +28,7 @@ impl Assets {
         let (sender, arriving) = mpsc::channel();
         let mut results = Vec::new();
         for (index, path) in paths.into_iter().map(Into::into).enumerate() {
-            let assets = Self {
-                guard: self.guard.clone(),
-                shared: self.shared.clone(),
-                frames: Default::default(),
-                animations: Default::default(),
-            };
+            let assets = Self { frames: Arc::default(), animations: Arc::default(), ..self.share(None) };
             let sender = sender.clone();
             // Sending fails only when nobody waits for the result.
             let job = move || drop(sender.send((index, assets.load_any(&path))));

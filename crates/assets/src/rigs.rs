@@ -1,16 +1,16 @@
 //! Skeleton files: finding the atlas and binding its pictures.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use marionet_atlas::AtlasFile;
-use marionet_core::{AlphaMode, Error, ErrorKind, Frame, Remedy, Result, Texture, sort};
+use marionet_atlas::{AtlasFile, AtlasFrame};
+use marionet_core::{AlphaMode, Error, ErrorKind, Remedy, Result, Texture, gather};
 use marionet_skeleton::Rig;
 
-use crate::Assets;
-use crate::atlases::frames_on;
-use crate::held::Asset;
+use crate::held::{Asset, CachedRig};
+use crate::parsed_atlas::pages_under;
 use crate::source::path;
+use crate::{AssetFiles, Assets};
 
 /// How [`Assets::rig_with`] finds a skeleton's pictures.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -30,55 +30,71 @@ pub struct RigOptions {
 const ATLAS_ENDINGS: [&str; 3] = [".atlas", ".atlas.txt", ".atlas.bytes"];
 
 impl Assets {
-    /// A Spine skeleton of any version from 3.6 to 4.3, JSON or binary, with its atlas and pages.
+    /// A Spine skeleton of any version from 3.6 to 4.3, JSON or binary, with its atlas and
+    /// those of its pages that the skeleton has a picture on.
     pub fn rig(&self, path: &str) -> Result<Arc<Rig>> {
         self.rig_with(path, &RigOptions::default())
     }
 
     /// As [`rig`](Self::rig), with options.
     pub fn rig_with(&self, path: &str, options: &RigOptions) -> Result<Arc<Rig>> {
-        let path = self.locate(path)?;
-        if let Some(rig) = self.held().rig(&path, options) {
+        let assets = self.in_one_load();
+        let (load, path) = (assets.load(), assets.locate(path)?);
+        let mut options = options.clone();
+        // One atlas has many spellings. A rig stays cached even if its atlas has gone.
+        options.atlas = options.atlas.map(|atlas| assets.find(&atlas).ok().flatten().unwrap_or(atlas));
+        let cached = self.held().rig(&path, &options);
+        if let Some(CachedRig { rig, bytes, .. }) = cached {
+            // On its own it has passed these limits before.
+            if self.load.is_some() {
+                load.charge_rig(&rig, bytes).map_err(self.blame(&path))?;
+            }
             return Ok(rig);
         }
-        let (mut rig, file_size) = self.read_rig(&path)?;
-        if options.atlas.is_some() || !rig.region_names().is_empty() {
-            self.bind(&mut rig, &path, options)?;
-        }
+        let room = load.budget.bytes_left();
+        let (mut rig, file_size) = assets.read_rig(&path)?;
+        let bytes = room.saturating_sub(load.budget.bytes_left());
+        assets.bind(&mut rig, &path, &options)?;
+        let rig = Arc::new(rig);
+        load.charge_rig(&rig, 0).map_err(self.blame(&path))?;
         let mut held = self.held();
         // Another thread may have loaded it meanwhile.
-        Ok(held.rig(&path, options).unwrap_or_else(|| {
-            let rig = Arc::new(rig);
-            held.keep(&path, Asset::Rig { rig: Arc::clone(&rig), options: options.clone(), file_size });
-            rig
-        }))
+        if let Some(cached) = held.rig(&path, &options) {
+            return Ok(cached.rig);
+        }
+        held.keep(&path, Asset::Rig(CachedRig { rig: Arc::clone(&rig), options, file_size, bytes }));
+        Ok(rig)
     }
 
     /// A skeleton without its pictures, for its names, durations and bones. It is not cached.
     pub fn bare_rig(&self, path: &str) -> Result<Rig> {
-        Ok(self.read_rig(path)?.0)
+        Ok(self.in_one_load().read_rig(path)?.0)
     }
 
     /// The rig, and the size of its file.
     fn read_rig(&self, path: &str) -> Result<(Rig, usize)> {
         let file = self.read(path)?;
+        let budget = &self.load().budget;
+        budget
+            .work("reading it", 2 * file.len() as u64)
+            .and_then(|()| budget.charge("the skeleton", 8 * file.len() as u64))
+            .map_err(self.blame(path))?;
         Ok((Rig::from_bytes(&self.source().display(path), &file, self.limits())?, file.len()))
     }
 
     /// Forgets a skeleton file's rig even if it is in use, so that the next load reads the file again.
     /// Returns whether there was one.
     pub fn remove_rig(&self, path: &str) -> bool {
-        self.locate(path).is_ok_and(|path| self.held().remove(&|at, asset| at == path && asset.is_rig()) > 0)
+        self.find(path).ok().flatten().is_some_and(|path| self.held().remove_at(&path, Asset::is_rig) > 0)
     }
 
     /// Frees the rigs that only the cache holds, and returns how many. Their pages stay.
     pub fn remove_unused_rigs(&self) -> usize {
-        self.held().remove(&|_, asset| asset.is_rig() && asset.is_unused())
+        self.held().remove(|asset| asset.is_rig() && asset.is_unused())
     }
 
     /// The path of the atlas that belongs to a skeleton. `skeleton` has been located.
-    #[doc(hidden)]
-    pub fn find_atlas(&self, skeleton: &str) -> Result<String> {
+    pub(crate) fn atlas_beside(&self, skeleton: &str) -> Result<String> {
         for stem in stems(path::file_name(skeleton)) {
             for name in
                 ["", "-pma"].iter().flat_map(|pma| ATLAS_ENDINGS.map(|end| format!("{stem}{pma}{end}")))
@@ -88,12 +104,18 @@ impl Assets {
                 }
             }
         }
-        let mut atlases = self.source().list(path::folder(skeleton));
-        atlases.retain(|name| ATLAS_ENDINGS.iter().any(|end| name.to_ascii_lowercase().ends_with(end)));
-        sort::all(&mut atlases);
+        let load = self.load();
+        let listing = self.listing(&load, path::folder(skeleton))?;
+        load.budget.work("looking for its atlas", 4 * listing.names().len() as u64)?;
+        let is_atlas = |name: &&str| {
+            let end = |length: usize| &name.as_bytes()[name.len().saturating_sub(length)..];
+            ATLAS_ENDINGS.iter().any(|ending| end(ending.len()).eq_ignore_ascii_case(ending.as_bytes()))
+        };
+        let all: Vec<&str> = listing.names().iter().map(String::as_str).filter(is_atlas).collect();
         // `a.atlas` and `a-pma.atlas` hold the same pictures.
-        let all = atlases.clone();
-        atlases.retain(|name| !(name.contains("-pma") && all.contains(&name.replacen("-pma", "", 1))));
+        let is_twin =
+            |name: &str| name.contains("-pma") && all.binary_search(&&*name.replacen("-pma", "", 1)).is_ok();
+        let atlases: Vec<&str> = all.iter().copied().filter(|name| !is_twin(name)).collect();
         let error = match atlases.as_slice() {
             [only] => return Ok(path::beside(skeleton, only)),
             [] => Error::new(ErrorKind::NotFound, "there is no atlas beside it")
@@ -105,24 +127,31 @@ impl Assets {
     }
 
     fn bind(&self, rig: &mut Rig, skeleton: &str, options: &RigOptions) -> Result<()> {
+        let names = rig.region_names();
         let atlas_path = match &options.atlas {
             Some(given) => self.locate(given)?,
-            None => self.find_atlas(skeleton)?,
+            None if names.is_empty() => return Ok(()),
+            None => self.atlas_beside(skeleton)?,
         };
-        let mut atlas = self.read_atlas(&atlas_path)?;
-        let frames = if options.allow_missing || options.without_pixels {
-            self.frames_of_some_pages(&atlas_path, &mut atlas, options)?
-        } else {
-            self.frames_of(&atlas_path, &mut atlas, options.premultiplied_alpha)?
-        };
-        let mut by_name = BTreeMap::new();
-        for frame in &frames {
-            by_name.entry(frame.name()).or_insert(frame);
-        }
+        let atlas = self.parsed_atlas(&atlas_path)?;
         // Plist and JSON atlases keep the extension that Spine leaves off.
-        let named =
-            |name: &str| by_name.get(name).or_else(|| by_name.get(format!("{name}.png").as_str())).copied();
-        match rig.bind(|name| named(name).cloned()) {
+        let named = |name: &str| atlas.find(name).or_else(|| atlas.find(&format!("{name}.png")));
+        let regions: Vec<(&str, &AtlasFrame)> =
+            names.iter().filter_map(|name| Some((name.as_str(), named(name)?))).collect();
+        let used = pages_under(regions.iter().map(|(_, frame)| *frame));
+        let pages =
+            self.rig_pages(&atlas_path, &atlas.file, &used, options).map_err(self.blame(&atlas_path))?;
+
+        let (load, mut frames) = (self.load(), HashMap::new());
+        for (name, frame) in regions {
+            if let Some(page) = &pages[used.partition_point(|page| *page < frame.page)] {
+                frames.insert(
+                    name,
+                    atlas.charged_frame_on(frame, page, &load.budget).map_err(self.blame(skeleton))?,
+                );
+            }
+        }
+        match rig.bind(|name| frames.get(name).cloned()) {
             Err(error) if !options.allow_missing => {
                 Err(error.with_remedy(Remedy::AllowMissing).with_help(format!(
                     "the atlas is {}; allow missing pictures to draw the rest",
@@ -133,34 +162,30 @@ impl Assets {
         }
     }
 
-    /// The frames of an atlas whose pages may be stand-ins or missing, as the options allow.
-    fn frames_of_some_pages(
+    /// The pages at these places. As the options allow, one may be a stand-in, or `None` for missing.
+    fn rig_pages(
         &self,
         atlas_path: &str,
-        atlas: &mut AtlasFile,
+        atlas: &AtlasFile,
+        used: &[usize],
         options: &RigOptions,
-    ) -> Result<Vec<Frame>> {
-        let (mut textures, mut missing) = (Vec::new(), Vec::new());
-        for (index, stated) in atlas.pages.iter().enumerate() {
-            let stand_in = |width, height| {
+    ) -> Result<Vec<Option<Texture>>> {
+        if !options.allow_missing && !options.without_pixels {
+            let pages = self.pages(atlas_path, atlas, used, options.premultiplied_alpha)?;
+            return gather(pages.iter().map(|page| self.load_page(page).map(Some)));
+        }
+        gather(used.iter().map(|&index| {
+            let stated = &atlas.pages[index];
+            if let Some(size) = stated.size.filter(|_| options.without_pixels) {
                 let premultiplied = options.premultiplied_alpha.or(stated.premultiplied) == Some(true);
                 let alpha = if premultiplied { AlphaMode::Premultiplied } else { AlphaMode::Straight };
-                Texture::external(&stated.file, index as u64, width, height, alpha)
-            };
-            textures.push(match stated.size {
-                Some(size) if options.without_pixels => stand_in(size.x, size.y),
-                _ => match self.page(atlas_path, atlas, index, options.premultiplied_alpha) {
-                    Err(error) if options.allow_missing && error.kind() == ErrorKind::NotFound => {
-                        missing.push(stand_in(1, 1));
-                        missing[missing.len() - 1].clone()
-                    }
-                    page => self.load_page(&page?)?,
-                },
-            });
-        }
-        let mut frames = frames_on(atlas, &textures);
-        frames.retain(|frame| !missing.contains(frame.texture()));
-        Ok(frames)
+                return Ok(Some(Texture::external(&stated.file, index as u64, size.x, size.y, alpha)));
+            }
+            match self.page(atlas_path, atlas, index, options.premultiplied_alpha) {
+                Err(error) if options.allow_missing && error.kind() == ErrorKind::NotFound => Ok(None),
+                page => self.load_page(&page?).map(Some),
+            }
+        }))
     }
 }
 

@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use marionet_codec::{AlphaPolicy, DecodeOptions, PixelFormat, TextureFile};
+use marionet_codec::{AlphaPolicy, PixelFormat, TextureFile};
 use marionet_core::{Image, Result, Texture, TextureData};
 
-use crate::Assets;
 use crate::held::{Asset, CachedTexture, Recipe, Supplied};
 use crate::source::path;
+use crate::{AssetFiles, Assets};
 
 impl Assets {
     /// The texture of an image file, with alpha handled as Cocos2d-x does for sprites.
     pub fn texture(&self, path: &str) -> Result<Texture> {
-        self.load_texture(&self.locate(path)?, self.sprite_recipe(), None)
+        let assets = self.in_one_load();
+        assets.load_texture(&assets.locate(path)?, self.sprite_recipe(), None)
     }
 
     /// The pixels of an image file with straight alpha. They are not cached.
@@ -45,44 +46,29 @@ impl Assets {
     /// Forgets a file's texture even if it is in use; the next load makes a second copy.
     /// Returns whether there was one.
     pub fn remove_texture(&self, path: &str) -> bool {
-        let Ok(path) = self.locate(path) else { return false };
+        let Ok(Some(path)) = self.find(path) else { return false };
         let mut held = self.held();
-        (held.remove(&|at, asset| at == path && asset.is_texture()) > 0)
-            | held.supplied.remove(&path).is_some()
+        (held.remove_at(&path, Asset::is_texture) > 0) | held.supplied.remove(&path).is_some()
     }
 
     /// Forgets every texture, in use or not.
     pub fn remove_all_textures(&self) {
         let mut held = self.held();
-        held.remove(&|_, asset| asset.is_texture());
+        held.remove(Asset::is_texture);
         held.supplied.clear();
     }
 
     /// Frees the textures that only the cache holds, and returns how many. Cached frames and rigs are
     /// holders too: see [`remove_unused`](Self::remove_unused).
     pub fn remove_unused_textures(&self) -> usize {
-        self.held().remove(&|_, asset| asset.is_texture() && asset.is_unused())
+        self.held().remove(|asset| asset.is_texture() && asset.is_unused())
     }
 
     /// Frees the rigs, frames and textures that nothing outside the caches uses.
     pub fn remove_unused(&mut self) {
         self.remove_unused_rigs();
         self.remove_unused_frames();
-        self.held().remove(&|_, asset| asset.is_unused());
-    }
-
-    /// A file's pixels as stored, joined with its `@alpha` companion.
-    #[doc(hidden)]
-    pub fn decode(&self, path: &str) -> Result<TextureFile> {
-        self.decode_located(&self.locate(path)?, false)
-    }
-
-    #[doc(hidden)]
-    pub fn decode_options(&self) -> DecodeOptions {
-        let mut options = DecodeOptions::default();
-        options.limits = self.limits().clone();
-        options.ccz_key = self.options().ccz_key;
-        options
+        self.held().remove(Asset::is_unused);
     }
 
     pub(crate) fn sprite_recipe(&self) -> Recipe {
@@ -101,11 +87,16 @@ impl Assets {
         recipe: Recipe,
         pixel_format: Option<PixelFormat>,
     ) -> Result<Texture> {
-        if let Some(texture) = self.held().texture(path, recipe) {
-            return Ok(texture);
+        let load = self.load();
+        let cached = self.held().texture(path, recipe);
+        if let Some(texture) = cached {
+            return load.charge_texture(&texture).map(|()| texture).map_err(self.blame(path));
         }
+        // As in Cocos2d-x the first load decides, and an atlas that names the file has come first.
+        let pixel_format = load.seen().undecoded.get(path).map_or(pixel_format, |page| page.pixel_format);
         let texture =
             Texture::new(self.source().display(path), self.texture_data(path, recipe, pixel_format)?);
+        load.charge_texture(&texture).map_err(self.blame(path))?;
         let mut held = self.held();
         // Another thread may have loaded it meanwhile.
         Ok(held.texture(path, recipe).unwrap_or_else(|| {
@@ -123,7 +114,7 @@ impl Assets {
         Ok(self.decode_located(path, recipe.upright)?.into_texture(recipe.alpha, pixel_format))
     }
 
-    fn decode_located(&self, path: &str, upright: bool) -> Result<TextureFile> {
+    pub(crate) fn decode_located(&self, path: &str, upright: bool) -> Result<TextureFile> {
         let supplied = self.held().supplied.get(path).cloned();
         if let Some(Supplied::Image(image)) = supplied {
             return Ok(TextureFile::from_image(Image::clone(&image)));

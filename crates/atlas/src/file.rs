@@ -211,19 +211,23 @@ impl AtlasFile {
     /// A Spine page of another size than stated was resized, and its regions scale with it. But one that is
     /// larger, and empty outside the stated size, was padded, and its regions keep their pixels.
     pub fn fit_page(&mut self, page: usize, image: &Image) {
-        let Some(stated) = self.pages.get(page).and_then(|page| page.size) else { return };
-        let real = UVec2::new(image.width(), image.height());
-        if self.format != AtlasFormat::Spine || real == stated || real.cmplt(stated).any() {
-            return;
-        }
-        let is_padded = (0..real.y).all(|y| {
-            let first_outside = if y < stated.y { stated.x as usize } else { 0 };
-            image.row(y)[first_outside..].iter().all(|pixel| pixel.a == 0)
-        });
-        if is_padded {
+        if self.is_padded(page, image) {
             let on_page = self.frames.iter_mut().filter(|frame| frame.page == page);
             on_page.for_each(|frame| frame.region.page_size = None);
         }
+    }
+
+    /// Whether `image` is a Spine page that is larger than stated, and empty outside the stated size.
+    pub fn is_padded(&self, page: usize, image: &Image) -> bool {
+        let Some(stated) = self.pages.get(page).and_then(|page| page.size) else { return false };
+        let real = UVec2::new(image.width(), image.height());
+        if self.format != AtlasFormat::Spine || real == stated || real.cmplt(stated).any() {
+            return false;
+        }
+        (0..real.y).all(|y| {
+            let first_outside = if y < stated.y { stated.x as usize } else { 0 };
+            image.row(y)[first_outside..].iter().all(|pixel| pixel.a == 0)
+        })
     }
 
     /// The frames on their textures, in order. Those whose page has no texture in the list are left out.

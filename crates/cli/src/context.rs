@@ -1,6 +1,8 @@
 //! The options that all commands take, and what is built from them.
 
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use marionet::{
@@ -60,9 +62,9 @@ fn parse_limit(text: &str) -> Result<(SetLimit, u64), String> {
 /// What every command works with.
 #[derive(Debug)]
 pub(crate) struct Context {
-    files: Folder,
+    /// With nothing loaded.
+    assets: Assets,
     guard: InputGuard,
-    options: AssetOptions,
     confined: bool,
     quiet: bool,
 }
@@ -82,12 +84,15 @@ impl Context {
         }
         let confined = args.confine.is_some();
         let files = args.confine.map_or(Folder::new(""), Folder::confined);
-        Ok(Self { files, guard: InputGuard::new(), options, confined, quiet: args.quiet })
+        let guard = InputGuard::new();
+        let assets =
+            Assets::with_options(files, options).with_guard(guard.clone()).with_cancel(INTERRUPT.clone());
+        Ok(Self { assets, guard, confined, quiet: args.quiet })
     }
 
     /// New, empty caches over the user's files.
     pub(crate) fn assets(&self) -> Assets {
-        Assets::with_options(self.files.clone(), self.options.clone()).with_guard(self.guard.clone())
+        self.assets.with_empty_caches()
     }
 
     /// Files to write, none of which can replace one that any of our [`assets`](Self::assets) reads.
@@ -100,7 +105,7 @@ impl Context {
     }
 
     pub(crate) fn limits(&self) -> &Limits {
-        &self.options.limits
+        self.assets.limits()
     }
 
     /// Refuses an output path that is a file which any of our [`assets`](Self::assets) has read.
@@ -116,15 +121,24 @@ impl Context {
     }
 }
 
-/// Makes Ctrl-C cancel the token, so that files being written are cleared away. A second Ctrl-C exits at
-/// once. Call it one time, before anything is written.
-pub(crate) fn cancel_on_interrupt() -> CancelToken {
-    let token = CancelToken::new();
-    let watched = token.clone();
+/// What Ctrl-C and `SIGTERM` cancel. The first use installs their handler.
+static INTERRUPT: LazyLock<CancelToken> = LazyLock::new(|| {
     // Without a handler the program just dies, which leaves at worst a temporary file.
-    let _ =
-        ctrlc::set_handler(
-            move || if watched.is_cancelled() { std::process::exit(130) } else { watched.cancel() },
-        );
-    token
+    let _ = ctrlc::set_handler(|| {
+        if INTERRUPT.is_cancelled() || !IS_WRITING.load(Ordering::SeqCst) {
+            std::process::exit(130);
+        }
+        INTERRUPT.cancel();
+    });
+    CancelToken::new()
+});
+
+/// Until then there is nothing to clear away, and an interrupt ends the program at once.
+static IS_WRITING: AtomicBool = AtomicBool::new(false);
+
+/// Makes Ctrl-C cancel the token, so that files being written are cleared away. A second Ctrl-C exits at
+/// once. Call it before anything is written.
+pub(crate) fn cancel_on_interrupt() -> CancelToken {
+    IS_WRITING.store(true, Ordering::SeqCst);
+    INTERRUPT.clone()
 }

@@ -1,7 +1,7 @@
 //! `marionet dump`: bones and triangles as JSON.
 
 use marionet::debug::{dump_script, dump_times};
-use marionet::{AssetKind, Assets, Error, SceneFile};
+use marionet::{AssetKind, Assets, CancelToken, Error, SceneFile};
 
 use crate::console::{self, Failure, Outcome};
 use crate::context::Context;
@@ -72,8 +72,9 @@ fn dump_scene(args: &Args, assets: &mut Assets) -> Outcome<String> {
     let mut file = SceneFile::load_without_pages(assets, &args.input)?;
     file.warnings.iter().for_each(|warning| console::warn(warning));
     let time = args.times.first().copied().unwrap_or(0.0);
-    assets.limits().check_seconds(time)?;
-    file.scene.fast_forward(time);
+    file.scene
+        .fast_forward_within(time, assets.limits(), &CancelToken::new())
+        .map_err(|error| error.in_file(&args.input))?;
     Ok(file.scene.dump(&file.view))
 }
 

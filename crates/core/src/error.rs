@@ -190,6 +190,12 @@ impl Error {
     }
 }
 
+/// Advice that names those of `known` which `name` may be a slip for, if any.
+pub fn did_you_mean<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    let (alike, nearest) = nearest(name, &known.into_iter().collect::<Vec<_>>());
+    alike.then(|| format!("did you mean {}?", quoted(&nearest, " or ")))
+}
+
 fn advice(what: &str, name: &str, mut known: Vec<&str>) -> String {
     known.sort_unstable();
     known.dedup();

@@ -41,7 +41,7 @@ pub use cancel::CancelToken;
 pub use canvas::Canvas;
 pub use color::Color;
 pub use draw_list::{DrawList, DrawState, ListMark, Placement, QUAD_INDICES, Run, Vertex};
-pub use error::{Error, ErrorKind, Remedy, Result};
+pub use error::{Error, ErrorKind, Remedy, Result, did_you_mean};
 pub use frame::Frame;
 pub use glam;
 pub use image::Image;

@@ -71,6 +71,10 @@ pub mod demo;
 
 pub use glam;
 pub use marionet_assets::ListedOutfit;
+pub use marionet_assets::{
+    AnimationFrame, AssetKind, AssetOptions, AssetReport, Assets, Folder, FrameAnimation, HeldTexture,
+    Loading, MemorySource, RigOptions, Source, path,
+};
 pub use marionet_codec::{CczKey, Decode, InputGuard, OutputFiles, SeparateAlpha};
 #[cfg(feature = "export")]
 pub use marionet_codec::{Save, StillFormat};
@@ -80,13 +84,9 @@ pub use marionet_core::{
 };
 pub use marionet_cpu::CpuPainter;
 pub use marionet_outline::TraceOptions;
-pub use marionet_scene::{
-    AnimationFrame, AssetKind, AssetOptions, AssetReport, Assets, Content, Folder, FrameAnimation,
-    FrameEvent, HeldTexture, Loading, MemorySource, NodeId, NodeMut, NodeRef, RigOptions, Scene, SceneFile,
-    Source, Sprite,
-};
 #[cfg(feature = "bake")]
 pub use marionet_scene::{BakeOptions, Baked, SpineBake};
+pub use marionet_scene::{Content, FrameEvent, NodeId, NodeMut, NodeRef, Scene, SceneFile, Sprite};
 pub use marionet_skeleton::{Fit, Item, Loan, Outfit, Pictures, Rig, Skeleton, Swap};
 
 /// The names that nearly every program uses: `use marionet::prelude::*`.
@@ -231,5 +231,4 @@ pub mod internal {
     pub use marionet_atlas as atlas;
     pub use marionet_codec as codec;
     pub use marionet_core::{json, text};
-    pub use marionet_scene::path;
 }

@@ -1,6 +1,6 @@
 //! The node tree, sprites and scene files for Marionet.
 //!
-//! [`Assets`] turns files into frames and rigs. A [`Scene`] holds the sprites and skeletons made of
+//! [`Assets`](marionet_assets::Assets) turns files into frames and rigs. A [`Scene`] holds the sprites and skeletons made of
 //! them, and draws itself into a draw list. A [`SceneFile`] describes a scene as JSON.
 
 #[cfg(feature = "bake")]
@@ -18,10 +18,6 @@ pub use bake::{BakeOptions, Baked, SpineBake};
 pub use draw::DrawStats;
 pub use file::SceneFile;
 pub use frame_animation::FrameEvent;
-pub use marionet_assets::{
-    AnimationFrame, AssetKind, AssetOptions, AssetReport, Assets, Folder, FrameAnimation, HeldTexture,
-    Loading, MemorySource, RigOptions, Source, path,
-};
 pub use scene::Scene;
 pub use sprite::Sprite;
 pub use tree::{Content, NodeId, NodeMut, NodeRef};

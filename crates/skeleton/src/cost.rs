@@ -129,6 +129,27 @@ pub fn charge_swap(rig: &Rig, slot: &str, picture: &Frame, budget: &Budget) -> R
     charge_fitting(rig.find(slot).map_or(0, |slot| rig.fitted_vertices(slot, picture)), budget)
 }
 
+/// Charges going through every picture that a character can show, each with the outfit's changes on it.
+pub fn charge_inventory(skeleton: &Skeleton, budget: &Budget) -> Result<()> {
+    const BYTES_FOR_A_PICTURE: u64 = 256;
+    let rig = &*skeleton.rig;
+    let mut pictures = vec![1u64; rig.slots.len()];
+    for &(placeholder, attachment) in rig.skins.iter().flat_map(|skin| &skin.entries) {
+        let frames = rig.attachments[attachment.index()].art().map_or(1, |art| art.frame_count());
+        pictures[rig.placeholders[placeholder.index()].slot.index()] += u64::from(frames);
+    }
+    let timelines = total(rig.animations.iter().map(|animation| animation.timelines.len() as u64));
+    let own =
+        pictures.iter().zip(&rig.cost().vertices).map(|(&count, &vertices)| (count, vertices as u64 / 8));
+    // A dye is checked against every timeline.
+    let changed =
+        skeleton.outfit_changes().map(|(slot, vertices)| (pictures[slot.index()], vertices + timelines / 64));
+    own.chain(changed).try_for_each(|(count, vertices)| {
+        budget.charge("its pictures", count.saturating_mul(BYTES_FOR_A_PICTURE))?;
+        budget.work("fitting its pictures", count.saturating_mul(100 + vertices.saturating_mul(8)))
+    })
+}
+
 /// Steps of work to [advance](Skeleton::advance) by `seconds`, and then to draw.
 pub fn frame_work(skeleton: &Skeleton, seconds: f64) -> u64 {
     let cost = skeleton.rig.cost();

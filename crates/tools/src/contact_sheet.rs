@@ -16,7 +16,7 @@ const GAP: u32 = 12;
 const LEAST_WIDTH: u32 = 128;
 const MOST_ZOOM: u32 = 4;
 
-/// An opaque picture of frames in a grid, each with its name and size. [`Assets::atlas_frames`](marionet_scene::Assets::atlas_frames)
+/// An opaque picture of frames in a grid, each with its name and size. [`Assets::atlas_frames`](marionet_assets::Assets::atlas_frames)
 /// gives those of an atlas.
 ///
 /// Large frames are reduced and small ones magnified. Names are in a Latin font, with boxes for other letters.

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use marionet_assets::{AssetFiles, Assets, path};
 use marionet_core::Error;
-use marionet_scene::{Assets, path};
 
 /// A file to work on.
 pub(crate) struct Found {

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use marionet_assets::{AssetFiles, Assets};
 use marionet_atlas::{AtlasFile, AtlasFrame, PackOptions, Packed, pack, write_plist, write_spine};
 use marionet_codec::{AlphaPolicy, PendingFile, Save, StillFormat, TextureFile, sniff};
 use marionet_core::{Error, ErrorKind, Image, Result, Turn};
-use marionet_scene::Assets;
 
 use crate::files::{Found, PICTURE_ENDINGS, ends_with_any, find_all, real_path, stem};
 use crate::job::map_all;

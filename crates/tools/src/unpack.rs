@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 
 use glam::Vec2;
+use marionet_assets::{AssetFiles, Assets};
 use marionet_atlas::{AtlasFile, AtlasFormat, AtlasFrame, FileKind, cut_out, identify};
 use marionet_codec::{AlphaPolicy, check_memory};
 use marionet_core::{Color, Error, Image, Limits, Region, Remedy, Result};
-use marionet_scene::Assets;
 
 use crate::job::map_all;
 

@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
+use marionet_assets::{AssetFiles, Assets};
 use marionet_atlas::{FileKind, try_identify};
 use marionet_codec::{PendingFile, Save, StillFormat};
 use marionet_core::{Error, ErrorKind, Result};
-use marionet_scene::Assets;
 
 use crate::files::{Found, PICTURE_ENDINGS, ends_with_any, find_all, real_path, stem};
 use crate::job::map_all;

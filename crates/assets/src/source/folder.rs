@@ -1,7 +1,9 @@
 //! Files on disk.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::{Component, Path, PathBuf};
+use std::time::{Duration, UNIX_EPOCH};
 
 use marionet_core::{Error, ErrorKind, Limits, Result};
 
@@ -28,7 +30,7 @@ impl Folder {
 
     fn on_disk(&self, asset: &str) -> Result<PathBuf> {
         let full = Path::new(".").join(&self.root).join(asset);
-        if self.confined && (path::leaves_folder(asset) || self.links_outside(&full)) {
+        if self.confined && (path::leaves_folder(asset) || self.links_outside(asset)) {
             let cause = "the path leads out of the folder that assets are confined to";
             return Err(Error::new(ErrorKind::Forbidden, cause).in_file(asset));
         }
@@ -36,9 +38,21 @@ impl Folder {
     }
 
     /// Goes by the longest part of the path that exists, so that the answer tells nothing of what is outside.
-    fn links_outside(&self, full: &Path) -> bool {
-        let Ok(root) = Path::new(".").join(&self.root).canonicalize() else { return false };
-        full.ancestors().find_map(|part| part.canonicalize().ok()).is_some_and(|real| !real.starts_with(root))
+    fn links_outside(&self, asset: &str) -> bool {
+        let root = Path::new(".").join(&self.root);
+        let (mut existing, mut has_link) = (root.clone(), false);
+        for part in Path::new(asset).components() {
+            let deeper = existing.join(part);
+            match fs::symlink_metadata(&deeper) {
+                Ok(entry) if entry.is_symlink() && !deeper.exists() => break,
+                // Only a plain name is sure to lead down.
+                Ok(entry) => has_link |= entry.is_symlink() || !matches!(part, Component::Normal(_)),
+                Err(_) => break,
+            }
+            existing = deeper;
+        }
+        let is_inside = || Some(existing.canonicalize().ok()?.starts_with(root.canonicalize().ok()?));
+        has_link && is_inside() != Some(true)
     }
 }
 
@@ -62,6 +76,24 @@ impl Source for Folder {
     fn list(&self, folder: &str) -> Vec<String> {
         let entries = self.on_disk(folder).ok().and_then(|full| fs::read_dir(full).ok());
         entries.into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect()
+    }
+
+    fn revision(&self, path: &str) -> Option<u64> {
+        let metadata = fs::metadata(self.on_disk(path).ok()?).ok()?;
+        let modified = metadata.modified().ok()?;
+        // File systems round times, so a second change soon after the first may leave the same one.
+        let keeps_fractions = modified.duration_since(UNIX_EPOCH).ok()?.subsec_nanos() > 0;
+        let rounding = Duration::from_millis(if keeps_fractions { 20 } else { 2000 });
+        let age = modified.elapsed().unwrap_or_else(|ahead| ahead.duration());
+        let mut hasher = DefaultHasher::new();
+        (modified, metadata.len(), metadata.created().ok()).hash(&mut hasher);
+        // Programs that copy a file can set its time back, but not this one.
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ctime(), metadata.ctime_nsec(), metadata.ino()).hash(&mut hasher);
+        }
+        (age > rounding).then(|| hasher.finish())
     }
 
     fn disk_path(&self, path: &str) -> Option<PathBuf> {

@@ -1,13 +1,15 @@
 //! Where files come from. Everything that [`Assets`](crate::Assets) reads goes through a [`Source`].
 
 mod folder;
+mod listing;
 mod memory;
 pub mod path;
 
 use marionet_codec::{DecodeOptions, TextureFile};
-use marionet_core::{Error, ErrorKind, Limits, Result, sort};
+use marionet_core::{Error, ErrorKind, Limits, Result};
 
 pub use folder::Folder;
+pub(crate) use listing::Listing;
 pub use memory::MemorySource;
 
 /// A set of files: a folder, memory, or an archive of your own.
@@ -25,6 +27,13 @@ pub trait Source: Send + Sync {
     /// This finds names written in another letter case, and a skeleton's atlas under another name.
     fn list(&self, _folder: &str) -> Vec<String> {
         Vec::new()
+    }
+
+    /// A number that changes whenever a file's bytes or the names in a folder do, if that is cheap to tell.
+    ///
+    /// While it stays the same, a folder is not listed again, nor an atlas read again for each `ATLAS#FRAME`.
+    fn revision(&self, _path: &str) -> Option<u64> {
+        None
     }
 
     /// The path as a message should show it.
@@ -59,47 +68,6 @@ pub trait Source: Send + Sync {
     }
 }
 
-/// The file that `written` means, allowing for backslashes and another letter case.
-pub(crate) fn find(source: &dyn Source, written: &str) -> Result<Option<String>> {
-    let tidy = path::tidy(written);
-    if source.contains(&tidy)? {
-        return Ok(Some(tidy));
-    }
-    let mut found = if tidy.starts_with('/') { "/".to_owned() } else { String::new() };
-    for part in tidy.split('/').filter(|part| !part.is_empty()) {
-        found = path::join(&found, &stored_name(source, &found, part)?);
-    }
-    Ok(source.contains(&found)?.then_some(found))
-}
-
-/// The name in `folder` that differs from `name` in letter case at most, or else `name` itself.
-fn stored_name(source: &dyn Source, folder: &str, name: &str) -> Result<String> {
-    // Unicode's case tables would add to every download, where a server decides about case anyway.
-    let fold = if cfg!(target_family = "wasm") { str::to_ascii_lowercase } else { str::to_lowercase };
-    let lower = fold(name);
-    let mut alike = source.list(folder);
-    alike.retain(|stored| fold(stored) == lower);
-    sort::all(&mut alike);
-    match alike.as_slice() {
-        [only] => Ok(only.clone()),
-        [one, other, ..] if !alike.iter().any(|stored| stored == name) => {
-            let cause = format!("no such file, and both {one:?} and {other:?} match it but for letter case");
-            Err(Error::new(ErrorKind::NotFound, cause).in_file(source.display(&path::join(folder, name))))
-        }
-        _ => Ok(name.to_owned()),
-    }
-}
-
-/// The error for a file that [`find`] did not find.
-pub(crate) fn not_found(source: &dyn Source, written: &str) -> Error {
-    let tidy = path::tidy(written);
-    if !source.list(&tidy).is_empty() {
-        return Error::invalid_argument("this is a folder, not a file").in_file(source.display(&tidy));
-    }
-    let error = Error::new(ErrorKind::NotFound, "no such file").in_file(source.display(&tidy));
-    let neighbours = source.list(path::folder(&tidy));
-    match Error::unknown_name("file", path::file_name(&tidy), neighbours.iter().map(String::as_str)).help() {
-        Some(help) if help.starts_with("did you mean") => error.with_help(help),
-        _ => error,
-    }
+pub(crate) fn no_such_file(source: &dyn Source, path: &str) -> Error {
+    Error::new(ErrorKind::NotFound, "no such file").in_file(source.display(path))
 }

@@ -1,4 +1,6 @@
 //! Asset paths, which are text with `/` between parts on every system.
+//!
+//! These are the paths that [`Assets`](crate::Assets) takes and a [`Source`](crate::Source) is given.
 
 /// Turns backslashes round and takes out `.`, empty parts and every `..` that follows a name.
 pub fn tidy(path: &str) -> String {

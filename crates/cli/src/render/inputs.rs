@@ -1,6 +1,6 @@
 //! From the paths on the command line to the files to render.
 
-use marionet::internal::path;
+use marionet::path;
 use marionet::{AssetKind, Assets, Error, ErrorKind, Result};
 
 use super::output::Labels;

@@ -1,6 +1,6 @@
 //! The outfits of `--outfits`: outfit files, folders of them, and lists.
 
-use marionet::internal::path;
+use marionet::path;
 use marionet::{AssetKind, Assets, Error, ErrorKind, ListedOutfit, Outfit, Result, Skeleton};
 
 use super::inputs::{files_below, stem};
@@ -22,7 +22,9 @@ impl NamedOutfit {
 
     pub(super) fn dress(&self, skeleton: &mut Skeleton, assets: &Assets) -> Result<()> {
         let outfit = self.outfit.as_ref().map_err(Error::clone)?;
-        assets.wear_from(skeleton, outfit, path::folder(&self.file)).map_err(assets.blame(&self.file))
+        assets
+            .wear_from(skeleton, outfit, path::folder(&self.file))
+            .map_err(|error| error.in_file(assets.source().display(&self.file)))
     }
 }
 

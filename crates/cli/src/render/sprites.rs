@@ -27,7 +27,7 @@ pub(super) fn atlas(
     renderer: &Renderer<'_>,
 ) -> Result<Vec<Job<'static>>> {
     let (mut frames, moves) = (assets.atlas_frames(path)?, renderer.moves());
-    let warnings = assets.atlas_warnings(&assets.locate(path)?, &assets.read_atlas(path)?);
+    let warnings = assets.atlas_warnings(path)?;
     warnings.iter().for_each(|warning| renderer.warn(&format!("{path}: {warning}")));
     if !moves && (args.picture.background.is_some() || !args.picture.show.is_empty()) {
         renderer.warn(&format!(

@@ -1,6 +1,6 @@
+use marionet_assets::Assets;
 use marionet_codec::Save;
 use marionet_core::{AlphaMode, Color, DrawList, Image, View};
-use marionet_scene::Assets;
 use marionet_skeleton::Skeleton;
 
 use crate::support::*;

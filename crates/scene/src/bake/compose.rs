@@ -1,15 +1,19 @@
 //! The pixels that a region of a baked Spine atlas must hold.
 
 use glam::{Affine2, UVec2, Vec2, Vec4};
-use marionet_core::{Color, Frame, Image, Limits, Rect, Result};
+use marionet_core::{Budget, Color, Frame, Image, Limits, Rect, Result};
 use marionet_skeleton::Layer;
 
-use super::texels::Texels;
+use super::texels::{Texels, charge_picture};
 
 /// The pixels round a region that filtering reads.
 pub(super) const RIM: f32 = 1.0;
 /// The fewest pixels along a box whose picture does not lie on whole ones.
 const COARSEST_BOX: f32 = 128.0;
+const STEPS_FOR_A_SAMPLE: u64 = 16;
+
+/// The limits on one picture, and what the whole bake has left.
+pub(super) type Bounds<'a> = (&'a Limits, &'a Budget);
 
 /// A region before it is packed.
 #[derive(Debug, PartialEq)]
@@ -41,10 +45,17 @@ impl Tile {
         Self { image: Image::new(3, 3), kept: Rect::new(0.0, 0.0, 1.0, 1.0), source_size: Vec2::ONE }
     }
 
-    /// `color` gives the pixel with a given centre, 0 to 255.
-    fn painted(kept: Rect, source_size: Vec2, limits: &Limits, color: impl Fn(Vec2) -> Vec4) -> Result<Self> {
+    /// `color` gives the pixel with a given centre, 0 to 255, from so many layers.
+    fn painted(
+        kept: Rect,
+        source_size: Vec2,
+        layers: usize,
+        (limits, budget): Bounds<'_>,
+        color: impl Fn(Vec2) -> Vec4,
+    ) -> Result<Self> {
         let size = kept.grown(RIM).size().round().as_uvec2();
         limits.check_texture(size.x, size.y)?;
+        charge_picture(size, STEPS_FOR_A_SAMPLE * layers as u64, budget)?;
         let image = Image::from_fn(size.x, size.y, |x, y| {
             let color = color(kept.min - RIM + UVec2::new(x, y).as_vec2() + 0.5);
             Color::from((color + 0.5).to_array().map(|channel| channel as u8))
@@ -53,14 +64,14 @@ impl Tile {
     }
 
     /// The frame as it lies on its page, rim and all. `None` if the page has no pixels.
-    pub(super) fn copied(frame: &Frame, meshes: MeshNeeds, limits: &Limits) -> Option<Result<Self>> {
+    pub(super) fn copied(frame: &Frame, meshes: MeshNeeds, bounds: Bounds<'_>) -> Option<Result<Self>> {
         let (page, to_uv) = (Texels::of(frame.texture(), 0)?, frame.picture_to_uv());
         let own = whole_pixels(frame.region().kept_rect());
         let kept = meshes
             .pixels(frame.size())
             .filter(|_| !meshes.ignores_trim)
             .map_or(own, |shown| shown.union(own));
-        Some(Self::painted(kept, frame.size(), limits, |point| {
+        Some(Self::painted(kept, frame.size(), 1, bounds, |point| {
             if own.grown(RIM).contains(point) {
                 page.sample(to_uv.transform_point2(point))
             } else {
@@ -74,8 +85,15 @@ impl Tile {
         layers: &[Layer],
         dye: Vec4,
         meshes: MeshNeeds,
-        limits: &Limits,
+        bounds: Bounds<'_>,
     ) -> Option<Result<Self>> {
+        // Each layer may be cut from its page first.
+        let mut cut_out = layers.iter().filter(|layer| !layer.is_own && !layer.frame.is_whole_texture());
+        if let Err(error) =
+            cut_out.try_for_each(|layer| charge_picture(layer.frame.size().as_uvec2(), 1, bounds.1))
+        {
+            return Some(Err(error));
+        }
         let pictures: Vec<Picture<'_>> = layers.iter().map(Picture::new).collect::<Option<_>>()?;
         let Some(size) = pictures.iter().map(Picture::resolution).reduce(Vec2::max) else {
             return Some(Ok(Self::clear()));
@@ -93,7 +111,7 @@ impl Tile {
             None => whole_pixels(placed.iter().map(|layer| layer.extent).reduce(Rect::union)?),
         };
         let dye = dye * Vec4::new(dye.w, dye.w, dye.w, 1.0);
-        Some(Self::painted(kept, size, limits, |point| {
+        Some(Self::painted(kept, size, placed.len(), bounds, |point| {
             let colors = placed.iter().map(|layer| layer.color(point, kept));
             dye * colors.fold(Vec4::ZERO, |under, over| over + under * (1.0 - over.w / 255.0))
         }))

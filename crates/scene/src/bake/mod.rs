@@ -8,11 +8,13 @@ use std::sync::Arc;
 
 use glam::{Affine2, UVec2, Vec2};
 use marionet_atlas::{PackOptions, pack};
-use marionet_core::{AlphaMode, Filter, Image, Limits, Rect, Result, Texture, TextureData};
-use marionet_skeleton::{Move, Piece, Relocation, Skeleton};
+use marionet_core::{
+    AlphaMode, Budget, CancelToken, Filter, Image, Limits, Rect, Result, Texture, TextureData,
+};
+use marionet_skeleton::{Move, Piece, Relocation, Skeleton, cost};
 
 pub use spine::SpineBake;
-use texels::Texels;
+use texels::{Texels, charge_picture};
 
 /// How a [`Baked`] or a [`SpineBake`] is made.
 #[derive(Clone, Debug)]
@@ -28,8 +30,10 @@ pub struct BakeOptions {
     /// Whether a [`SpineBake`] also keeps the pictures of skins that are not worn. Default false,
     /// which leaves those regions clear.
     pub all_skins: bool,
-    /// Bounds on each picture that a [`SpineBake`] paints, and on its pages.
+    /// Bounds on each picture and page, and on the memory and work of the whole bake.
     pub limits: Limits,
+    /// Stops the bake.
+    pub cancel: CancelToken,
 }
 
 impl Default for BakeOptions {
@@ -40,11 +44,19 @@ impl Default for BakeOptions {
             premultiplied: None,
             all_skins: false,
             limits: Limits::default(),
+            cancel: CancelToken::new(),
         }
     }
 }
 
 impl BakeOptions {
+    /// The budget of one bake, less what it takes to list the character's pictures.
+    fn budget_for(&self, skeleton: &Skeleton) -> Result<Budget> {
+        let budget = Budget::with_cancel(&self.limits, self.cancel.clone());
+        cost::charge_inventory(skeleton, &budget).map_err(|error| error.in_file(skeleton.rig().name()))?;
+        Ok(budget)
+    }
+
     /// Pictures come with the texels that filtering reads round them, so they are packed as they are.
     fn packing(&self, premultiplied: bool) -> PackOptions {
         let mut options = PackOptions::default();
@@ -86,11 +98,13 @@ pub struct Baked {
 impl Baked {
     /// Gathers all that the worn skins, swaps and overlays of `skeleton` can show, in any animation.
     pub fn new(skeleton: &Skeleton, options: &BakeOptions) -> Result<Self> {
-        let pieces = merged(skeleton.pieces());
+        let budget = options.budget_for(skeleton)?;
+        let pieces = merged(skeleton.pieces(), &budget)?;
         let (mut pages, mut moves) = (Vec::new(), Vec::new());
         for filter in [Filter::Linear, Filter::Nearest] {
             let alike = pieces.iter().filter(|piece| piece.texture.sampling().filter == filter);
-            let copies: Vec<Excerpt<'_>> = alike.filter_map(Excerpt::new).collect();
+            let copies: Vec<Excerpt<'_>> =
+                alike.filter_map(|piece| Excerpt::new(piece, &budget)).collect::<Result<_>>()?;
             if copies.is_empty() {
                 continue;
             }
@@ -125,12 +139,13 @@ impl Baked {
 }
 
 /// Joins pieces of one texture wherever that takes no more room than keeping them apart.
-fn merged(pieces: Vec<Piece>) -> Vec<Piece> {
+fn merged(pieces: Vec<Piece>, budget: &Budget) -> Result<Vec<Piece>> {
     let room = |area: Rect| area.size().element_product();
     // A mesh that tiles its texture many times over is better left where it is.
     let near_texture = Rect::new(-1.0, -1.0, 3.0, 3.0);
     let mut kept: Vec<Piece> = Vec::new();
     for piece in pieces.into_iter().filter(|piece| near_texture.union(piece.area) == near_texture) {
+        budget.work("gathering its pictures", 2 * kept.len() as u64)?;
         let joins = |other: &&mut Piece| {
             (&other.texture, other.level) == (&piece.texture, piece.level)
                 && room(other.area.union(piece.area)) <= room(other.area) + room(piece.area)
@@ -140,7 +155,7 @@ fn merged(pieces: Vec<Piece>) -> Vec<Piece> {
             None => kept.push(piece),
         }
     }
-    kept
+    Ok(kept)
 }
 
 /// The texels of a piece, with those that filtering reads round it.
@@ -152,18 +167,22 @@ struct Excerpt<'a> {
 }
 
 impl<'a> Excerpt<'a> {
-    fn new(piece: &'a Piece) -> Option<Self> {
+    /// `None` for a texture that the host owns.
+    fn new(piece: &'a Piece, budget: &Budget) -> Option<Result<Self>> {
         const FILTER_REACH: f32 = 0.55;
         let texels = Texels::of(&piece.texture, piece.level)?;
         let corner = (piece.area.min * texels.size() - FILTER_REACH).floor();
         let size = ((piece.area.max * texels.size() + FILTER_REACH).ceil() - corner).as_uvec2();
+        if let Err(error) = charge_picture(size, 2, budget) {
+            return Some(Err(error.in_file(piece.texture.name())));
+        }
         let image =
             Image::from_fn(size.x, size.y, |x, y| texels.at(corner.as_ivec2() + UVec2::new(x, y).as_ivec2()));
-        Some(Self {
+        Some(Ok(Self {
             piece,
             image,
             to_image: Affine2::from_translation(-corner) * Affine2::from_scale(texels.size()),
-        })
+        }))
     }
 
     fn moved_to(&self, page: &Texture, origin: Vec2) -> Move {

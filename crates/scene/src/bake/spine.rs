@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 use marionet_atlas::{AtlasFile, pack, write_spine};
-use marionet_core::{Error, Filter, Image, Region, Result};
+use marionet_core::{Budget, Error, Filter, Image, Region, Result};
 use marionet_skeleton::{RegionUse, Skeleton};
 
 use super::BakeOptions;
@@ -30,6 +30,7 @@ impl SpineBake {
     /// If a picture is larger than [`BakeOptions::max_size`], an atlas cannot hold a region's name,
     /// or all pictures are in skins that are neither worn nor asked for.
     pub fn new(skeleton: &Skeleton, page_stem: &str, options: &BakeOptions) -> Result<Self> {
+        let budget = options.budget_for(skeleton)?;
         let (costume, rig) = (skeleton.costume(), skeleton.rig());
         if !options.all_skins && !costume.uses.is_empty() && !costume.uses.iter().any(|user| user.is_worn) {
             let refusal =
@@ -42,7 +43,8 @@ impl SpineBake {
         let mut tiles = Vec::new();
         for (name, uses) in &regions {
             tiles.push(
-                tile(uses, options, &mut omissions).map_err(|error| error.at(format!("region {name:?}")))?,
+                tile(uses, options, &budget, &mut omissions)
+                    .map_err(|error| error.at(format!("region {name:?}")).in_file(rig.name()))?,
             );
         }
         omissions.sort_unstable();
@@ -100,7 +102,12 @@ fn without_rims(mut atlas: AtlasFile, tiles: &[Tile]) -> AtlasFile {
 }
 
 /// The one picture that serves all `uses` of a region.
-fn tile(uses: &[&RegionUse], options: &BakeOptions, omissions: &mut Vec<String>) -> Result<Tile> {
+fn tile(
+    uses: &[&RegionUse],
+    options: &BakeOptions,
+    budget: &Budget,
+    omissions: &mut Vec<String>,
+) -> Result<Tile> {
     let meshes = MeshNeeds {
         reach: uses.iter().filter_map(|user| user.reach).reduce(|all, more| all.union(more)),
         ignores_trim: uses.iter().any(|user| user.ignores_trim),
@@ -117,8 +124,10 @@ fn tile(uses: &[&RegionUse], options: &BakeOptions, omissions: &mut Vec<String>)
     };
     let mut dressed = Vec::new();
     for user in &worn {
-        let tile =
-            user.layers.as_ref().map(|layers| Tile::composed(layers, user.dye, meshes, &options.limits));
+        let tile = user
+            .layers
+            .as_ref()
+            .map(|layers| Tile::composed(layers, user.dye, meshes, (&options.limits, budget)));
         omissions.extend(matches!(tile, Some(None)).then(|| host_owned(user)));
         dressed.push(tile.flatten().transpose()?);
     }
@@ -134,7 +143,7 @@ fn tile(uses: &[&RegionUse], options: &BakeOptions, omissions: &mut Vec<String>)
         return Ok(tile);
     }
     let Some(original) = &uses[0].original else { return Ok(Tile::clear()) };
-    Tile::copied(original, meshes, &options.limits).unwrap_or_else(|| {
+    Tile::copied(original, meshes, (&options.limits, budget)).unwrap_or_else(|| {
         omissions.push(host_owned(uses[0]));
         Ok(Tile::clear())
     })

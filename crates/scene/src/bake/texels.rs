@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2, Vec2, Vec4};
-use marionet_core::{AlphaMode, Color, Filter, Image, Sampling, Texture, TextureData};
+use marionet_core::{AlphaMode, Budget, Color, Filter, Image, Result, Sampling, Texture, TextureData};
 
 /// One mipmap level of a texture.
 pub(super) struct Texels {
@@ -54,4 +54,13 @@ impl Texels {
         let row = |start: Vec2| channels(start).lerp(channels(start + Vec2::X), along.x);
         row(first).lerp(row(first + Vec2::Y), along.y)
     }
+}
+
+/// Charges a picture that is about to be painted at so many steps a pixel, and its place on a page.
+pub(super) fn charge_picture(size: UVec2, steps: u64, budget: &Budget) -> Result<()> {
+    // Pages are seldom packed full.
+    const BYTES_FOR_A_PIXEL: u64 = 4 + 6;
+    let pixels = u64::from(size.x) * u64::from(size.y);
+    budget.charge("baking", pixels.saturating_mul(BYTES_FOR_A_PIXEL))?;
+    budget.work("baking", pixels.saturating_mul(steps))
 }

@@ -1,15 +1,18 @@
 //! Scene files: a canvas, the atlases to load and a tree of nodes, as JSON.
 
+mod charges;
 mod node;
 mod skeleton;
 mod sprite;
 
-use marionet_core::{Color, Error, ErrorKind, Result, View, gather};
+use std::collections::HashMap;
+
+use marionet_assets::{AssetFiles, Assets, as_one_load, path};
+use marionet_core::{Budget, Color, Error, ErrorKind, Frame, Result, View, gather};
 use marionet_json::{Document, Value};
 use serde::Deserialize;
 
-use crate::path;
-use crate::{Assets, Content, NodeId, Scene};
+use crate::{Content, NodeId, Scene};
 
 /// The newest version of the format. Every older one must still open.
 const VERSION: u32 = 1;
@@ -27,7 +30,8 @@ pub struct SceneFile {
 }
 
 impl SceneFile {
-    /// Reads a scene file and all that it names. Its atlases stay in the frame cache.
+    /// Reads a scene file and all that it names. Its atlases stay in the frame cache, and a page of
+    /// theirs is decoded when a frame on it is first used.
     pub fn load(assets: &mut Assets, path: &str) -> Result<Self> {
         let path = assets.locate(path)?;
         let bytes = assets.read(&path)?;
@@ -51,17 +55,22 @@ impl SceneFile {
     fn read(assets: &mut Assets, path: &str, bytes: &[u8], without_pixels: bool) -> Result<Self> {
         let path = path::tidy(path);
         let shown_path = assets.source().display(&path);
-        let mut reader = Reader {
-            assets,
-            path,
-            shown_path,
-            without_pixels,
-            scene: Scene::new(),
-            warnings: Vec::new(),
-            pending: None,
-        };
-        let view = reader.read(bytes).map_err(|error| error.in_file(&reader.shown_path))?;
-        Ok(Self { scene: reader.scene, view, warnings: reader.warnings })
+        as_one_load(assets, |assets, budget| {
+            let (scene, warnings, traced) = Default::default();
+            let mut reader = Reader {
+                assets,
+                budget,
+                path,
+                shown_path,
+                without_pixels,
+                scene,
+                warnings,
+                traced,
+                pending: None,
+            };
+            let view = reader.read(bytes).map_err(|error| error.in_file(&reader.shown_path))?;
+            Ok(Self { scene: reader.scene, view, warnings: reader.warnings })
+        })
     }
 }
 
@@ -85,18 +94,24 @@ struct SceneKeys<'a> {
 
 struct Reader<'a> {
     assets: &'a mut Assets,
+    budget: &'a Budget,
     path: String,
     shown_path: String,
     /// As [`RigOptions::without_pixels`](crate::RigOptions::without_pixels).
     without_pixels: bool,
     scene: Scene,
     warnings: Vec<String>,
-    /// Why the first node that waits for a file does. The scene will be thrown away then.
+    /// Polygon frames, by all that went into tracing them.
+    traced: HashMap<String, Frame>,
+    /// Why a node could not be made yet. The others are still tried, so that the source hears what they lack.
     pending: Option<Error>,
 }
 
 impl Reader<'_> {
     fn read(&mut self, bytes: &[u8]) -> Result<View> {
+        self.budget.work("reading it", 2 * bytes.len() as u64)?;
+        // The text, and the names and lists that are read from it.
+        self.budget.charge("its text", 4 * bytes.len() as u64)?;
         let document = Document::parse(bytes, self.assets.limits())?;
         let root = document.root().object()?;
         root.check_version("scene", 1..=VERSION)?;
@@ -158,6 +173,7 @@ impl Reader<'_> {
                 continue;
             };
             node.check(self.assets.limits().check_count("nodes", self.scene.node_count() + 1))?;
+            node.check(charges::node(node.size(), self.budget))?;
             let node = node.object()?;
             let children = node.get("children").map_or(Ok(Vec::new()), Value::items)?;
             let id = match self.add_node(parent, &node) {

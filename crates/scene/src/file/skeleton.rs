@@ -1,12 +1,14 @@
 //! The skeletons of a scene file.
 
+use std::cell::Cell;
+
+use marionet_assets::{AssetFiles, RigOptions, path};
 use marionet_core::{Result, gather};
 use marionet_json::Value;
-use marionet_skeleton::{Skeleton, read_outfit, read_swap};
+use marionet_skeleton::{Skeleton, cost, read_outfit, read_swap, wear_within};
 use serde::Deserialize;
 
 use super::Reader;
-use crate::{RigOptions, path};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -31,10 +33,11 @@ impl Reader<'_> {
         options.premultiplied_alpha = keys.premultiplied_alpha;
         options.allow_missing = keys.allow_missing;
         options.without_pixels = self.without_pixels;
-        let mut skeleton =
-            Skeleton::new(self.named_by(file, self.assets.rig_with(&self.path_of(file)?, &options))?);
+        let rig = self.named_by(file, self.assets.rig_with(&self.path_of(file)?, &options))?;
+        let names: Vec<String> = keys.skins.map_or(Ok(Vec::new()), Value::read)?;
+        file.check(cost::charge_character(&rig, names.iter().map(String::as_str), self.budget))?;
+        let mut skeleton = Skeleton::new(rig);
         if let Some(skins) = keys.skins {
-            let names: Vec<String> = skins.read()?;
             self.named_by(skins, skeleton.set_skins(names.iter().map(String::as_str)))?;
         }
         if let Some(outfit) = keys.outfit {
@@ -49,7 +52,9 @@ impl Reader<'_> {
             Some(time) => {
                 let seconds = f64::from(time.read::<f32>()?);
                 time.check(self.assets.limits().check_seconds(seconds))?;
-                skeleton.fast_forward(seconds);
+                let steps = cost::fast_forward_work(&skeleton, seconds);
+                time.check(self.budget.work("stepping through that time", steps))?;
+                cost::fast_forward_until_cancelled(&mut skeleton, seconds, self.budget)?;
             }
             None => skeleton.advance(0.0),
         }
@@ -61,23 +66,26 @@ impl Reader<'_> {
     fn wear(&self, skeleton: &mut Skeleton, outfit: Value<'_>) -> Result<()> {
         if outfit.is_object() {
             let pictures = |key: &str| self.assets.picture_from(path::folder(&self.path), key);
-            return skeleton.wear(&read_outfit(outfit)?, &pictures);
+            return wear_within(skeleton, &read_outfit(outfit)?, &pictures, self.budget);
         }
         self.assets.dress(skeleton, &self.path_of(outfit)?)
     }
 
     fn swap(&self, skeleton: &mut Skeleton, entry: Value<'_>) -> Result<()> {
+        let shown = Cell::new(None);
         let (slot, swap) = read_swap(&entry.object()?, &["image", "frame"], |key, value| {
             let (name, folder) = (value.text()?, path::folder(&self.path));
-            self.named_by(
-                value,
-                if key == "frame" {
-                    self.assets.frame(&name)
-                } else {
-                    self.assets.file_picture(&[folder], &name)
-                },
-            )
+            let picture = if key == "frame" {
+                self.assets.frame(&name)
+            } else {
+                self.assets.file_picture(&[folder], &name)
+            };
+            self.named_by(value, picture).inspect(|picture| shown.set(Some(picture.clone())))
         })?;
+        if let Some(picture) = shown.take() {
+            entry.check(self.assets.charge_swapped(&picture))?;
+            entry.check(cost::charge_swap(skeleton.rig(), &slot, &picture, self.budget))?;
+        }
         self.named_by(entry, skeleton.swap(slot.as_str(), swap))
     }
 }

@@ -1,13 +1,14 @@
 //! The sprites of a scene file.
 
-use marionet_core::{Blend, BlendFactor, Error, Filter, Frame, Rect, Result};
+use marionet_assets::{AnimationFrame, FrameAnimation};
+use marionet_core::{Blend, BlendFactor, Error, Filter, Frame, Rect, Region, Result, gather};
 use marionet_json::{Object, Value};
 use marionet_outline::TraceOptions;
 use serde::Deserialize;
 
-use super::Reader;
+use super::{Reader, charges};
 use crate::sprite::rect_frame;
-use crate::{FrameAnimation, NodeId, Sprite};
+use crate::{NodeId, Sprite};
 
 /// What sprites and batch nodes share.
 #[derive(Deserialize)]
@@ -86,8 +87,10 @@ impl Reader<'_> {
         };
         keys.style(&mut sprite, node.read()?)?;
 
+        node.value().check(charges::vertices(sprite.most_vertices(), self.budget))?;
         let mut added = node.value().check(self.scene.add_to(parent, sprite))?;
         if let Some(animation) = animation {
+            node.value().check(charges::playing(&animation, self.budget))?;
             node.value().check(added.play_frames(animation))?;
         }
         Ok(added.id())
@@ -113,14 +116,31 @@ impl Reader<'_> {
         Ok(rect_frame(texture, Rect::new(x, y, width, height), keys.rotated.map_or(Ok(false), Value::read)?))
     }
 
-    fn sprite_of(&self, keys: &SpriteKeys<'_>, frame: Frame) -> Result<Sprite> {
+    fn sprite_of(&mut self, keys: &SpriteKeys<'_>, frame: Frame) -> Result<Sprite> {
         match (keys.polygon, keys.nine_patch) {
             (Some(polygon), _) => {
-                self.named_by(polygon, Sprite::traced(frame, &self.trace_options(polygon.read()?)))
+                let traced = self.traced(frame, &self.trace_options(polygon.read()?));
+                self.named_by(polygon, traced)
             }
-            (_, Some(patch)) if patch.read()? => self.named_by(patch, Sprite::nine_patch(frame)),
+            (_, Some(patch)) if patch.read()? => {
+                patch.check(charges::nine_patch(&frame, self.budget))?;
+                self.named_by(patch, Sprite::nine_patch(frame))
+            }
             _ => Ok(Sprite::new(frame)),
         }
+    }
+
+    /// Any number of sprites share one tracing of a picture.
+    fn traced(&mut self, frame: Frame, options: &TraceOptions) -> Result<Sprite> {
+        let Region { origin, size, turn, .. } = frame.region();
+        let key = format!("{:?}", (frame.texture().id(), frame.name(), origin, size, turn, options));
+        if let Some(traced) = self.traced.get(&key) {
+            return Ok(Sprite::new(traced));
+        }
+        charges::tracing(&frame, options, self.budget)?;
+        let sprite = Sprite::traced(frame, options)?;
+        self.traced.extend(sprite.frame().map(|traced| (key, traced.clone())));
+        Ok(sprite)
     }
 
     fn trace_options(&self, polygon: PolygonKeys) -> TraceOptions {
@@ -135,8 +155,12 @@ impl Reader<'_> {
     fn frame_animation(&self, keys: &SpriteKeys<'_>, given: Value<'_>) -> Result<FrameAnimation> {
         let animation = if given.is_object() {
             let FrameListKeys { frames, delay } = given.read()?;
+            given.check(
+                self.budget
+                    .charge("its frame animations", 2 * (frames.len() * size_of::<AnimationFrame>()) as u64),
+            )?;
             let frames = frames.into_iter().map(|name| self.named_by(name, self.assets.frame(&name.text()?)));
-            FrameAnimation::new("", frames.collect::<Result<Vec<_>>>()?, delay.into())
+            FrameAnimation::new("", gather(frames)?, delay.into())
         } else {
             given.check(self.assets.animation(&given.text()?))?
         };

@@ -8,7 +8,8 @@ use super::edit::not_a;
 use super::{EVERYTHING, Index, Kind, Links, MOVED, Node, NodeId, NodeRef, Pose, RESTYLED};
 use crate::frame_animation::Player;
 use crate::sprite::rect_frame;
-use crate::{FrameAnimation, Scene, Sprite};
+use crate::{Scene, Sprite};
+use marionet_assets::FrameAnimation;
 
 /// A node of a [`Scene`], for changing. The setters chain.
 #[derive(Debug)]

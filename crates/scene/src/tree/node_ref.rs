@@ -6,7 +6,8 @@ use marionet_skeleton::Skeleton;
 
 use super::{Index, NodeId, Pose, present};
 use crate::sprite::Shape;
-use crate::{FrameAnimation, Scene, Sprite};
+use crate::{Scene, Sprite};
+use marionet_assets::FrameAnimation;
 
 /// A node of a [`Scene`], for reading. [`NodeMut`](crate::NodeMut) says what each value means.
 #[derive(Clone, Copy, Debug)]

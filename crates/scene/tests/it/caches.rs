@@ -1,5 +1,6 @@
+use marionet_assets::{AssetOptions, Assets, FrameAnimation};
 use marionet_core::{ErrorKind, Image};
-use marionet_scene::{AssetOptions, Assets, FrameAnimation, Scene};
+use marionet_scene::Scene;
 
 use crate::fixtures::*;
 

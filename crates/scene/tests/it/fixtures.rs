@@ -1,8 +1,9 @@
 use glam::Vec2;
+use marionet_assets::{Assets, MemorySource};
 use marionet_codec::{Save, StillFormat};
 use marionet_core::{Color, DrawList, Frame, Image, Rect, Region, RegionMesh, Texture, View};
 use marionet_cpu::CpuPainter;
-use marionet_scene::{Assets, MemorySource, Scene};
+use marionet_scene::Scene;
 
 pub(crate) const RED: Color = Color::rgb(255, 0, 0);
 pub(crate) const GREEN: Color = Color::rgb(0, 255, 0);

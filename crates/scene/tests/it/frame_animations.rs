@@ -1,5 +1,6 @@
+use marionet_assets::{Assets, FrameAnimation};
 use marionet_core::Blend;
-use marionet_scene::{Assets, FrameAnimation, NodeId, Scene};
+use marionet_scene::{NodeId, Scene};
 
 use crate::fixtures::*;
 

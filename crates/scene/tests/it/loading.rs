@@ -1,5 +1,5 @@
-use marionet_core::{AlphaMode, Color, ErrorKind, Image};
-use marionet_scene::{AssetKind, AssetOptions, Assets, Folder, MemorySource, RigOptions};
+use marionet_assets::{AssetFiles, AssetKind, AssetOptions, Assets, Folder, MemorySource, RigOptions};
+use marionet_core::{Color, ErrorKind, Image};
 
 use crate::fixtures::*;
 

@@ -1,6 +1,7 @@
 //! Tests of the caches, the tree, sprites and scene files, on fixtures that are made in memory.
 
 mod caches;
+mod costs;
 mod dress_up;
 mod fixtures;
 mod frame_animations;

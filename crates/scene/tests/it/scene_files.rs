@@ -1,6 +1,7 @@
+use marionet_assets::Assets;
 use marionet_core::{Color, ErrorKind, Result};
 use marionet_cpu::CpuPainter;
-use marionet_scene::{Assets, SceneFile};
+use marionet_scene::SceneFile;
 
 use crate::fixtures::*;
 

@@ -1,7 +1,8 @@
 //! A skeleton's pages, as games ship them.
 
+use marionet_assets::{Assets, MemorySource};
 use marionet_core::{Color, Image};
-use marionet_scene::{Assets, MemorySource, Scene};
+use marionet_scene::Scene;
 use marionet_skeleton::Skeleton;
 
 use crate::fixtures::*;

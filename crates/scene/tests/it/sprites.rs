@@ -1,9 +1,10 @@
 use glam::Vec2;
+use marionet_assets::Assets;
 use marionet_core::{
     AlphaMode, Blend, Color, DrawList, Filter, Frame, Image, Rect, Region, Texture, TextureData, Turn,
 };
 use marionet_outline::TraceOptions;
-use marionet_scene::{Assets, Content, Scene, Sprite};
+use marionet_scene::{Content, Scene, Sprite};
 
 use crate::fixtures::*;
 

@@ -29,17 +29,21 @@ impl Worn {
         let resolve = || {
             let skins = item.skins.iter().map(|name| rig.find(name)).collect::<Result<_>>()?;
             let changes = changes_of(item, rig, pictures)?;
-            let fitted = changes.iter().map(|(slot, change)| match change {
-                Change::Swap(_, Substitute::Picture(picture, _)) | Change::Overlay(_, picture, _) => {
-                    rig.fitted_vertices(*slot, picture)
-                }
-                _ => 1,
-            });
-            let vertices = fitted.fold(1, u64::saturating_add);
+            let vertices = changes.iter().map(|change| vertices_of(change, rig)).fold(1, u64::saturating_add);
             charge_fitting(vertices, budget)?;
             Ok(Arc::new(Self { item: Arc::clone(item), skins, changes, vertices }))
         };
         resolve().map_err(|error: Error| error.at(format!("item {:?}", item.name)))
+    }
+}
+
+/// The most that a change adds to a pose.
+fn vertices_of((slot, change): &(SlotId, Change), rig: &Rig) -> u64 {
+    match change {
+        Change::Swap(_, Substitute::Picture(picture, _)) | Change::Overlay(_, picture, _) => {
+            rig.fitted_vertices(*slot, picture)
+        }
+        _ => 1,
     }
 }
 
@@ -140,6 +144,12 @@ impl Skeleton {
     /// The most that the outfit's pictures add to a pose.
     pub(crate) fn outfit_vertices(&self) -> u64 {
         self.dress.items.iter().map(|worn| worn.vertices).fold(0, u64::saturating_add)
+    }
+
+    /// The slot of each change that the outfit makes, and the most that it adds to a pose.
+    pub(crate) fn outfit_changes(&self) -> impl Iterator<Item = (SlotId, u64)> {
+        let changes = self.dress.items.iter().flat_map(|worn| &worn.changes);
+        changes.map(|change| (change.0, vertices_of(change, &self.rig)))
     }
 
     fn items_except(&self, name: &str) -> Vec<Arc<Worn>> {

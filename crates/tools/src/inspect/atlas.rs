@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use glam::Vec2;
+use marionet_assets::{AssetFiles, Assets};
 use marionet_atlas::{AtlasFile, AtlasFormat, AtlasFrame};
 use marionet_codec::{AlphaPolicy, TextureFile};
 use marionet_core::{Result, Turn};
-use marionet_scene::Assets;
 
 use super::as_warning;
 use super::facts::{Fact, Record, record};
@@ -91,11 +91,11 @@ pub(super) fn pages(assets: &Assets, path: &str, file: &mut AtlasFile, warnings:
                 wrong_alpha(file, page, texture, policy),
                 used.and_then(|used| wasted(used, texture)),
             ];
-            let name = marionet_scene::path::file_name(found);
+            let name = marionet_assets::path::file_name(found);
             warnings.extend(faults.into_iter().flatten().map(|fault| format!("page {name}: {fault}")));
         }
         let (stated, header) = (&file.pages[page], found.as_ref().map(|(texture, _)| texture.header()));
-        let found_name = found.as_ref().map(|(_, found)| marionet_scene::path::file_name(found));
+        let found_name = found.as_ref().map(|(_, found)| marionet_assets::path::file_name(found));
         rows.push(record![
             "name" => found_name.filter(|_| stated.file.is_empty()).unwrap_or(&stated.file),
             "size" => header.map(|header| header.size()).or(stated.size),
@@ -111,7 +111,7 @@ pub(super) fn pages(assets: &Assets, path: &str, file: &mut AtlasFile, warnings:
 }
 
 fn stand_in(atlas: &str, stated: &str, found: &str) -> Option<String> {
-    let differs = !stated.is_empty() && marionet_scene::path::beside(atlas, stated) != found;
+    let differs = !stated.is_empty() && marionet_assets::path::beside(atlas, stated) != found;
     differs.then(|| format!("the atlas calls it {stated:?}, which other programs will not find"))
 }
 

@@ -7,9 +7,9 @@ mod skeleton;
 
 use std::fmt;
 
+use marionet_assets::{AssetFiles, AssetKind, Assets};
 use marionet_atlas::{AtlasFile, try_identify};
 use marionet_core::{Error, Result};
-use marionet_scene::{AssetKind, Assets};
 
 use crate::files::{PICTURE_ENDINGS, ends_with_any};
 use facts::{Fact, Record, record};

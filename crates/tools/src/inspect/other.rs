@@ -1,9 +1,10 @@
 //! Textures, animation plists, scenes and outfits.
 
+use marionet_assets::{AssetFiles, Assets, path};
 use marionet_atlas::AnimationFile;
 use marionet_codec::AlphaPolicy;
 use marionet_core::Result;
-use marionet_scene::{Assets, NodeRef, SceneFile, path};
+use marionet_scene::{NodeRef, SceneFile};
 
 use super::as_warning;
 use super::facts::{Fact, Record, record};

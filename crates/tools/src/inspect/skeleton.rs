@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use marionet_assets::{AssetFiles, Assets};
 use marionet_core::Result;
-use marionet_scene::Assets;
 use marionet_skeleton::{BlendMode, Rig};
 
 use super::facts::{Fact, Record, record};

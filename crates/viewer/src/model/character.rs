@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use marionet::glam::Vec2;
-use marionet::internal::path;
+use marionet::path;
 use marionet::{Assets, Color, Error, Fit, Item, NodeId, Outfit, Result, Skeleton, Swap};
 
 /// What has been done to one slot.

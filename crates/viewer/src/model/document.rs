@@ -1,6 +1,6 @@
 //! One file as it is on disk, with nothing of the user's choices.
 
-use marionet::internal::path;
+use marionet::path;
 use marionet::{
     AssetKind, Assets, Error, ErrorKind, Frame, FrameAnimation, Result, RigOptions, Scene, SceneFile,
     Skeleton, Sprite, View,
@@ -49,7 +49,7 @@ impl Document {
             }
             // The atlas reader says best what else a file is, or where its text is damaged.
             _ => {
-                warnings = assets.read_atlas(file)?.warnings;
+                warnings = assets.atlas_warnings(file)?;
                 Contents::Frames(assets.atlas_frames(file)?)
             }
         };

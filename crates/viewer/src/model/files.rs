@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use marionet::internal::path;
+use marionet::path;
 
 pub(super) const PICTURE_ENDINGS: [&str; 15] = [
     "png", "jpg", "jpeg", "webp", "gif", "bmp", "tga", "tif", "tiff", "pvr", "ccz", "pkm", "ktx", "astc",

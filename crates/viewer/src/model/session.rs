@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use marionet::glam::Vec2;
-use marionet::internal::path;
+use marionet::path;
 use marionet::{AssetKind, AssetOptions, Assets, Error, MemorySource, Rect, RigOptions, Scene, Skeleton};
 
 use super::character::Character;

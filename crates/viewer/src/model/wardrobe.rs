@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use marionet::glam::Vec2;
-use marionet::internal::path;
+use marionet::path;
 use marionet::{AssetKind, Error, ErrorKind, Frame, Rect, Result};
 
 use super::files::{ATLAS_ENDINGS, PICTURE_ENDINGS, absolute, has_ending, relative_key, short_name};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::SystemTime;
 
-use marionet::internal::path;
+use marionet::path;
 use marionet::{Folder, Limits, MemorySource, Result, Source};
 
 /// `None` for a file that is not there.

@@ -1,7 +1,8 @@
 //! Baking, for this runtime and for others.
 
+use marionet_assets::{Assets, MemorySource};
 use marionet_core::{AlphaMode, ErrorKind, TextureData};
-use marionet_scene::{Assets, BakeOptions, Baked, MemorySource, SpineBake};
+use marionet_scene::{BakeOptions, Baked, SpineBake};
 use marionet_skeleton::{Fit, Loan, Swap};
 
 use super::*;

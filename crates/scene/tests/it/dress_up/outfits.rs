@@ -1,7 +1,7 @@
 //! Outfits: wearing them, and their files.
 
+use marionet_assets::{Assets, MemorySource};
 use marionet_core::{ErrorKind, Result};
-use marionet_scene::{Assets, MemorySource};
 use marionet_skeleton::{Fit, Item, Outfit, Swap};
 
 use super::*;

@@ -1,8 +1,8 @@
 //! Where the pictures of swaps and outfits come from.
 
+use marionet_assets::{Assets, MemorySource};
 use marionet_codec::{Save, StillFormat};
 use marionet_core::ErrorKind;
-use marionet_scene::{Assets, MemorySource};
 use marionet_skeleton::{Fit, Swap};
 
 use super::*;
