@@ -30,6 +30,9 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     if let Some(folder) = &args.files {
+        if args.picture != PictureArgs::default() {
+            console::warn("the options for a picture do nothing with --files");
+        }
         return write_files(folder, context);
     }
     render::run_scene(marionet::demo::scene()?, "demo", &args.output, &args.picture, context)

@@ -1,6 +1,5 @@
-//! Things that can be exported, and stepping through their frames.
+//! Things that can be exported.
 
-use marionet_codec::Timing;
 use marionet_core::{DrawList, Rect, View};
 use marionet_scene::Scene;
 
@@ -19,6 +18,12 @@ pub trait Clip: Clone {
 
     /// The area that matters at the present moment, in scene space.
     fn bounds(&mut self) -> Option<Rect>;
+
+    /// The scene that it plays, if it is one or is built round one. An export then steps and settles its physics,
+    /// meets its rounded key times, counts its work, and measures what it paints instead of asking for `bounds`.
+    fn as_scene(&mut self) -> Option<&mut Scene> {
+        None
+    }
 }
 
 impl Clip for Scene {
@@ -37,19 +42,8 @@ impl Clip for Scene {
     fn bounds(&mut self) -> Option<Rect> {
         self.bounds()
     }
-}
 
-/// What `look` finds at each frame of a clone of the clip.
-pub(crate) fn frames<C: Clip, T>(
-    clip: &C,
-    timing: Timing,
-    mut look: impl FnMut(&mut C) -> T,
-) -> impl Iterator<Item = T> {
-    // Keys are stored as `f32`. Without this, one that lies on a frame could round up and show a frame late.
-    const PAST_THE_KEY: f64 = 1.0 + f32::EPSILON as f64;
-    let mut clip = clip.clone();
-    (0..timing.frames()).map(move |frame| {
-        clip.advance(if frame == 0 { 0.0 } else { PAST_THE_KEY / timing.fps() });
-        look(&mut clip)
-    })
+    fn as_scene(&mut self) -> Option<&mut Scene> {
+        Some(self)
+    }
 }

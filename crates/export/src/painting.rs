@@ -2,17 +2,37 @@
 
 use glam::{Affine2, Vec2};
 use marionet_codec::{check_memory, downscale};
-use marionet_core::{Canvas, DrawList, Image, Result, View};
+use marionet_core::{Budget, Canvas, DrawList, Image, Result, View};
 use marionet_cpu::CpuPainter;
 
-use crate::Export;
+use crate::budget::painting_cost;
+use crate::clip::Clip;
+use crate::export::Export;
+use crate::playback::{Frames, Meter};
 
 /// Frames are painted in batches of about this many pixels, which bounds the memory of an export.
 const BATCH_PIXELS: u64 = 16 << 20;
 /// Some frames take longer than others, so each thread gets several.
 const FRAMES_FOR_A_THREAD: usize = 4;
 
+/// Draw lists take no more than this share of `memory_bytes`, and pictures the rest.
+const SHARE_FOR_LISTS: u64 = 4;
+
 impl Export<'_> {
+    /// About how many bytes one frame takes while it is painted and encoded. An export that is over
+    /// [`Limits::memory_bytes`](marionet_core::Limits::memory_bytes) is refused; a program that runs several side by
+    /// side can keep their sum under it with this.
+    pub fn bytes_for_a_frame(&self) -> u64 {
+        // The canvas, the picture and what it is compressed to.
+        self.bytes_with_copies(2)
+    }
+
+    fn bytes_with_copies(&self, copies: u64) -> u64 {
+        pixels_in(&self.painted_view())
+            .saturating_add(pixels_in(&self.view).saturating_mul(copies))
+            .saturating_mul(4)
+    }
+
     /// The view on a canvas that is larger by exactly the supersampling factor.
     fn painted_view(&self) -> View {
         let size = self.view.pixel_size().saturating_mul([self.supersampling; 2].into());
@@ -22,27 +42,62 @@ impl Export<'_> {
             .with_background(self.view.background())
     }
 
-    /// `copies` is how many pictures of the export's size are held at once, beside the one being painted.
-    pub(crate) fn check_canvas(&self, copies: u64) -> Result<()> {
+    /// Checks the canvas, and charges `frames` of them with `encoding` steps more for each pixel. Gives how many
+    /// frames may be painted at once, while the encoder holds `copies` pictures of its own.
+    pub(crate) fn plan_batches(
+        &self,
+        frames: usize,
+        encoding: u64,
+        copies: u64,
+        meter: &Meter,
+    ) -> Result<usize> {
         let size = self.painted_view().pixel_size();
-        self.limits.check_canvas(size.x, size.y).map_err(|error| match self.supersampling {
-            1 => error,
-            factor => error.with_help(format!("supersampling makes each side {factor} times as long")),
+        let memory = Budget::new(&self.limits);
+        let canvas = format!("a canvas of {}×{}", size.x, size.y);
+        let fits = self.limits.check_canvas(size.x, size.y);
+        fits.and_then(|()| memory.charge(&canvas, self.bytes_with_copies(2 + copies))).map_err(|error| {
+            match self.supersampling {
+                1 => error,
+                factor => error.with_help(format!("supersampling makes each side {factor} times as long")),
+            }
         })?;
-        check_memory(self.view.pixel_size(), 4 * (u64::from(self.supersampling).pow(2) + copies))
+        let painted = pixels_in(&self.painted_view());
+        let steps = (painted + pixels_in(&self.view) * encoding).saturating_mul(frames as u64);
+        meter.charge(&format!("painting {canvas} for each frame"), steps)?;
+        check_memory(self.view.pixel_size(), 4 * (u64::from(self.supersampling).pow(2) + copies + 1))?;
+        let spare = memory.bytes_left().saturating_sub(self.limits.memory_bytes / SHARE_FOR_LISTS);
+        let most =
+            (1 + spare / self.bytes_for_a_frame().max(1)).min((threads() * FRAMES_FOR_A_THREAD) as u64);
+        Ok((BATCH_PIXELS / painted.max(1)).clamp(1, most) as usize)
     }
 
-    pub(crate) fn batch_length(&self) -> usize {
-        let pixels = self.painted_view().pixel_size().as_vec2().element_product() as u64;
-        (BATCH_PIXELS / pixels.max(1)).clamp(1, (threads() * FRAMES_FOR_A_THREAD) as u64) as usize
+    /// The next frames, at most `most` of them; none after the last.
+    pub(crate) fn paint_next(
+        &mut self,
+        frames: &mut Frames<impl Clip>,
+        most: usize,
+        meter: &Meter,
+    ) -> Result<Vec<Image>> {
+        let (mut lists, mut bytes) = (Vec::new(), 0);
+        while lists.len() < most
+            && bytes <= self.limits.memory_bytes / SHARE_FOR_LISTS
+            && let Some(clip) = frames.next_frame()?
+        {
+            let list = clip.draw(&self.view);
+            bytes += (size_of_val(list.vertices()) + size_of_val(list.indices())) as u64;
+            lists.push(list);
+        }
+        self.paint(lists, meter)
     }
 
     /// `lists` were drawn for the export's own view, so lines that are a pixel wide stay so.
-    pub(crate) fn paint_batch(&mut self, mut lists: Vec<DrawList>) -> Result<Vec<Image>> {
-        self.cancel.check()?;
+    pub(crate) fn paint(&mut self, mut lists: Vec<DrawList>, meter: &Meter) -> Result<Vec<Image>> {
         let (factor, background) = (self.supersampling, self.view.background());
-        if factor > 1 {
-            lists.iter_mut().for_each(|list| list.set_view(self.painted_view()));
+        for list in &mut lists {
+            if factor > 1 {
+                list.set_view(self.painted_view());
+            }
+            meter.charge("painting its triangles", painting_cost(list))?;
         }
         let develop = |canvas: Canvas| match factor {
             1 => canvas.into_image(),
@@ -63,6 +118,10 @@ impl Export<'_> {
             painter.paint(&list).map(develop)
         })
     }
+}
+
+fn pixels_in(view: &View) -> u64 {
+    u64::from(view.pixel_size().x) * u64::from(view.pixel_size().y)
 }
 
 fn threads() -> usize {

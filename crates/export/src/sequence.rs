@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-/// A file name such as `frames/%04d.png`.
+/// A file name with a place for the number of a frame, such as `frames/%04d.png`.
 #[derive(Debug)]
 pub struct FramePattern<'a> {
     path: &'a Path,

@@ -173,9 +173,7 @@ pub mod draw {
 /// animation's length, and the file is the same whatever their number.
 #[cfg(feature = "export")]
 pub mod export {
-    #[doc(hidden)]
-    pub use marionet_export::FramePattern;
-    pub use marionet_export::{AnimationFormat, Clip, Export};
+    pub use marionet_export::{AnimationFormat, Clip, Export, FramePattern, Framing, WorkBudget};
 }
 
 /// What the `unpack`, `pack`, `trace` and `inspect` commands do, as calls.

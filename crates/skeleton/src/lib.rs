@@ -7,6 +7,7 @@ mod draw;
 mod dress;
 mod find;
 mod info;
+mod key_times;
 mod lanes;
 mod math;
 mod names;
@@ -27,6 +28,7 @@ pub use info::{
     AnimationInfo, AttachmentInfo, AttachmentType, BoneInfo, BonePose, ConstraintInfo, ConstraintType,
     SkinInfo, SlotInfo,
 };
+pub use key_times::{key_times, sequence_delays};
 pub use play::{Easing, EntryId, Event, EventKind};
 pub use pose::PhysicsMode;
 pub use rig::{AnimationId, BlendMode, BoneId, Cue, Rig, SlotId};

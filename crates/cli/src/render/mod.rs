@@ -1,6 +1,6 @@
 //! `marionet render`: each input becomes jobs, and each job one picture or animation.
 
-mod canvas;
+mod idle_options;
 mod inputs;
 mod options;
 mod outfits;
@@ -21,8 +21,8 @@ use self::options::{Margin, parse_margin};
 use self::outfits::NamedOutfit;
 use self::output::{Axes, Output};
 use self::renderer::Renderer;
-use self::subject::{Framing, Job, Subject};
-use crate::console::{Failure, Outcome};
+use self::subject::{Canvas, Job, Subject};
+use crate::console::{self, Failure, Outcome};
 use crate::context::Context;
 use crate::skeleton_args::SkeletonArgs;
 
@@ -81,6 +81,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
         outfit: !args.outfits.is_empty(),
     };
     let output = Output::new(&args.output, &args.picture, varies)?;
+    idle_options::of_skeletons(&args).for_each(console::warn);
     let outfits = outfits::read_all(&args.outfits, &context.assets())?;
     let renderer = Renderer::new(&args.picture, output, context)?;
     renderer.for_each(&inputs.files, |input| {
@@ -107,7 +108,7 @@ pub(crate) fn run_scene(
 }
 
 fn scene_job(file: SceneFile) -> Job<'static> {
-    let subject = Subject::new(file.scene, Framing::View(file.view));
+    let subject = Subject::new(file.scene, Canvas::Own(file.view));
     Job::new(Some("scene".into()), move || Ok(subject.clone()))
 }
 

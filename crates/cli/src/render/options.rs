@@ -2,24 +2,27 @@
 
 use clap::ValueEnum;
 use marionet::Color;
+use marionet::export::Framing;
 use marionet::glam::UVec2;
 
 use crate::dump::parse_seconds;
 
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub(crate) struct PictureArgs {
-    /// Seconds from the start: the moment of a still, or where an animation begins
-    #[arg(long, value_name = "T", default_value_t = 0.0, value_parser = parse_seconds, help_heading = "Time")]
-    pub(super) time: f64,
-    /// Frames a second; a GIF holds at most 50 [default: 30]
+    /// Seconds from the start: the moment of a still, or where an animation begins [default: 0, or for a still
+    /// the best moment if nothing shows then]
+    #[arg(long, value_name = "T", value_parser = parse_seconds, help_heading = "Time")]
+    pub(super) time: Option<f64>,
+    /// Frames a second; a GIF gets at most 50, and WebP and APNG 90 [default: 30]
     #[arg(long, value_name = "N", value_parser = parse_fps, help_heading = "Time")]
     pub(super) fps: Option<f64>,
     /// Seconds to write [default: one loop of the longest animation]
     #[arg(long, value_name = "S", value_parser = parse_seconds, help_heading = "Time")]
     pub(super) duration: Option<f64>,
-    /// How many times viewers play the animation; 0 is for ever
-    #[arg(long, value_name = "N", default_value_t = 0, help_heading = "Time")]
-    pub(super) plays: u16,
+    /// How many times viewers play the animation; 0 is for ever. Unless it is 1, physics is run in first so
+    /// that the loop joins up [default: 0]
+    #[arg(long, value_name = "N", help_heading = "Time")]
+    pub(super) plays: Option<u16>,
 
     /// Pixels across and down; the subject is fitted in [default: a scene's own, or the whole animation's bounds]
     #[arg(long, value_name = "WxH", value_parser = parse_size, help_heading = "Canvas")]
@@ -30,10 +33,10 @@ pub(crate) struct PictureArgs {
     /// #rrggbb, #rrggbbaa, r,g,b or a name [default: a scene's own, or transparent; white in a JPEG]
     #[arg(long, value_name = "COLOUR", help_heading = "Canvas")]
     pub(super) background: Option<Color>,
-    /// Paint N times as large and average down, for smooth edges and clean downscaling
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=16))]
+    /// Paint N times as large and average down, for smooth edges and clean downscaling [default: 1]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=16))]
     #[arg(help_heading = "Canvas")]
-    pub(super) supersample: u32,
+    pub(super) supersample: Option<u32>,
     /// Debug views; may repeat
     #[arg(long, value_name = "VIEW", value_delimiter = ',', help_heading = "Canvas")]
     pub(super) show: Vec<Show>,
@@ -47,13 +50,20 @@ pub(crate) struct PictureArgs {
     /// Write WebP as one picture, not as an animation
     #[arg(long, conflicts_with_all = ["fps", "duration"], help_heading = "File")]
     pub(super) still: bool,
-    /// JPEG quality
-    #[arg(long, value_name = "1-100", default_value_t = 90, value_parser = clap::value_parser!(u8).range(1..=100))]
+    /// JPEG quality [default: 90]
+    #[arg(long, value_name = "1-100", value_parser = clap::value_parser!(u8).range(1..=100))]
     #[arg(help_heading = "File")]
-    pub(super) quality: u8,
+    pub(super) quality: Option<u8>,
     /// Take longer to make PNG files smaller
     #[arg(long, help_heading = "File")]
     pub(super) small: bool,
+}
+
+impl PictureArgs {
+    pub(super) fn framing(&self) -> Framing {
+        let sized = self.size.map_or(Framing::new(), |size| Framing::new().with_size(size.x, size.y));
+        self.scale.into_iter().fold(sized, Framing::with_scale)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -63,8 +73,9 @@ pub(super) enum Show {
     Overdraw,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum)]
 pub(super) enum Backend {
+    #[default]
     Cpu,
     Gpu,
 }

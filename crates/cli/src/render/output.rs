@@ -99,7 +99,7 @@ fn kind_of(path: &Path, args: &PictureArgs) -> Outcome<Kind> {
         Format::Png if args.small => StillFormat::SmallPng,
         Format::Png => StillFormat::Png,
         // The canvas holds any background that was asked for. This shows where that is translucent.
-        Format::Jpg => StillFormat::jpeg(args.quality, Color::WHITE),
+        Format::Jpg => StillFormat::jpeg(args.quality.unwrap_or(90), Color::WHITE),
         Format::Webp if numbered || args.still => StillFormat::WebP,
         Format::Gif | Format::Apng if numbered || args.still => {
             return Err(Failure::WrongCall("stills and numbered frames are PNG, JPEG or WebP".into()));

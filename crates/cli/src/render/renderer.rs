@@ -5,16 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::ProgressBar;
-use marionet::export::{Export, FramePattern};
-use marionet::internal::codec::PendingFile;
-use marionet::{CancelToken, Error, ErrorKind, Result, Save, View};
+use marionet::export::{Export, FramePattern, WorkBudget};
+use marionet::{CancelToken, Error, ErrorKind, OutputFiles, Result, View};
 use rayon::prelude::*;
 
-use super::canvas;
+use super::idle_options::{self, Seen};
 use super::options::{PictureArgs, Show};
 use super::output::{Axes, Kind, Output};
 use super::painter::Painter;
-use super::subject::Job;
+use super::subject::{Canvas, Job, Subject};
 use crate::console::{self, Failure, Outcome};
 use crate::context::{Context, cancel_on_interrupt};
 
@@ -33,13 +32,26 @@ struct Tally {
     taken: HashSet<PathBuf>,
     /// Results that would replace a file. That may yet turn out to be a later job's input, so they wait.
     replacements: Vec<Written>,
+    /// Each is given once, however many outfits it holds for.
+    warnings: HashSet<String>,
+    seen: Seen,
     written: usize,
     failed: usize,
 }
 
 struct Written {
-    files: Vec<PendingFile>,
+    files: OutputFiles,
     report: String,
+}
+
+/// The input that some jobs belong to.
+struct Source<'a> {
+    path: &'a str,
+    /// What stands for `{name}`.
+    label: &'a str,
+    has_many_jobs: bool,
+    /// For all its animations and outfits together.
+    budget: WorkBudget,
 }
 
 impl<'a> Renderer<'a> {
@@ -47,19 +59,11 @@ impl<'a> Renderer<'a> {
         if args.show.contains(&Show::Overdraw) && args.show.iter().any(|&show| show != Show::Overdraw) {
             return Err(Failure::WrongCall("--show overdraw cannot be combined with another view".into()));
         }
-        match (output.kind, args.fps) {
-            (Kind::Animation(format), Some(fps)) if fps > format.fastest_fps() => console::warn(&format!(
-                "a GIF cannot play more than {} frames a second, so it gets that many; .webp and .apng can",
-                format.fastest_fps()
-            )),
-            (Kind::Still(_), fps) if fps.is_some() || args.duration.is_some() => {
-                console::warn(
-                    "--fps and --duration do nothing for a still; write .gif, .webp, .apng or frames/%04d.png",
-                );
-            }
-            _ => {}
+        idle_options::of_output(args, output.kind).for_each(console::warn);
+        if let (Kind::Animation(format), Some(fps)) = (output.kind, args.fps) {
+            idle_options::of_rate(format, fps).inspect(|warning| console::warn(warning));
         }
-        context.limits().check_seconds(args.time)?;
+        context.limits().check_seconds(args.time.unwrap_or(0.0))?;
         let painter = Painter::new(args, context.limits())?;
         let bar = context.progress(if output.moves() { "frames" } else { "pictures" }, 0);
         Ok(Self {
@@ -87,28 +91,64 @@ impl<'a> Renderer<'a> {
         if self.moves() { items.iter().for_each(work) } else { items.par_iter().for_each(work) }
     }
 
-    /// Renders the jobs of the input at `source`, whose `{name}` is `label`.
-    pub(super) fn render_all(&self, source: &str, label: &str, jobs: &[Job<'_>]) {
+    /// Renders the jobs of the input at `path`, whose `{name}` is `label`.
+    pub(super) fn render_all(&self, path: &str, label: &str, jobs: &[Job<'_>]) {
+        let limits = self.context.limits();
+        let source = Source { path, label, has_many_jobs: jobs.len() > 1, budget: WorkBudget::new(limits) };
         self.bar.inc_length(jobs.len() as u64);
-        self.for_each(jobs, |job| {
-            let path =
-                self.output.path(Axes { input: label, animation: &job.animation, outfit: &job.outfit });
-            match self.render(job, &path, source) {
-                Ok(written) if written.files.iter().any(|file| file.target().exists()) => {
-                    self.tally().replacements.push(written);
-                }
-                Ok(written) => self.commit(written),
-                Err(error) if jobs.len() > 1 => {
-                    self.fail(&error.with_help(format!("{} is not written", path.display())))
-                }
-                Err(error) => self.fail(&error),
+        // Stills that would not fit in memory side by side wait for a turn alone.
+        let threads = if self.moves() { 1 } else { rayon::current_num_threads().min(jobs.len()) };
+        let share = if threads > 1 { limits.memory_bytes / threads as u64 } else { u64::MAX };
+        let unfinished = Mutex::new(Vec::new());
+        let waiting = || unfinished.lock().unwrap_or_else(PoisonError::into_inner);
+        self.for_each(&jobs.iter().collect::<Vec<_>>(), |&job| {
+            // After one large picture, the rest are likely to be large too.
+            let side_by_side = waiting().is_empty();
+            if !(side_by_side && self.attempt(job, &source, share)) {
+                waiting().push(job);
             }
-            self.bar.inc(1);
         });
+        let mut unfinished = std::mem::take(&mut *waiting());
+        unfinished.retain(|job| !self.cancel.is_cancelled() && !self.attempt(job, &source, u64::MAX));
+        if !unfinished.is_empty() {
+            let cause = format!(
+                "{} of its files are not written, as together they take more work than the limit `memory_bytes` allows",
+                unfinished.len()
+            );
+            self.tally().failed += unfinished.len() - 1;
+            self.fail(&Error::new(ErrorKind::LimitExceeded, cause).in_file(path));
+        }
+    }
+
+    /// False, with nothing done, if the budget is spent or the picture takes more than `most_bytes`.
+    fn attempt(&self, job: &Job<'_>, source: &Source<'_>, most_bytes: u64) -> bool {
+        if source.budget.is_spent() {
+            return false;
+        }
+        let path =
+            self.output.path(Axes { input: source.label, animation: &job.animation, outfit: &job.outfit });
+        let written = match self.compose(job, source) {
+            Ok((_, export, _)) if export.bytes_for_a_frame() > most_bytes => return false,
+            composed => {
+                composed.and_then(|(subject, export, view)| self.write(subject, export, &view, &path))
+            }
+        };
+        match written {
+            Ok(written) if written.files.replaces_a_file() => self.tally().replacements.push(written),
+            Ok(written) => self.commit(written),
+            Err(error) if source.has_many_jobs => {
+                self.fail(&error.with_help(format!("{} is not written", path.display())));
+            }
+            Err(error) => self.fail(&error),
+        }
+        self.bar.inc(1);
+        true
     }
 
     pub(super) fn warn(&self, text: &str) {
-        self.bar.suspend(|| console::warn(text));
+        if self.tally().warnings.insert(text.into()) {
+            self.bar.suspend(|| console::warn(text));
+        }
     }
 
     pub(super) fn fail(&self, error: &Error) {
@@ -126,7 +166,10 @@ impl<'a> Renderer<'a> {
             self.commit(written);
         }
         self.cancel.check()?;
-        let Tally { written, failed, .. } = *self.tally();
+        let Tally { written, failed, seen, .. } = *self.tally();
+        if written > 0 {
+            idle_options::of_subjects(self.args, self.output.kind, seen).for_each(console::warn);
+        }
         match failed {
             0 => Ok(()),
             1 if written == 0 => Err(Failure::AlreadyReported),
@@ -138,52 +181,50 @@ impl<'a> Renderer<'a> {
         self.tally.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn render(&self, job: &Job<'_>, path: &Path, source: &str) -> Result<Written> {
-        let in_output = |error: Error| error.in_file(path.display().to_string());
-        let mut subject = (job.make)()?;
+    /// Makes the job's subject, and chooses its moment and its view.
+    fn compose<'s>(&'s self, job: &Job<'_>, source: &'s Source<'_>) -> Result<(Subject, Export<'s>, View)> {
+        let in_source = |error: Error| error.in_file(source.path);
+        let (mut subject, mut export) = ((job.make)()?, self.export(source));
         subject.show.clone_from(&self.args.show);
-        self.context.keep_inputs(path)?;
-        if !self.tally().taken.insert(path.to_owned()) {
-            return Err(in_output(Error::invalid_argument("two results have this name")));
-        }
-        let export = self.export();
-        let view = canvas::frame(&mut subject, self.args, &export).map_err(|error| error.in_file(source))?;
-        let size = view.pixel_size();
-        let too_large = |error: Error| error.in_file(source).with_help("choose a smaller --size or --scale");
-        self.context.limits().check_canvas(size.x, size.y).map_err(too_large)?;
-        let mut export = export.with_view(view);
-        let files = match self.output.kind {
-            Kind::Still(format) => {
-                let bytes =
-                    export.picture(&mut subject).and_then(|image| image.encode(format)).map_err(in_output)?;
-                vec![PendingFile::write(path, &bytes)?]
-            }
-            Kind::Animation(format) => export.save_pending(&subject, path, Some(format))?,
-            Kind::Sequence(format) => export.with_frame_format(format).save_pending(&subject, path, None)?,
-        };
-        if let Some(stale) = FramePattern::find(path).map(|pattern| pattern.path_of(files.len()))
-            && stale.exists()
+        if !self.moves()
+            && self.args.time.is_none()
+            && let Some((time, choice)) = subject.find_moment(&export).map_err(in_source)?
         {
-            self.warn(&format!("{} and any later frames are left from an earlier export", stale.display()));
+            self.warn(&format!("{}: {choice}", source.path));
+            export = export.with_start(time);
         }
-        let count = if files.len() > 1 { format!(", {} frames", files.len()) } else { String::new() };
-        Ok(Written { files, report: format!("wrote {} ({}×{}{count})", path.display(), size.x, size.y) })
+        let view = match &subject.canvas {
+            Canvas::Own(view) => self.args.framing().resize(&mut subject.scene, *view),
+            Canvas::Round(_, framing) => export.frame(&subject.scene, framing),
+        };
+        let view = view.map_err(in_source)?;
+        let view = self.args.background.map_or(view, |color| view.with_background(color.premultiplied()));
+        let too_large = |error: Error| in_source(error).with_help("choose a smaller --size or --scale");
+        self.context.limits().check_canvas(view.pixel_size().x, view.pixel_size().y).map_err(too_large)?;
+        Ok((subject, export.with_view(view), view))
     }
 
     /// Everything but the view.
-    fn export(&self) -> Export<'_> {
+    fn export<'s>(&'s self, source: &'s Source<'_>) -> Export<'s> {
         let (args, limits) = (self.args, self.context.limits());
         let mut export = Export::new(View::default())
-            .with_plays(args.plays)
-            .with_supersampling(args.supersample)
+            .with_start(args.time.unwrap_or(0.0))
+            .with_plays(args.plays.unwrap_or(0))
+            .with_supersampling(args.supersample.unwrap_or(1))
             .with_limits(limits.clone())
+            .with_work_budget(source.budget.clone())
             .with_cancel(self.cancel.clone())
+            .on_warning(|warning| self.warn(&format!("{}: {warning}", source.path)))
             .with_progress(|done, total| {
                 self.bar.set_length(total as u64);
                 self.bar.set_position(done as u64);
             });
         if let Some(fps) = args.fps {
-            export = export.with_fps(fps);
+            // The canvas must be measured on the frames that are written.
+            export = export.with_fps(match self.output.kind {
+                Kind::Animation(format) => fps.min(format.fastest_fps()),
+                _ => fps,
+            });
         }
         if let Some(seconds) = if self.moves() { args.duration } else { Some(0.0) } {
             export = export.with_duration(seconds);
@@ -191,10 +232,46 @@ impl<'a> Renderer<'a> {
         self.painter.attach(export, limits)
     }
 
+    fn write(
+        &self,
+        mut subject: Subject,
+        mut export: Export<'_>,
+        view: &View,
+        path: &Path,
+    ) -> Result<Written> {
+        let in_output = |error: Error| error.in_file(path.display().to_string());
+        let (motion, bones) = (subject.moves(), subject.has_skeleton());
+        {
+            let mut tally = self.tally();
+            tally.seen = Seen { motion: motion | tally.seen.motion, bones: bones | tally.seen.bones };
+            if !tally.taken.insert(path.to_owned()) {
+                return Err(in_output(Error::invalid_argument("two results have this name")));
+            }
+        }
+        let files = self.context.outputs();
+        match self.output.kind {
+            Kind::Still(format) => {
+                files.write(path, &export.encode_still(&mut subject, format).map_err(in_output)?)
+            }
+            Kind::Animation(format) => export.save_among(&subject, path, Some(format), &files),
+            Kind::Sequence(format) => {
+                export.with_frame_format(format).save_among(&subject, path, None, &files)
+            }
+        }?;
+        let count = files.paths().len();
+        if let Some(stale) = FramePattern::find(path).map(|pattern| pattern.path_of(count))
+            && stale.exists()
+        {
+            self.warn(&format!("{} and any later frames are left from an earlier export", stale.display()));
+        }
+        let (count, size) =
+            (if count > 1 { format!(", {count} frames") } else { String::new() }, view.pixel_size());
+        Ok(Written { files, report: format!("wrote {} ({}×{}{count})", path.display(), size.x, size.y) })
+    }
+
     fn commit(&self, Written { files, report }: Written) {
-        let is_stream = files.iter().any(|file| file.target().exists() && !file.target().is_file());
-        let allowed = files.iter().try_for_each(|file| self.context.keep_inputs(file.target()));
-        if let Err(error) = allowed.and_then(|()| files.into_iter().try_for_each(PendingFile::commit)) {
+        let is_stream = files.paths().iter().any(|path| path.exists() && !path.is_file());
+        if let Err(error) = files.commit() {
             return self.fail(&error);
         }
         self.tally().written += 1;

@@ -10,13 +10,8 @@ use super::options::Margin;
 use super::outfits::NamedOutfit;
 use super::output::Labels;
 use super::renderer::Renderer;
-use super::subject::{Framing, Job, Subject};
+use super::subject::{Canvas, Job, Subject};
 use crate::skeleton_args::point_to_inspect;
-
-/// Room for the half texel that filtering spreads past an edge.
-const MARGIN: Margin = Margin::Pixels(2);
-/// A portrait has some of its surroundings.
-const FOCUS_MARGIN: Margin = Margin::Fraction(0.25);
 
 pub(super) fn jobs<'a>(
     path: &str,
@@ -34,8 +29,10 @@ pub(super) fn jobs<'a>(
     let focus: Vec<SlotId> =
         args.focus.iter().map(|name| Ok(rig.slot(name)?.id())).collect::<Result<_>>().map_err(in_rig)?;
     let shared = Arc::new((skeleton, focus));
-    let mut jobs = Vec::new();
-    for (label, animation) in animations(&rig, args, renderer).map_err(in_rig)? {
+    let (animations, mut jobs) = (animations(&rig, args, renderer).map_err(in_rig)?, Vec::new());
+    let files = animations.len().saturating_mul(outfits.len());
+    assets.limits().check_count("pairs of an animation and an outfit", files).map_err(in_rig)?;
+    for (label, animation) in animations {
         for outfit in outfits.iter().map(Some).chain(outfits.is_empty().then_some(None)) {
             let shared = Arc::clone(&shared);
             let job = Job::new(label.clone(), move || {
@@ -44,7 +41,7 @@ pub(super) fn jobs<'a>(
                     outfit.dress(&mut skeleton, assets)?;
                     check_it_shows(&skeleton)?;
                 }
-                subject(skeleton, animation, &shared.1, args.margin)
+                subject(skeleton, animation, &shared.1, args)
             });
             jobs.push(match outfit {
                 Some(outfit) => Job { outfit: outfit.label.clone(), ..job },
@@ -72,18 +69,20 @@ fn subject(
     mut skeleton: Skeleton,
     animation: Option<AnimationId>,
     focus: &[SlotId],
-    margin: Option<Margin>,
+    args: &Args,
 ) -> Result<Subject> {
     if let Some(animation) = animation {
         skeleton.play(animation)?.looping();
     }
     let mut scene = Scene::new();
     let node = scene.add(skeleton).id();
-    let framing = match focus {
-        [] => Framing::Bounds(margin.unwrap_or(MARGIN)),
-        _ => Framing::Slots(node, focus.to_vec(), margin.unwrap_or(FOCUS_MARGIN)),
+    let framing = match args.margin {
+        None => args.picture.framing(),
+        Some(Margin::Pixels(pixels)) => args.picture.framing().with_margin(pixels),
+        Some(Margin::Fraction(fraction)) => args.picture.framing().with_margin_fraction(fraction),
     };
-    Ok(Subject::new(scene, framing))
+    let framing = if focus.is_empty() { framing } else { framing.with_focus(node, focus.iter().copied()) };
+    Ok(Subject::new(scene, Canvas::Round(node, framing)))
 }
 
 /// Each animation to render and its label. `None` is the setup pose.
@@ -95,6 +94,9 @@ fn animations(
     let mut chosen = args.animations.iter().map(|name| rig.animation(name)).collect::<Result<Vec<_>>>()?;
     if args.all_animations {
         chosen.extend(rig.animations());
+        if chosen.is_empty() {
+            renderer.warn(&format!("{}: it has no animations, so this is its setup pose", rig.name()));
+        }
     } else if chosen.is_empty() && renderer.moves() {
         chosen.extend(
             rig.animations().reduce(|best, next| if next.duration() > best.duration() { next } else { best }),

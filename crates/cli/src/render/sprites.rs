@@ -7,7 +7,7 @@ use marionet::{Assets, Error, Frame, FrameAnimation, Rect, Result, Scene, Sprite
 use super::Args;
 use super::output::Labels;
 use super::renderer::Renderer;
-use super::subject::{Framing, Job, Subject};
+use super::subject::{Canvas, Job, Subject};
 
 /// The rate of an atlas's frames, which is also that of an export, so that each shows once.
 const DEFAULT_FPS: f64 = 30.0;
@@ -119,7 +119,7 @@ fn still(frame: Frame) -> Subject {
 
 fn on_canvas(scene: Scene, size: Vec2) -> Subject {
     let size = size.ceil().max(Vec2::ONE).as_uvec2();
-    Subject::new(scene, Framing::View(View::new(size.x, size.y)))
+    Subject::new(scene, Canvas::Own(View::new(size.x, size.y)))
 }
 
 /// Sorts `walk_2` before `walk_10`.

@@ -1,10 +1,9 @@
 //! What is in one picture or animation.
 
-use marionet::export::Clip;
-use marionet::skeleton::SlotId;
-use marionet::{DrawList, NodeId, Rect, Result, Scene, View, debug};
+use marionet::export::{Clip, Export, Framing};
+use marionet::{DrawList, NodeId, NodeRef, Rect, Result, Scene, View, debug};
 
-use super::options::{Margin, Show};
+use super::options::Show;
 
 /// One file to write. Its subject is made only when its turn comes, so that a long list takes little memory.
 pub(super) struct Job<'a> {
@@ -29,25 +28,56 @@ impl<'a> Job<'a> {
 
 /// Where the canvas lies, unless the options say otherwise.
 #[derive(Clone, Debug)]
-pub(super) enum Framing {
-    /// A scene file's own.
-    View(View),
-    /// Round all that the animation shows.
-    Bounds(Margin),
-    /// Round some slots of the skeleton on this node, in the frames that are written.
-    Slots(NodeId, Vec<SlotId>, Margin),
+pub(super) enum Canvas {
+    /// A scene file's own, or a picture's.
+    Own(View),
+    /// Round what the skeleton on this node shows.
+    Round(NodeId, Framing),
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Subject {
     pub(super) scene: Scene,
-    pub(super) framing: Framing,
+    pub(super) canvas: Canvas,
     pub(super) show: Vec<Show>,
 }
 
 impl Subject {
-    pub(super) fn new(scene: Scene, framing: Framing) -> Self {
-        Self { scene, framing, show: Vec::new() }
+    pub(super) fn new(scene: Scene, canvas: Canvas) -> Self {
+        Self { scene, canvas, show: Vec::new() }
+    }
+
+    pub(super) fn has_skeleton(&self) -> bool {
+        self.scene.nodes().any(|node| node.skeleton().is_some())
+    }
+
+    pub(super) fn moves(&self) -> bool {
+        let has_physics =
+            |node: NodeRef<'_>| node.skeleton().is_some_and(|skeleton| skeleton.rig().has_physics());
+        self.scene.duration() > 0.0 || self.scene.nodes().any(has_physics)
+    }
+
+    /// Where a skeleton shows nothing at first, finds a time at which it does, playing an animation if none plays.
+    /// Gives that time, and a sentence about the choice.
+    pub(super) fn find_moment(&mut self, export: &Export<'_>) -> Result<Option<(f64, String)>> {
+        let Canvas::Round(node, _) = self.canvas else { return Ok(None) };
+        let time = export.visible_time(&self.scene)?;
+        let skeleton = self.scene.skeleton_mut(node)?;
+        if let Some(playing) = skeleton.playing(0) {
+            let said =
+                |time| format!("{:?} shows nothing at first, so this is --time {time}", playing.name());
+            return Ok(time.filter(|&time| time > 0.0).map(|time| (time, said(time))));
+        }
+        if time.is_some() {
+            return Ok(None);
+        }
+        let Some((animation, time)) = export.visible_animation(skeleton)? else { return Ok(None) };
+        skeleton.play(animation)?.looping();
+        let name = skeleton.rig().animation(animation)?.name();
+        Ok(Some((
+            time,
+            format!("its setup pose shows nothing, so this is --animation {name:?} --time {time}"),
+        )))
     }
 }
 
@@ -72,8 +102,10 @@ impl Clip for Subject {
     }
 
     fn bounds(&mut self) -> Option<Rect> {
-        let Framing::Slots(node, slots, _) = &self.framing else { return self.scene.bounds() };
-        let skeleton = self.scene.node(*node).ok()?.skeleton()?;
-        slots.iter().filter_map(|&slot| skeleton.slot_bounds(slot).ok()?).reduce(Rect::union)
+        self.scene.bounds()
+    }
+
+    fn as_scene(&mut self) -> Option<&mut Scene> {
+        Some(&mut self.scene)
     }
 }

@@ -109,3 +109,17 @@ fn a_limit_can_be_changed_and_a_wrong_name_gets_the_nearest() {
     assert!(studio.run(1, "inspect hero.png --limit texture_side=19").contains("--limit NAME=VALUE"));
     assert!(studio.run(2, "inspect hero.png --limit texture_size=19").contains("\"texture_side\""));
 }
+
+#[test]
+fn the_files_of_one_skeleton_share_a_budget_and_large_ones_take_turns() {
+    let studio = Studio::new();
+    let render = |status, outfits: usize| {
+        studio.write("all.json", &json!(vec![json!({"items": []}); outfits]).to_string());
+        let words = "--size 512x512 --threads 4 --limit memory_bytes=5000000";
+        studio.run(status, &format!("render hero.json --outfits all.json {words} -o out{outfits}/"))
+    };
+    assert_eq!((render(0, 4), studio.list("out4").len()), (String::new(), 4));
+    let said = render(1, 2000);
+    assert!(said.contains("`memory_bytes`") && said.lines().count() < 30, "{said}");
+    assert!((4..30).contains(&studio.list("out2000").len()));
+}

@@ -81,3 +81,65 @@ fn a_character_that_would_show_nothing_is_not_passed_off_as_dressed() {
     let said = studio.run(0, "render hero.json --skin knight --swap hat=blue.png -o out.png");
     assert!(said.contains("slot \"hat\" never shows a picture"), "{said}");
 }
+
+#[test]
+fn an_option_of_render_that_has_no_effect_is_pointed_out() {
+    let studio = Studio::new();
+    for (words, warning) in [
+        ("hero.json --quality 90 -o a.png", "--quality does nothing"),
+        ("hero.json --animation slide --quality 50 -o a.webp", "--quality does nothing"),
+        ("hero.json --small -o a.jpg", "--small does nothing"),
+        ("hero.json --animation slide --small -o a.apng", "--small does nothing"),
+        ("hero.json --plays 2 -o a.png", "--plays does nothing"),
+        ("hero.json --animation slide --plays 2 -o f/%d.png", "cannot hold --plays"),
+        ("hero.json --animation slide --still -o g/%d.png", "--still does nothing"),
+        ("hero.json --fps 5 -o a.png", "--fps and --duration do nothing"),
+        ("hero.json --time 1 -o a.png", "--time does nothing"),
+        ("blue.png --fps 5 -o a.gif", "--fps does nothing"),
+        ("blue.png --plays 2 -o a.gif", "--plays does nothing"),
+        ("blue.png --show bones -o a.png", "--show bones does nothing"),
+        ("hero.json --background transparent -o a.jpg", "a JPEG has no alpha"),
+        ("blue.png --background #ff000080 -o a.gif", "cannot be translucent"),
+        ("hero.json --show overdraw --background red -o a.png", "--background does nothing"),
+        ("hero.json --show overdraw --backend gpu -o a.png", "--backend does nothing"),
+        ("hero.json --size 9x9 --scale 1 --margin 3 -o a.png", "--margin does nothing"),
+        ("hero.json --fit cover -o a.png", "--fit does nothing"),
+        ("hero.json --animation slide --fps 120 -o a.webp", "a WebP of more than 90"),
+        ("hero.json --animation slide --fps 120 -o a.apng", "an APNG of more than 90"),
+    ] {
+        let said = studio.run(0, &format!("render {words}"));
+        assert!(said.contains(warning) && said.lines().count() == 1, "{words}: {said}");
+    }
+    for words in [
+        "hero.json --quality 50 --background red -o a.jpg",
+        "hero.json --animation slide --time 0.5 --small --show bones -o a.png",
+        "hero.json --animation slide --fps 90 --plays 2 -o a.webp",
+        "hero.json --size 9x9 --margin 1 --swap head=blue.png --fit cover -o a.png",
+    ] {
+        assert_eq!(studio.run(0, &format!("render {words}")), "", "{words}");
+    }
+    assert!(studio.run(0, "demo --files art --scale 2").contains("do nothing with --files"));
+}
+
+#[test]
+fn a_still_of_an_effect_is_taken_where_it_shows_unless_a_time_is_given() {
+    let studio = Studio::new();
+    let rig = serde_json::json!({
+        "skeleton": {"spine": "4.2.00"},
+        "bones": [{"name": "root"}],
+        "slots": [{"name": "body", "bone": "root"}],
+        "skins": [{"name": "default", "attachments": {"body": {"body": {"width": 8, "height": 8}}}}],
+        "animations": {"pop": {"slots": {"body": {"attachment": [{"time": 0.0667, "name": "body"}, {"time": 0.1}]}}}},
+    });
+    studio.write("hero.json", &rig.to_string());
+    for (words, warning, red) in [
+        ("", "so this is --animation \"pop\" --time 0.0667", 64),
+        (" --animation pop", "so this is --time 0.0667", 64),
+        (" --animation pop --time 0", "shows nothing at this time", 0),
+    ] {
+        let said = studio.run(0, &format!("render hero.json{words} -o out.png"));
+        assert!(said.contains(warning), "{words}: {said}");
+        assert_eq!(count(&studio.picture("out.png"), RED), red, "{words}");
+    }
+    assert_eq!(count(&studio.render("hero.json --animation pop --time 0.0667"), RED), 64);
+}

@@ -29,7 +29,10 @@ fn skeleton(page: &Image, pma: bool, blend: &str, tint: &str) -> Skeleton {
     );
     let files = MemorySource::new();
     files.insert("fx.json", rig.into_bytes()).insert("fx.png", page.encode(StillFormat::Png).unwrap());
-    files.insert("fx.atlas", format!("fx.png\nsize:8,8\npma:{pma}\nfx\nbounds:0,0,8,8\n").into_bytes());
+    files.insert(
+        "fx.atlas",
+        format!("fx.png\nsize:8,8\nfilter:Linear,Linear\npma:{pma}\nfx\nbounds:0,0,8,8\n").into_bytes(),
+    );
     Skeleton::new(Assets::new(files).rig("fx.json").unwrap())
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use marionet::export::{AnimationFormat, Clip, Export};
+use marionet::export::{AnimationFormat, Clip, Export, WorkBudget};
 use marionet::prelude::*;
 use marionet::{CancelToken, DrawList, ErrorKind, FrameAnimation, Limits};
 
@@ -178,4 +178,64 @@ fn a_frame_over_the_pixel_budget_is_refused() {
         |pixels| Export::new(View::new(8, 8)).with_pixel_budget(pixels).picture(&mut Slider::default());
     assert_eq!(picture(8).unwrap_err().kind(), ErrorKind::LimitExceeded);
     assert_eq!(picture(1000).unwrap().pixel(0, 7), Some(Color::WHITE));
+}
+
+#[test]
+fn a_flip_book_whose_delay_was_rounded_up_shows_each_frame_once() {
+    let shade = |index: u8| Image::filled(16, 4, Color::rgb(index, 0, 0));
+    let frames: Vec<Frame> = (0..20).map(|index| shade(index).into()).collect();
+    for (delay, fps) in [(0.0667, 15.0), (0.067, 15.0), (0.0417, 24.0), (0.0167, 60.0)] {
+        let mut scene = Scene::new();
+        let animation = FrameAnimation::new("shades", frames.clone(), delay).looping();
+        scene.add(Sprite::new(&frames[0])).position(8.0, 2.0).play_frames(animation).unwrap();
+        let folder = tempfile::tempdir().unwrap();
+        export().with_fps(fps).save(&scene, folder.path().join("%03d.png")).unwrap();
+        assert!(pictures_in(folder.path()) == (0..20).map(shade).collect::<Vec<_>>(), "{delay}");
+    }
+}
+
+fn memory_of(bytes: u64) -> Limits {
+    let mut limits = Limits::default();
+    limits.memory_bytes = bytes;
+    limits
+}
+
+#[test]
+fn memory_and_frames_times_canvas_are_refused_before_anything_is_painted() {
+    let large = || Export::new(View::new(1024, 1024)).with_limits(memory_of(64 << 20));
+    for (export, cause) in [
+        (large().with_supersampling(4).with_duration(0.0), "would take memory"),
+        (large().with_duration(30.0), "would take more work"),
+    ] {
+        let mut export = export.with_painter(|_| panic!("nothing should be painted"));
+        let error = export.encode(&Slider::default(), AnimationFormat::Apng).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::LimitExceeded);
+        assert!(error.message().contains(cause) && error.message().contains("`memory_bytes`"), "{error}");
+    }
+    large().with_duration(0.1).encode(&Slider::default(), AnimationFormat::Apng).unwrap();
+}
+
+#[test]
+fn layers_that_each_cover_the_canvas_are_charged() {
+    let picture = |layers: usize| {
+        let mut scene = Scene::new();
+        (0..layers).for_each(|_| _ = scene.add(Sprite::solid(600.0, 600.0)));
+        Export::new(View::new(256, 256)).with_limits(memory_of(4 << 20)).picture(&mut scene)
+    };
+    assert_eq!(picture(3).unwrap().pixel(0, 0), Some(Color::WHITE));
+    assert_eq!(picture(1000).unwrap_err().kind(), ErrorKind::LimitExceeded);
+}
+
+#[test]
+fn exports_share_a_budget_only_if_they_are_given_one() {
+    let limits = memory_of(1 << 20);
+    let successes = |mut export: Export<'_>| {
+        (0..100).take_while(|_| export.encode(&Slider::default(), AnimationFormat::Apng).is_ok()).count()
+    };
+    assert_eq!(successes(export().with_limits(limits.clone())), 100);
+    let budget = WorkBudget::new(&limits);
+    let too_long = export().with_duration(3000.0).with_work_budget(budget.clone());
+    assert_eq!((successes(too_long), budget.is_spent()), (0, false));
+    assert!((1..100).contains(&successes(export().with_work_budget(budget.clone()))));
+    assert!(budget.is_spent());
 }

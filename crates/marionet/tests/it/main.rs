@@ -4,6 +4,8 @@
 mod alpha;
 #[cfg(feature = "export")]
 mod export;
+#[cfg(all(feature = "export", feature = "images"))]
+mod export_skeletons;
 #[cfg(all(feature = "export", feature = "images", feature = "threads"))]
 mod service;
 #[cfg(all(feature = "images", feature = "tools"))]
