@@ -10,12 +10,8 @@ interface ClipControl {
 
 /** Sets all state that bears on clearing, uploading and drawing to its default, and uses `program`. */
 export function resetState(gl: WebGL2RenderingContext, program: WebGLProgram): void {
+  if (isFeedingBack(gl)) gl.pauseTransformFeedback();
   gl.useProgram(program);
-  // Only running transform feedback refuses a program, and asking about that outright would wait for the GPU.
-  if (gl.getParameter(gl.CURRENT_PROGRAM) !== program) {
-    gl.pauseTransformFeedback();
-    gl.useProgram(program);
-  }
   gl.bindFramebuffer(gl.FRAMEBUFFER, null);
   gl.drawBuffers([gl.BACK]);
   gl.colorMask(true, true, true, true);
@@ -41,6 +37,14 @@ export function resetState(gl: WebGL2RenderingContext, program: WebGLProgram): v
     gl.bindTexture(gl.TEXTURE_2D, null);
     gl.bindSampler(slot, null);
   }
+}
+
+function isFeedingBack(gl: WebGL2RenderingContext): boolean {
+  // The other two questions wait for the GPU.
+  if (!gl.getIndexedParameter(gl.TRANSFORM_FEEDBACK_BUFFER_BINDING, 0)) return false;
+  return (
+    gl.getParameter(gl.TRANSFORM_FEEDBACK_ACTIVE) === true && !gl.getParameter(gl.TRANSFORM_FEEDBACK_PAUSED)
+  );
 }
 
 /** Makes an upload read tightly packed rows from the array that it is given, unchanged. */

@@ -6,6 +6,7 @@
 //! page and pixels.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use marionet::glam::UVec2;
@@ -30,6 +31,8 @@ pub(crate) struct LoadState {
     decodes: HashMap<String, u32>,
     /// All files and pixels that have been asked for, which wait here before the core can charge for them.
     bytes: u64,
+    /// Set once they are too many. A try reports what is pending first, and none of that need be brought.
+    pub(crate) refusal: Option<Error>,
     pub(crate) wants: Vec<Want>,
     /// The paths that this try gains nothing by reading again, as many nodes may ask it to.
     spent: HashSet<String>,
@@ -44,14 +47,14 @@ impl LoadState {
         Self { wants: Vec::new(), spent: HashSet::new(), ..self }
     }
 
-    pub(crate) fn charge(&mut self, bytes: u64) -> Result<()> {
+    pub(crate) fn charge(&mut self, path: &str, bytes: u64) -> Result<()> {
         self.bytes = self.bytes.saturating_add(bytes);
         let most = self.limits.memory_bytes;
         if self.bytes <= most {
             return Ok(());
         }
         let cause = format!("the files and pixels of this load are over the limit `memory_bytes` of {most}");
-        Err(Error::new(ErrorKind::LimitExceeded, cause))
+        Err(self.refusal.insert(Error::new(ErrorKind::LimitExceeded, cause).in_file(path)).clone())
     }
 
     fn wait_for(&mut self, path: &str, image: Option<&[u8]>) -> Error {
@@ -68,7 +71,7 @@ impl LoadState {
             return Ok(image);
         }
         if decodes == 0 {
-            self.charge(4 * u64::from(size.x) * u64::from(size.y) + file.len() as u64)?;
+            self.charge(path, 4 * u64::from(size.x) * u64::from(size.y) + file.len() as u64)?;
         }
         self.decodes.insert(path.into(), decodes + 1);
         Err(self.wait_for(path, Some(file)))
@@ -154,6 +157,18 @@ impl Source for HostSource {
                 let names: BTreeSet<_> =
                     disk.list(folder).into_iter().chain(self.memory.list(folder)).collect();
                 names.into_iter().collect()
+            }
+        }
+    }
+
+    fn revision(&self, path: &str) -> Option<u64> {
+        let added = self.memory.revision(path)?;
+        match &self.origin {
+            _ if self.memory.contains(path).ok()? => Some(added),
+            Origin::Nowhere => Some(added),
+            Origin::Server => None,
+            Origin::Disk(folder) => {
+                Some(BuildHasherDefault::<DefaultHasher>::new().hash_one((folder.revision(path)?, added)))
             }
         }
     }

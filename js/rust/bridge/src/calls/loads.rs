@@ -29,6 +29,7 @@ pub(super) const CALLS: Calls = &[
     ("load.end", |bridge, request| {
         let Load { source, state } = bridge.objects.get(request.handle)?;
         *state = source.load().take().unwrap_or_default();
+        state.refusal.take().map_or(Ok(()), Err)?;
         json(list(state.wants.iter().map(|want| object!(path: &want.path, is_image: want.image.is_some()))))
     }),
     ("load.takeImage", |bridge, request| {
@@ -49,7 +50,7 @@ fn bring_file<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
     let (Load { source, state }, path) = (bridge.objects.get(request.handle)?, request.text("path")?);
     let bytes = request.require("found")?.flag()?.then_some(request.bytes);
     if let Some(bytes) = &bytes {
-        state.charge(bytes.len() as u64).map_err(|error| error.in_file(&path))?;
+        state.charge(&path, bytes.len() as u64)?;
         // Textures and rigs are cached once loaded, but an atlas is read again for each `ATLAS#FRAME`.
         if bytes.len() <= MOST_BYTES_KEPT && !Image::recognizes(bytes) && !Rig::recognizes(bytes) {
             source.memory.insert(&path, bytes.clone());
