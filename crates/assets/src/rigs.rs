@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use marionet_atlas::{AtlasFile, AtlasFrame};
 use marionet_core::{AlphaMode, Error, ErrorKind, Remedy, Result, Texture, gather};
-use marionet_skeleton::Rig;
+use marionet_skeleton::{Rig, read_rig};
 
 use crate::held::{Asset, CachedRig};
 use crate::parsed_atlas::pages_under;
@@ -74,12 +74,7 @@ impl Assets {
     /// The rig, and the size of its file.
     fn read_rig(&self, path: &str) -> Result<(Rig, usize)> {
         let file = self.read(path)?;
-        let budget = &self.load().budget;
-        budget
-            .work("reading it", 2 * file.len() as u64)
-            .and_then(|()| budget.charge("the skeleton", 8 * file.len() as u64))
-            .map_err(self.blame(path))?;
-        Ok((Rig::from_bytes(&self.source().display(path), &file, self.limits())?, file.len()))
+        Ok((read_rig(&self.source().display(path), &file, self.limits(), &self.load().budget)?, file.len()))
     }
 
     /// Forgets a skeleton file's rig even if it is in use, so that the next load reads the file again.

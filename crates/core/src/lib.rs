@@ -15,6 +15,7 @@ pub mod cut_out;
 mod draw_list;
 mod error;
 pub mod file_name;
+mod foreign;
 mod frame;
 mod image;
 #[doc(hidden)]
@@ -42,6 +43,7 @@ pub use canvas::Canvas;
 pub use color::Color;
 pub use draw_list::{DrawList, DrawState, ListMark, Placement, QUAD_INDICES, Run, Vertex};
 pub use error::{Error, ErrorKind, Remedy, Result, did_you_mean};
+pub use foreign::{foreign_format, or_foreign};
 pub use frame::Frame;
 pub use glam;
 pub use image::Image;

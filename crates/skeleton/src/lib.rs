@@ -31,5 +31,5 @@ pub use info::{
 pub use key_times::{key_times, sequence_delays};
 pub use play::{Easing, EntryId, Event, EventKind};
 pub use pose::PhysicsMode;
-pub use rig::{AnimationId, BlendMode, BoneId, Cue, Rig, SlotId};
+pub use rig::{AnimationId, BlendMode, BoneId, Cue, Rig, SlotId, read_rig};
 pub use skeleton::{BoneMut, Entry, Playing, SharedPoses, Skeleton, Track};

@@ -1,13 +1,18 @@
 //! Telling a file's format and version from its content.
 
 use crate::tape::Value;
-use marionet_core::{Error, Result};
+use crate::tape::scan::{blank_end, comment_end};
+use marionet_core::{Error, ErrorKind, Result, foreign_format, text};
 
 use crate::data::Version;
 use crate::fault::fault;
 
 /// What development builds of the editor write in place of a version.
 pub(crate) const NO_VERSION: &str = "99.99.99";
+
+/// Spine's own runtimes refuse this build's exports as faulty. Most are sound, and Cocos Creator opens them.
+const FAULTY_VERSION: &str = "3.8.75";
+const FAULTY_VERSION_HELP: &str = "export it again from a later editor, such as 3.8.99";
 
 const VERSIONS: [(&str, Version); 7] = [
     ("3.6", Version::V3_6),
@@ -21,12 +26,6 @@ const VERSIONS: [(&str, Version); 7] = [
 
 /// The dialect for a version as files spell it: `4.2.22`, `4.1.23-beta`, `4.3`, `3.8-from-4.0.64`.
 pub(crate) fn supported_version(text: &str) -> Result<Version> {
-    if text == "3.8.75" {
-        return Err(Error::unsupported(
-            "exports of Spine 3.8.75 are faulty, and Spine's own runtimes refuse them",
-        )
-        .with_help("export it again from a later editor, such as 3.8.99"));
-    }
     let is_release_of = |minor: &str| {
         text.trim()
             .strip_prefix(minor)
@@ -40,14 +39,23 @@ pub(crate) fn supported_version(text: &str) -> Result<Version> {
     })
 }
 
-/// Early betas of each version have layouts of their own, so their faults may not be damage.
-pub(crate) fn blame_beta(error: Error, version_text: &str) -> Error {
-    if !version_text.contains("beta") {
-        return error;
+pub(crate) fn version_warning(version_text: &str) -> Option<String> {
+    (version_text.trim() == FAULTY_VERSION).then(|| {
+        format!("Spine's own runtimes refuse exports of {FAULTY_VERSION} as faulty; if it looks wrong, {FAULTY_VERSION_HELP}")
+    })
+}
+
+/// Some builds of the editor write files of their own kind, so their faults may not be damage.
+pub(crate) fn blame_version(error: Error, version_text: &str) -> Error {
+    match version_text.trim() {
+        _ if error.kind() != ErrorKind::Malformed => error,
+        FAULTY_VERSION => error
+            .with_help(format!("some exports of Spine {FAULTY_VERSION} are faulty: {FAULTY_VERSION_HELP}")),
+        beta if beta.contains("beta") => error.with_help(format!(
+            "Spine {beta:.40} is a beta, whose format may differ: export it from a release"
+        )),
+        _ => error,
     }
-    error.with_help(format!(
-        "Spine {version_text:.40} is a beta, whose format may differ: export it from a release"
-    ))
 }
 
 /// The version that a binary export states. It follows the hash, which from 4.0 is eight bytes and
@@ -74,22 +82,24 @@ fn version_string(bytes: &[u8]) -> Option<&str> {
     (is_numbered && is_plain && text.len() <= 32).then_some(text)
 }
 
-/// Whether the first character, in UTF-8 or UTF-16, opens an object.
+/// Whether an object or a comment comes first. This spares decoding the whole of a picture.
 pub(crate) fn starts_like_json(bytes: &[u8]) -> bool {
-    let is_mark_or_space =
-        |byte: &u8| matches!(byte, 0 | 0xef | 0xbb | 0xbf | 0xfe | 0xff) || byte.is_ascii_whitespace();
-    bytes.iter().find(|byte| !is_mark_or_space(byte)) == Some(&b'{')
+    let start = text::decode_lossy(&bytes[..bytes.len().min(256)]).0;
+    let start = start.trim_ascii_start();
+    start.starts_with('{')
+        || comment_end(start.as_bytes(), 0).is_some()
+        || (start.is_empty() && bytes.len() > 256)
 }
 
 /// Whether the outermost object has a `skeleton` object or a `bones` array. It stops at the first.
 pub(crate) fn is_json_skeleton(text: &[u8]) -> bool {
-    if !starts_like_json(text) {
+    if text.get(blank_end(text, 0)) != Some(&b'{') {
         return false;
     }
-    let (mut depth, mut at, mut last_string) = (0_usize, 0, &text[..0]);
+    let (mut depth, mut at, mut name) = (0_usize, 0, &text[..0]);
     while let Some(&byte) = text.get(at) {
         at += 1;
-        match (byte, depth, last_string) {
+        match (byte, depth, name) {
             (b'{', 1, b"skeleton") | (b'[', 1, b"bones") => return true,
             (b'{' | b'[', ..) => depth += 1,
             (b'}' | b']', ..) => depth = depth.saturating_sub(1),
@@ -98,8 +108,14 @@ pub(crate) fn is_json_skeleton(text: &[u8]) -> bool {
                 while text.get(at).is_some_and(|&byte| byte != b'"') {
                     at += 1 + usize::from(text[at] == b'\\');
                 }
-                last_string = text.get(start..at).unwrap_or_default();
+                name = text.get(start..at).unwrap_or_default();
                 at += 1;
+            }
+            (b'/', ..) => at = comment_end(text, at - 1).unwrap_or(at),
+            _ if byte.is_ascii_alphabetic() => {
+                let start = at - 1;
+                at += text[at..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+                name = &text[start..at];
             }
             _ => {}
         }
@@ -108,6 +124,9 @@ pub(crate) fn is_json_skeleton(text: &[u8]) -> bool {
 }
 
 pub(crate) fn not_a_skeleton(bytes: &[u8]) -> Error {
+    if let Some(refusal) = foreign_format(bytes) {
+        return refusal;
+    }
     match bytes.len() {
         0 => fault!("the file is empty"),
         1..40 => {

@@ -1,17 +1,20 @@
 //! A rig while it is being read: the steps and checks that JSON and binary files share.
 
+use std::fmt;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
-use marionet_core::{Error, Limits, Result, Triangles};
+use marionet_core::{Budget, Error, Limits, Result, Triangles};
 
 use crate::data::{
-    AnimationBuilder, AnimationId, Art, AttachmentData, AttachmentId, AttachmentKind, BoneId, ConstraintData,
-    ConstraintId, ConstraintKind, DeformKey, FromIndex, Keys, Mesh, OrderKey, Owner, PhysicsSetting,
-    PlaceholderId, RigData, Sequence, SettingChannels, SkinId, SlotId, Target, Version, Vertices, order_key,
+    AnimationBuilder, AnimationData, AnimationId, Art, AttachmentData, AttachmentId, AttachmentKind, BoneId,
+    ConstraintData, ConstraintId, ConstraintKind, Curve, DeformKey, FromIndex, Mesh, OrderKey, Owner,
+    PhysicsSetting, PlaceholderId, RigData, Sequence, SettingChannels, Skin, SkinId, SlotId, Target,
+    Timeline, Version, Vertices, Weights, order_key,
 };
 use crate::fault::{ensure, fault};
 use crate::links::Link;
+use crate::meter::Meter;
 use crate::words::Family;
 
 /// The editor stores steps per second in a byte. Far more would stall the simulation.
@@ -19,6 +22,7 @@ const MAX_PHYSICS_FPS: f32 = 1000.0;
 const MAX_SEQUENCE_DIGITS: u32 = 64;
 /// A generous guess at the memory that each frame of a sequence takes once an atlas is bound.
 const BYTES_PER_FRAME: usize = 1024;
+const BYTES_PER_PLACEHOLDER: usize = 96;
 const MAX_WARNINGS: usize = 20;
 
 #[derive(Debug)]
@@ -26,57 +30,93 @@ pub(crate) struct Draft<'l> {
     pub(crate) rig: RigData,
     pub(crate) version: Version,
     pub(crate) limits: &'l Limits,
-    /// The timeline being read.
-    pub(crate) keys: Keys,
+    pub(crate) meter: Meter<'l>,
+    pub(crate) weights: Weights,
     pub(crate) animation: AnimationBuilder,
     pub(crate) links: Vec<Link>,
+    /// What links hold until they are resolved.
+    pub(crate) no_shape: Option<Arc<Mesh>>,
     /// Each mesh with each slot in which a linked mesh follows its timelines. Sorted.
     pub(crate) followers: Vec<(AttachmentId, SlotId)>,
     /// For each [`Family`], its constraints in file order.
     families: [Vec<ConstraintId>; 5],
     /// For each skin, its placeholder and attachment numbers, sorted.
     entries: Vec<Vec<(u32, u32)>>,
-    /// Memory that does not follow from the file's size: a few bytes can name a long string again,
-    /// or stand for a whole draw order.
-    expanded_bytes: u64,
 }
 
 impl<'l> Draft<'l> {
-    pub(crate) fn new(version_text: &str, version: Version, limits: &'l Limits) -> Self {
-        let rig = RigData::empty(version_text, version);
+    pub(crate) fn new(version_text: &str, version: Version, limits: &'l Limits, budget: &'l Budget) -> Self {
+        let mut rig = RigData::empty(version_text, version);
+        rig.warnings.extend(crate::detect::version_warning(version_text));
         Self {
-            animation: AnimationBuilder::default(),
             rig,
             version,
             limits,
-            keys: Keys::default(),
+            meter: Meter::new(limits, budget),
+            weights: Weights::default(),
+            animation: AnimationBuilder::default(),
             links: Vec::new(),
+            no_shape: None,
             followers: Vec::new(),
             families: Default::default(),
             entries: Vec::new(),
-            expanded_bytes: 0,
         }
     }
 
-    /// Accounts for `count` things of `size` bytes, before they are made.
+    #[cold]
+    pub(crate) fn warn(&mut self, warning: fmt::Arguments<'_>) {
+        let warnings = &mut self.rig.warnings;
+        if warnings.len() < MAX_WARNINGS {
+            let warning = warning.to_string();
+            if !warnings.contains(&warning) {
+                warnings.push(warning);
+            }
+        }
+    }
+
+    /// The editor exports a clip even if its end is a slot of another skeleton in the project.
+    pub(crate) fn warn_of_endless_clip(&mut self, key: PlaceholderId, end: &dyn fmt::Debug) {
+        let clip = self.rig.placeholders[key.index()].name.clone();
+        self.warn(format_args!(
+            "clip {clip:?} ends at slot {end:?}, which is not in this skeleton; it runs to the last slot"
+        ));
+    }
+
+    /// Accounts for `count` records in a list that grows, with what a `Rig` derives from each.
     #[inline]
-    pub(crate) fn expand(&mut self, count: usize, size: usize) -> Result<()> {
-        self.expanded_bytes = self.expanded_bytes.saturating_add((count as u64).saturating_mul(size as u64));
-        self.limits.check_bytes(self.expanded_bytes)
+    pub(crate) fn make_room<T>(&mut self, count: usize) -> Result<()> {
+        self.meter.take(count, 3 * size_of::<T>())
     }
 
-    pub(crate) fn warn(&mut self, warning: String) {
-        if self.rig.warnings.len() < MAX_WARNINGS {
-            self.rig.warnings.push(warning);
-        }
-    }
-
+    #[inline]
     pub(crate) fn placeholder(&mut self, slot: SlotId, name: &str) -> Result<PlaceholderId> {
-        let known = self.rig.placeholders.len();
-        let id = self.rig.placeholders.intern(slot, name);
         // A new name shifts part of its slot's sorted list, which a flood of names makes quadratic.
-        let shifted = if id.index() < known { 0 } else { self.rig.placeholders.of_slot(slot).len() / 8 };
-        self.expand(1, name.len() + shifted).map(|()| id)
+        let shifted = size_of_val(self.rig.placeholders.of_slot(slot));
+        self.rig.placeholders.try_intern(slot, name, || {
+            self.meter.expand(1, BYTES_PER_PLACEHOLDER + name.len())?;
+            if shifted > 1024 { self.meter.shift(shifted) } else { Ok(()) }
+        })
+    }
+
+    pub(crate) fn add_skin(&mut self, skin: Skin) -> Result<()> {
+        self.make_room::<Skin>(1).map(|()| self.rig.skins.push(skin))
+    }
+
+    /// Accounts for the vertices of an attachment, with their texture coordinates.
+    pub(crate) fn rigid(&mut self, coordinates: &[f32]) -> Result<Vertices> {
+        self.meter.take(coordinates.len() + 8, 2 * size_of::<f32>()).map(|()| Vertices::rigid(coordinates))
+    }
+
+    /// Starts a timeline of `count` keys.
+    #[inline]
+    pub(crate) fn start_timeline(&mut self, count: usize, channels: usize) -> Result<()> {
+        self.animation.start(channels);
+        self.make_room::<Timeline>(1)?;
+        self.meter.take(count, 2 * (size_of::<f32>() + channels * size_of::<(f32, Curve)>()))
+    }
+
+    pub(crate) fn finish_animation(&mut self, name: &str) -> Result<AnimationData> {
+        self.make_room::<AnimationData>(1).map(|()| self.animation.finish(name))
     }
 
     /// Takes all constraints, each with its `order` number, grouped by family if those are real.
@@ -98,7 +138,7 @@ impl<'l> Draft<'l> {
             constraint.runs = (order as usize) < count && previous_order.replace(order) != Some(order);
             if !constraint.runs {
                 let name = &constraint.name;
-                self.warn(format!(
+                self.warn(format_args!(
                     "constraint {name:?} never runs: its order, {order}, is repeated or too high"
                 ));
             }
@@ -150,7 +190,7 @@ impl<'l> Draft<'l> {
         let art = attachment.art();
         let names = attachment.name.len() + art.and_then(|art| art.path.as_deref()).map_or(0, str::len);
         let uvs = attachment.vertices().map_or(0, |vertices| vertices.count() * size_of::<Vec2>());
-        self.expand(art.map_or(1, Art::frame_count) as usize, BYTES_PER_FRAME + names + uvs)
+        self.meter.expand(art.map_or(1, Art::frame_count) as usize, BYTES_PER_FRAME + names + uvs)
     }
 
     /// What `skin` itself holds under `name` for `slot`.
@@ -173,7 +213,7 @@ impl<'l> Draft<'l> {
         let followers = self.followers[first..].iter().take_while(|follower| follower.0 == attachment);
         let others = followers.map(|follower| follower.1).filter(|&other| other != slot);
         let slots: Box<[SlotId]> = [slot].into_iter().chain(others).collect();
-        self.expand(slots.len(), size_of::<SlotId>())?;
+        self.meter.expand(1, size_of_val(&*slots) + 2 * size_of::<Owner>())?;
         Ok(Owner { attachment, slots })
     }
 
@@ -181,8 +221,15 @@ impl<'l> Draft<'l> {
         let AttachmentData { name, .. } = &self.rig.attachments[owner.attachment.index()];
         let vertices = self.rig.attachments[owner.attachment.index()].vertices();
         let vertices = vertices.ok_or_else(|| fault!("attachment {name:?} has no vertices to deform"))?;
-        let key = vertices.deform_key(offset, deltas).map_err(Error::malformed)?;
-        self.expand(1, size_of_val(&*key.offsets)).map(|()| key)
+        if deltas.is_empty() {
+            return Ok(DeformKey::default());
+        }
+        let end = offset.saturating_add(deltas.len());
+        ensure!(
+            end <= vertices.delta_count(),
+            "a deform key has more numbers than its attachment has vertices"
+        );
+        vertices.deform_key(offset..end, deltas, &self.weights.placed, |bytes| self.meter.expand(1, bytes))
     }
 
     pub(crate) fn check_has_frames(&self, owner: &Owner) -> Result<()> {
@@ -196,14 +243,14 @@ impl<'l> Draft<'l> {
     }
 
     pub(crate) fn order_key(&mut self, slots: &[SlotId], moves: &[(usize, i32)]) -> Result<OrderKey> {
-        self.expand(usize::from(!moves.is_empty()), size_of_val(slots))?;
+        self.meter.expand(usize::from(!moves.is_empty()), size_of_val(slots))?;
         order_key(slots, moves).map_err(Error::malformed)
     }
 
-    /// Adds a timeline with the present [`keys`](Self::keys) to the animation being read.
-    #[inline]
+    /// Ends the timeline being read.
+    #[inline(always)]
     pub(crate) fn add_timeline(&mut self, target: Target) -> Result<()> {
-        self.animation.add(target, &self.keys).map_err(Error::malformed)
+        self.animation.end(target).map_err(Error::malformed)
     }
 }
 

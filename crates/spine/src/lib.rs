@@ -9,31 +9,38 @@ mod draft;
 mod fault;
 mod json;
 mod links;
+mod meter;
 mod tape;
 mod words;
 
-use marionet_core::{Limits, Result, text};
+use marionet_core::{Budget, Limits, Result, text};
 
 use data::RigData;
 
 /// Whether `bytes` look like a Spine export of any version, supported or not.
 pub fn recognizes(bytes: &[u8]) -> bool {
     detect::binary_version(bytes).is_some()
-        || match text::decode(bytes) {
-            Ok(text) => detect::is_json_skeleton(text.as_bytes()),
-            Err(_) => detect::is_json_skeleton(bytes),
-        }
+        || (detect::starts_like_json(bytes)
+            && detect::is_json_skeleton(text::decode_lossy(bytes).0.as_bytes()))
 }
 
 /// Reads an export, whose format and version are told from the bytes. An error gives the line or the byte.
-pub fn read(bytes: &[u8], limits: &Limits) -> Result<RigData> {
-    limits.check_bytes(bytes.len() as u64)?;
+///
+/// `budget` is charged the work, and the memory that the data keeps and that binding it to an atlas will take.
+pub fn read(bytes: &[u8], limits: &Limits, budget: &Budget) -> Result<RigData> {
+    let size = bytes.len() as u64;
+    limits.check_bytes(size)?;
     // Binary first: the hash that starts a 4.x file can begin with a brace.
-    if let Some(version_text) = detect::binary_version(bytes) {
-        return binary::read(bytes, version_text, limits);
-    }
-    if !detect::starts_like_json(bytes) {
+    let binary_version = detect::binary_version(bytes);
+    if binary_version.is_none() && !detect::starts_like_json(bytes) {
         return Err(detect::not_a_skeleton(bytes));
     }
-    json::read(&text::decode(bytes)?, limits)
+    budget.work("reading it", 2 * size)?;
+    // For the names and lists of numbers that are copied once. All else is charged as it is met.
+    budget.charge("the skeleton", 2 * size)?;
+    if let Some(version_text) = binary_version {
+        return binary::read(bytes, version_text, limits, budget);
+    }
+    let _decoded = budget.reserve("its text", size + size / 2)?;
+    json::read(&text::decode(bytes)?, limits, budget)
 }

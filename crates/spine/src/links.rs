@@ -6,7 +6,7 @@ use std::sync::Arc;
 use marionet_core::{Error, Result, Triangles};
 
 use crate::data::{
-    Art, AttachmentId, AttachmentKind, FromIndex, Mesh, PlaceholderId, SkinId, SlotId, Vertices,
+    Art, AttachmentId, AttachmentKind, FromIndex, Mesh, Name, PlaceholderId, SkinId, SlotId, Vertices,
 };
 use crate::draft::Draft;
 use crate::fault::{ensure, fault, within};
@@ -16,7 +16,7 @@ use crate::fault::{ensure, fault, within};
 pub(crate) struct Source {
     pub(crate) skin: SkinName,
     pub(crate) slot: SlotId,
-    pub(crate) name: String,
+    pub(crate) name: Name,
     /// Whether the source's deform and sequence timelines act on the link too.
     pub(crate) timelines: bool,
 }
@@ -24,7 +24,7 @@ pub(crate) struct Source {
 #[derive(Debug)]
 pub(crate) enum SkinName {
     Default,
-    Named(String),
+    Named(Name),
     Numbered(usize),
 }
 
@@ -39,11 +39,11 @@ impl Draft<'_> {
     /// Notes that the attachment about to be added under `key` is a link, and returns it without a shape.
     pub(crate) fn link(&mut self, key: PlaceholderId, art: Art, source: Source) -> Result<AttachmentKind> {
         let skin_name = if let SkinName::Named(name) = &source.skin { name.len() } else { 0 };
-        self.expand(1, source.name.len() + skin_name)?;
+        self.meter.expand(1, 2 * size_of::<Link>() + source.name.len() + skin_name)?;
         let attachment = AttachmentId::new(self.rig.attachments.len());
         self.links.push(Link { attachment, slot: self.rig.placeholders[key.index()].slot, source });
-        let mesh = Mesh::new(Vertices::rigid(&[]), std::iter::empty(), Triangles::default());
-        Ok(AttachmentKind::Mesh { art, mesh: Arc::new(mesh) })
+        let empty = || Arc::new(Mesh::new(Vertices::rigid(&[]), std::iter::empty(), Triangles::default()));
+        Ok(AttachmentKind::Mesh { art, mesh: Arc::clone(self.no_shape.get_or_insert_with(empty)) })
     }
 
     /// Gives every link its shape.
@@ -125,7 +125,7 @@ impl Draft<'_> {
             if let AttachmentKind::Mesh { art, mesh } = &mut self.rig.attachments[link.index()].kind {
                 *mesh = Arc::clone(&shape);
                 let frames = art.frame_count() as usize;
-                self.expand(frames, size_of_val(shape.uvs()))?;
+                self.meter.expand(frames, size_of_val(shape.uvs()))?;
             }
             link = source;
         }

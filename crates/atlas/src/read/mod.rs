@@ -98,6 +98,7 @@ impl AtlasFile {
             }
             Ok(atlas)
         })
+        .map_err(marionet_core::or_foreign(bytes))
     }
 
     /// Reads a Spine atlas of either dialect. A blank file is an atlas with no pages.

@@ -8,7 +8,7 @@ mod program;
 use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
-use marionet_core::{Limits, Result};
+use marionet_core::{Budget, Limits, Result};
 pub(crate) use marionet_spine::data::*;
 pub use marionet_spine::data::{AnimationId, BlendMode, BoneId, Cue, SlotId};
 
@@ -53,6 +53,12 @@ pub struct Rig {
     pub(crate) limits: Limits,
 }
 
+/// As [`Rig::from_bytes`], as part of a job that has a `budget`.
+pub fn read_rig(name: &str, bytes: &[u8], limits: &Limits, budget: &Budget) -> Result<Rig> {
+    let rig = marionet_spine::read(bytes, limits, budget).map(|data| Rig::new(name, data, limits));
+    rig.and_then(|rig| rig.check_work(limits).map(|()| rig)).map_err(|error| error.in_file(name))
+}
+
 impl Rig {
     /// Reads a Spine export. Its format (JSON or binary) and version (3.6 to 4.3) are told from the
     /// bytes; `name` is only for messages.
@@ -73,8 +79,7 @@ impl Rig {
     /// If the file is damaged, is of another version, or asks for more than `limits` allow. The error
     /// gives the line or the byte.
     pub fn from_bytes(name: &str, bytes: &[u8], limits: &Limits) -> Result<Self> {
-        let rig = marionet_spine::read(bytes, limits).map(|data| Self::new(name, data, limits));
-        rig.and_then(|rig| rig.check_work(limits).map(|()| rig)).map_err(|error| error.in_file(name))
+        read_rig(name, bytes, limits, &Budget::new(limits))
     }
 
     /// Whether `bytes` look like a Spine export of any version, supported or not. It is quick, and

@@ -15,10 +15,11 @@ use crate::words::{
 impl Reader<'_> {
     pub(super) fn animations(&mut self) -> Result<()> {
         let all_slots = self.draft.all_slots();
+        self.draft.animation.reserve();
         let animations = self.list("animations", 9, |this| {
             let name = this.name()?;
             this.animation(&all_slots).map_err(within("animation", &name))?;
-            Ok(this.draft.animation.finish(&name))
+            this.draft.finish_animation(&name)
         })?;
         self.draft.rig.animations = animations;
         Ok(())
@@ -168,9 +169,9 @@ impl Reader<'_> {
         let mut cue = events[self.input.index("event", events.len())?].clone();
         (cue.time, cue.int, cue.float) = (time, self.input.zigzag()?, self.input.float()?);
         if self.since(V4_2) {
-            cue.string = self.input.string()?.map_or(cue.string, Into::into);
+            cue.string = self.string()?.map_or(cue.string, Into::into);
         } else if self.input.flag()? {
-            cue.string = self.input.string()?.unwrap_or_default().into();
+            cue.string = self.string()?.unwrap_or_default().into();
         }
         if cue.audio.is_some() {
             [cue.volume, cue.balance] = self.input.floats()?;

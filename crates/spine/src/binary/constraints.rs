@@ -61,6 +61,7 @@ impl Reader<'_> {
     }
 
     fn constraint(&mut self, name: &str, family: Family) -> Result<ConstraintData> {
+        self.draft.make_room::<ConstraintData>(1)?;
         let first_with_flags = if family == Family::Path { V4_3 } else { V4_2 };
         let skin_byte = self.since(V3_8) && !self.since(first_with_flags) && self.input.flag()?;
         let (kind, skin_flag) = match family {

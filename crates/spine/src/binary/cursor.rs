@@ -1,7 +1,5 @@
 //! The primitives of the binary format.
 
-use std::borrow::Cow;
-
 use glam::Vec2;
 use marionet_core::{Error, Result};
 
@@ -58,9 +56,16 @@ impl<'a> Cursor<'a> {
         all_finite(bits.iter().copied()).map(|()| bits.map(f32::from_bits))
     }
 
+    /// Floats that may not be finite.
+    #[inline(always)]
+    pub(crate) fn unchecked_floats<const N: usize>(&mut self) -> Result<[f32; N]> {
+        let (words, _) = self.take(4 * N)?.as_chunks();
+        Ok(std::array::from_fn(|index| f32::from_be_bytes(words[index])))
+    }
+
     /// Two floats, or zeros if either is not finite.
     pub(crate) fn lenient_pair(&mut self) -> Result<Vec2> {
-        let pair = Vec2::new(f32::from_be_bytes(self.bytes()?), f32::from_be_bytes(self.bytes()?));
+        let pair = Vec2::from_array(self.unchecked_floats()?);
         Ok(if pair.is_finite() { pair } else { Vec2::ZERO })
     }
 
@@ -132,7 +137,7 @@ impl<'a> Cursor<'a> {
     }
 
     /// The length of a list whose items take at least `item_bytes` each, so that it is safe to reserve.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     pub(crate) fn count(&mut self, what: &str, item_bytes: usize) -> Result<usize> {
         let count = self.varint()? as usize;
         if count.saturating_mul(item_bytes) > self.rest.len() {
@@ -142,17 +147,16 @@ impl<'a> Cursor<'a> {
     }
 
     /// A position in a list of `len` things.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     pub(crate) fn index(&mut self, what: &str, len: usize) -> Result<usize> {
         let index = self.varint()? as usize;
         in_range(index, what, len)
     }
 
-    /// A string, or `None` for null.
-    pub(crate) fn string(&mut self) -> Result<Option<Cow<'a, str>>> {
-        let Some(len) = self.varint()?.checked_sub(1) else { return Ok(None) };
-        let bytes = self.take(len as usize)?;
-        Ok(Some(str::from_utf8(bytes).map_or_else(|_| Cow::Owned(repair(bytes)), Cow::Borrowed)))
+    /// A string's bytes, or `None` for null.
+    #[inline]
+    pub(crate) fn string_bytes(&mut self) -> Result<Option<&'a [u8]>> {
+        self.varint()?.checked_sub(1).map(|len| self.take(len as usize)).transpose()
     }
 }
 
@@ -184,25 +188,6 @@ fn all_finite(floats: impl Iterator<Item = u32>) -> Result<()> {
     Ok(())
 }
 
-/// Decodes text in which a character beyond U+FFFF may be stored as two three-byte surrogates.
-#[cold]
-fn repair(mut bytes: &[u8]) -> String {
-    let mut mended = Vec::with_capacity(bytes.len());
-    while let Some((&first, rest)) = bytes.split_first() {
-        bytes = if let [0xed, a @ 0xa0..=0xaf, b, 0xed, c @ 0xb0..=0xbf, d, ref rest @ ..] = *bytes {
-            let ten_bits = |high: u8, low: u8| u32::from(high & 0x0f) << 6 | u32::from(low & 0x3f);
-            let code = 0x10000 + (ten_bits(a, b) << 10 | ten_bits(c, d));
-            let character = char::from_u32(code).unwrap_or(char::REPLACEMENT_CHARACTER);
-            mended.extend_from_slice(character.encode_utf8(&mut [0; 4]).as_bytes());
-            rest
-        } else {
-            mended.push(first);
-            rest
-        };
-    }
-    String::from_utf8_lossy(&mended).into_owned()
-}
-
 #[cfg(test)]
 mod tests {
     use super::Cursor;
@@ -223,13 +208,6 @@ mod tests {
         cursor.skip_varints(2).unwrap();
         assert_eq!(cursor.remaining(), 1);
         assert!(cursor.skip_varints(2).is_err());
-    }
-
-    #[test]
-    fn surrogate_pairs_and_stray_bytes_do_not_fail_the_file() {
-        let mut cursor = Cursor::new(&[0, 9, b'a', 0xed, 0xa0, 0xbd, 0xed, 0xb8, 0x80, 0xff]);
-        assert_eq!(cursor.string().unwrap(), None);
-        assert_eq!(cursor.string().unwrap().unwrap(), "a😀\u{fffd}");
     }
 
     #[test]

@@ -7,7 +7,7 @@ use marionet_core::Result;
 
 use super::Reader;
 use crate::data::Version::{V3_8, V4_0, V4_2};
-use crate::data::{ConstraintId, Curve, IkFlags, Owner, SettingChannels, Target};
+use crate::data::{ConstraintId, Curve, DeformKey, IkFlags, Owner, SettingChannels, Target};
 use crate::fault::fault;
 
 impl Reader<'_> {
@@ -58,9 +58,11 @@ impl Reader<'_> {
         for index in 0..self.start_keys(2)? {
             let (flags, time) = (self.flags()?, self.input.float()?);
             let values = [self.flagged_mix(flags, 0x01)?, self.input.float_if(flags.has(0x04), 0.0)?];
-            self.draft.keys.push(time, &values);
+            self.draft.animation.push(time, &values);
             match index.checked_sub(1) {
-                Some(previous) if flags.has(0x40) => self.draft.keys.set_curves(previous, Curve::Stepped),
+                Some(previous) if flags.has(0x40) => {
+                    self.draft.animation.set_curves(previous, Curve::Stepped)
+                }
                 Some(previous) if flags.has(0x80) => self.beziers(previous, 2)?,
                 _ => {}
             }
@@ -79,6 +81,7 @@ impl Reader<'_> {
             let count = this.input.count("deform deltas", 4)?;
             let offset = if count > 0 { this.input.varint()? } else { 0 };
             this.input.floats_into(count, &mut this.numbers)?;
+            this.draft.make_room::<DeformKey>(1)?;
             keys.push(this.draft.deform_key(&owner, offset as usize, &this.numbers)?);
             Ok(())
         };
@@ -92,10 +95,11 @@ impl Reader<'_> {
         mut read: impl FnMut(&mut Self, f32) -> Result<T>,
     ) -> Result<Box<[T]>> {
         let count = self.start_keys(0)?;
+        self.draft.meter.take(count, size_of::<T>())?;
         let mut all = Vec::with_capacity(count);
         for _ in 0..count {
             let time = self.input.float()?;
-            self.draft.keys.push(time, &[]);
+            self.draft.animation.push(time, &[]);
             all.push(read(self, time)?);
         }
         Ok(all.into())
@@ -114,7 +118,7 @@ impl Reader<'_> {
         for index in 0..count {
             let time = self.input.float()?;
             numbers(self, values)?;
-            self.draft.keys.push(time, values);
+            self.draft.animation.push(time, values);
             if curve_leads_in && index > 0 {
                 self.curve(index - 1, channels)?;
             }
@@ -129,21 +133,21 @@ impl Reader<'_> {
     /// Returns the number of keys.
     #[inline]
     fn start_keys(&mut self, channels: usize) -> Result<usize> {
-        self.draft.keys.reset(channels);
         let count = self.count("keys", 4)?;
+        self.draft.start_timeline(count, channels)?;
         if channels > 0 && self.since(V4_0) {
             let _bezier_count = self.input.varint()?;
         }
         Ok(count)
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     fn curve(&mut self, key: usize, channels: usize) -> Result<()> {
         match self.input.byte()? {
             0 => {}
-            1 => self.draft.keys.set_curves(key, Curve::Stepped),
+            1 => self.draft.animation.set_curves(key, Curve::Stepped),
             2 if self.since(V4_0) => self.beziers(key, channels)?,
-            2 => self.draft.keys.set_curves(key, Curve::UnitBezier(self.input.floats()?)),
+            2 => self.draft.animation.set_curves(key, Curve::UnitBezier(self.input.floats()?)),
             other => return Err(fault!("curve type {other} is out of range: there are 3")),
         }
         Ok(())
@@ -152,7 +156,7 @@ impl Reader<'_> {
     #[inline]
     fn beziers(&mut self, key: usize, channels: usize) -> Result<()> {
         for channel in 0..channels {
-            self.draft.keys.set_curve(key, channel, Curve::Bezier(self.input.floats()?));
+            self.draft.animation.set_curve(key, channel, Curve::Bezier(self.input.floats()?));
         }
         Ok(())
     }

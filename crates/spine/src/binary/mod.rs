@@ -9,33 +9,32 @@ mod skins;
 use std::borrow::Cow;
 
 use glam::{Vec2, Vec4};
-use marionet_core::{Error, Limits, Result};
+use marionet_core::{Budget, Error, Limits, Result, text};
 
 use crate::data::Version::{V3_7, V3_8, V4_0, V4_2, V4_3};
-use crate::data::{
-    AnimationId, BoneData, BoneId, Cue, FromIndex, Influence, Local, RigData, SlotData, SlotId, Version,
-};
-use crate::detect::{NO_VERSION, blame_beta, supported_version};
+use crate::data::{AnimationId, BoneData, BoneId, Cue, FromIndex, Local, RigData, SlotData, SlotId, Version};
+use crate::detect::{NO_VERSION, blame_version, supported_version};
 use crate::draft::{Draft, unit_color};
 use crate::fault::{fault, within};
 use crate::words::{BLENDS, Family, INHERITS, Words};
 use cursor::{Cursor, in_range};
 
-pub(crate) fn read(bytes: &[u8], version_text: &str, limits: &Limits) -> Result<RigData> {
+pub(crate) fn read(bytes: &[u8], version_text: &str, limits: &Limits, budget: &Budget) -> Result<RigData> {
     if version_text == NO_VERSION {
         return Err(Error::unsupported(format!(
             "Spine {NO_VERSION} is a development build, whose format is unknown"
         ))
         .with_help("export it from a release of Spine 3.6 to 4.3"));
     }
-    let draft = Draft::new(version_text, supported_version(version_text)?, limits);
+    let draft = Draft::new(version_text, supported_version(version_text)?, limits, budget);
     let mut reader = Reader::new(Cursor::new(bytes), draft);
     let outcome = reader.document();
     let remaining = reader.input.remaining();
-    outcome
-        .map_err(|error| blame_beta(error.at(format!("byte {}", bytes.len() - remaining)), version_text))?;
+    outcome.map_err(|error| {
+        blame_version(error.at(format!("byte {}", bytes.len() - remaining)), version_text)
+    })?;
     if remaining > 0 {
-        reader.draft.warn(format!("{remaining} bytes after the last animation are ignored"));
+        reader.draft.warn(format_args!("{remaining} bytes after the last animation are ignored"));
     }
     Ok(reader.draft.rig)
 }
@@ -50,8 +49,7 @@ struct Reader<'a> {
     strings: Vec<Text<'a>>,
     // Scratch space, kept between records.
     numbers: Vec<f32>,
-    counts: Vec<u32>,
-    influences: Vec<Influence>,
+    corners: Vec<u32>,
 }
 
 /// A byte of flags.
@@ -76,8 +74,8 @@ fn meaning<T: Copy>(what: &str, words: Words<T>, number: usize) -> Result<T> {
 
 impl<'a> Reader<'a> {
     fn new(input: Cursor<'a>, draft: Draft<'a>) -> Self {
-        let (strings, numbers, counts, influences) = Default::default();
-        Self { input, draft, nonessential: false, strings, numbers, counts, influences }
+        let (strings, numbers, corners) = Default::default();
+        Self { input, draft, nonessential: false, strings, numbers, corners }
     }
 
     /// Whether the file is of `version` or a later one.
@@ -92,12 +90,14 @@ impl<'a> Reader<'a> {
             self.strings = self.list("strings", 1, Self::name)?;
         }
         let bones = self.count("bones", 34)?;
+        self.draft.make_room::<BoneData>(bones)?;
         self.draft.rig.bones.reserve_exact(bones);
         for _ in 0..bones {
             let name = self.name()?;
             self.bone(&name).map_err(within("bone", &name))?;
         }
         let slots = self.count("slots", 12)?;
+        self.draft.make_room::<SlotData>(slots)?;
         self.draft.rig.slots.reserve_exact(slots);
         for _ in 0..slots {
             let name = self.name()?;
@@ -121,9 +121,9 @@ impl<'a> Reader<'a> {
         if self.since(V4_0) {
             let _hash = self.input.take(8)?;
         } else {
-            let _hash = self.input.string()?;
+            let _hash = self.input.string_bytes()?;
         }
-        let _version = self.input.string()?;
+        let _version = self.input.string_bytes()?;
         // An empty skeleton's size is not a number, and nothing depends on it.
         let corner = if self.since(V3_8) { self.input.lenient_pair()? } else { Vec2::ZERO };
         self.draft.rig.stated_bounds = [corner, self.input.lenient_pair()?];
@@ -131,9 +131,9 @@ impl<'a> Reader<'a> {
         self.nonessential = self.input.flag()?;
         if self.nonessential {
             self.draft.rig.fps = Some(self.input.float()?).filter(|&fps| fps > 0.0);
-            let _images_folder = self.input.string()?;
+            let _images_folder = self.input.string_bytes()?;
             if self.since(V3_7) {
-                let _audio_folder = self.input.string()?;
+                let _audio_folder = self.input.string_bytes()?;
             }
         }
         Ok(())
@@ -157,7 +157,7 @@ impl<'a> Reader<'a> {
         let skin_required = self.since(V3_8) && self.input.flag()?;
         self.skip_editor_color()?;
         if self.nonessential && self.since(V4_2) {
-            let _icon = self.input.string()?;
+            let _icon = self.input.string_bytes()?;
             let _icon_placement_and_visible = self.input.take(if self.since(V4_3) { 9 } else { 1 })?;
         }
         let (position, scale, shear) =
@@ -191,17 +191,17 @@ impl<'a> Reader<'a> {
 
     fn event(&mut self) -> Result<Cue> {
         let name = if self.since(V4_2) { self.name()? } else { self.named_reference()? };
-        self.draft.expand(1, name.len())?;
+        self.draft.meter.expand(1, size_of::<Cue>() + name.len())?;
         let (int, float) = (self.input.zigzag()?, self.input.float()?);
-        let string = self.input.string()?.unwrap_or_default();
-        let audio = if self.since(V3_7) { self.input.string()? } else { None };
+        let string = self.string()?.unwrap_or_default();
+        let audio = if self.since(V3_7) { self.string()? } else { None };
         let [volume, balance] = if audio.is_some() { self.input.floats()? } else { [1.0, 0.0] };
         let audio = audio.map(Into::into);
         Ok(Cue { name: name.into(), time: 0.0, int, float, string: string.into(), audio, volume, balance })
     }
 
     /// The length of a list whose items take at least `item_bytes` each.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     fn count(&mut self, what: &str, item_bytes: usize) -> Result<usize> {
         let count = self.input.count(what, item_bytes)?;
         self.draft.limits.check_count(what, count).map(|()| count)
@@ -214,6 +214,7 @@ impl<'a> Reader<'a> {
         mut item: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
         let count = self.count(what, item_bytes)?;
+        self.draft.meter.take(count, size_of::<T>())?;
         let mut items = Vec::with_capacity(count);
         for _ in 0..count {
             items.push(item(self)?);
@@ -230,26 +231,41 @@ impl<'a> Reader<'a> {
         self.input.byte().map(Flags)
     }
 
+    /// `None` for null.
+    #[inline]
+    fn string(&mut self) -> Result<Option<Text<'a>>> {
+        let Some(bytes) = self.input.string_bytes()? else { return Ok(None) };
+        let (text, is_damaged) = text::decode_lossy(bytes);
+        if is_damaged {
+            self.draft.meter.take(1, text.len())?;
+            self.draft.warn(format_args!("the text {text:?} is not UTF-8, so it may match no name"));
+        }
+        Ok(Some(text))
+    }
+
+    #[inline]
     fn name(&mut self) -> Result<Text<'a>> {
-        self.input.string()?.ok_or_else(|| fault!("a name is missing"))
+        self.string()?.ok_or_else(|| fault!("a name is missing"))
     }
 
     /// A string that from 3.8 is stored once, in the table.
+    #[inline(always)]
     fn reference(&mut self) -> Result<Option<Text<'a>>> {
         if !self.since(V3_8) {
-            return self.input.string();
+            return self.string();
         }
         let Some(index) = self.input.varint()?.checked_sub(1) else { return Ok(None) };
         let text = &self.strings[in_range(index as usize, "string", self.strings.len())?];
-        self.draft.expand(1, text.len())?;
+        self.draft.meter.expand(1, text.len())?;
         Ok(Some(text.clone()))
     }
 
+    #[inline(always)]
     fn named_reference(&mut self) -> Result<Text<'a>> {
         self.reference()?.ok_or_else(|| fault!("a name is missing"))
     }
 
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    #[inline(always)]
     fn bone_id(&mut self) -> Result<BoneId> {
         self.input.index("bone", self.draft.rig.bones.len()).map(BoneId::new)
     }

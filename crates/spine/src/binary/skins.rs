@@ -6,21 +6,26 @@ use marionet_core::{Error, Result};
 use super::{Flags, Reader, meaning};
 use crate::data::Version::{V3_8, V4_1, V4_2, V4_3};
 use crate::data::{
-    Art, AttachmentKind, BoneId, Clipping, ConstraintId, FromIndex, Influence, Name, PathShape,
-    PlaceholderId, Rectangle, Sequence, Skin, SkinId, SlotId, Vertices,
+    Art, AttachmentData, AttachmentKind, BoneId, Clipping, ConstraintId, FromIndex, Influence, Name,
+    PathShape, PlaceholderId, Rectangle, Sequence, Skin, SkinId, SlotId, Vertices, Weights,
 };
-use crate::draft::{checked_sequence, mesh};
+use crate::draft::{Draft, checked_sequence, mesh};
 use crate::fault::{ensure, fault, within};
 use crate::links::{SkinName, Source};
 use crate::words::{ATTACHMENT_FORMS, AttachmentForm};
 
 impl Reader<'_> {
     pub(super) fn skins(&mut self) -> Result<()> {
+        // Guesses that spare most of the growing. The file's own charge covers the first.
+        self.draft.weights.placed.reserve(self.input.remaining() / 16);
+        let likely = self.strings.len().max(self.draft.rig.slots.len()).min(1024);
+        self.draft.make_room::<AttachmentData>(likely)?;
+        self.draft.rig.attachments.reserve(likely + likely / 2);
         // An empty default skin is no skin, and takes no number.
         let slots = self.count("slots in a skin", 2)?;
         if slots > 0 {
             self.draft.rig.default_skin = Some(SkinId(0));
-            self.draft.rig.skins.push(Skin { name: "default".into(), ..Skin::default() });
+            self.draft.add_skin(Skin { name: "default".into(), ..Skin::default() })?;
             self.skin_entries(slots).map_err(within("skin", "default"))?;
         }
         for _ in 0..self.count("skins", 2)? {
@@ -51,7 +56,8 @@ impl Reader<'_> {
                 }
             }
         }
-        self.draft.rig.skins.push(skin);
+        self.draft.meter.take(skin.constraints.capacity(), size_of::<ConstraintId>())?;
+        self.draft.add_skin(skin)?;
         let slots = self.count("slots in a skin", 2)?;
         self.skin_entries(slots)
     }
@@ -90,7 +96,7 @@ impl Reader<'_> {
                 AttachmentKind::Point { position: Vec2::new(x, y), rotation }
             }
             (AttachmentForm::Clipping, _) => {
-                let (end, vertices) = (Some(self.slot_id()?), self.counted_vertices(flags, 0x10)?);
+                let (end, vertices) = (self.clip_end(key)?, self.counted_vertices(flags, 0x10)?);
                 let has = |mask| self.since(V4_3) && flags.is_some_and(|flags| flags.has(mask));
                 AttachmentKind::Clipping(Clipping { vertices, end, convex: has(0x20), inverse: has(0x40) })
             }
@@ -103,6 +109,15 @@ impl Reader<'_> {
             _ => self.skip_editor_color()?,
         }
         self.draft.add_attachment(key, name.as_deref().unwrap_or(key_name), kind)
+    }
+
+    fn clip_end(&mut self, clip: PlaceholderId) -> Result<Option<SlotId>> {
+        let number = self.input.varint()?;
+        let end = Some(SlotId(number)).filter(|end| end.index() < self.draft.rig.slots.len());
+        if end.is_none() {
+            self.draft.warn_of_endless_clip(clip, &number.cast_signed());
+        }
+        Ok(end)
     }
 
     /// A bit of `flags`, or before there were flags, a byte of its own.
@@ -173,14 +188,15 @@ impl Reader<'_> {
         let triangle_count = (2 * count).checked_sub((hull as usize).saturating_add(2));
         let corners =
             3 * triangle_count.ok_or_else(|| fault!("{count} vertices cannot have a hull of {hull}"))?;
-        self.counts.resize(corners, 0);
-        self.input.varints_into(&mut self.counts)?;
+        self.draft.meter.take(corners, size_of::<u32>())?;
+        self.corners.resize(corners, 0);
+        self.input.varints_into(&mut self.corners)?;
         // The slots of linked meshes that follow this one are worked out from the links themselves.
         for (what, present) in [("timeline slots", self.since(V4_3)), ("edges", self.nonessential)] {
             let count = if present { self.count(what, 1)? } else { 0 };
             self.input.skip_varints(count)?;
         }
-        mesh(art, vertices, &self.numbers, &self.counts)
+        mesh(art, vertices, &self.numbers, &self.corners)
     }
 
     fn linked_mesh(
@@ -220,29 +236,31 @@ impl Reader<'_> {
     fn vertices(&mut self, count: usize, weighted: bool) -> Result<Vertices> {
         if !weighted {
             self.input.floats_into(count * 2, &mut self.numbers)?;
-            return Ok(Vertices::rigid(&self.numbers));
+            return self.draft.rigid(&self.numbers);
         }
         let stated_total = if self.since(V4_3) { Some(self.input.varint()? as usize) } else { None };
-        self.counts.clear();
-        self.influences.clear();
         // A cursor of its own stays in registers.
         let (mut input, bones) = (self.input.clone(), self.draft.rig.bones.len());
+        let Draft { weights, meter, .. } = &mut self.draft;
+        weights.start(bones);
         let outcome = (0..count).try_for_each(|_| {
             let pulls = input.count("bone weights", 13)?;
-            for _ in 0..pulls {
-                let (bone, [x, y, weight]) = (BoneId::new(input.index("bone", bones)?), input.floats()?);
-                self.influences.push(Influence { bone, position: Vec2::new(x, y), weight });
-            }
-            self.counts.push(pulls as u32);
-            Ok::<_, Error>(())
+            meter.take(pulls.max(1), Weights::MOST_BYTES)?;
+            weights.add_vertex(pulls, || {
+                let bone = BoneId::new(input.index("bone", bones)?);
+                let [x, y, weight] = input.unchecked_floats()?;
+                Ok::<_, Error>(Influence { bone, position: Vec2::new(x, y), weight })
+            })
         });
         self.input = input;
         outcome?;
-        let total = count + self.influences.len();
+        ensure!(weights.is_finite(), "a number is not finite");
+        let vertices = weights.finish();
+        let total = count + vertices.delta_count() / 2;
         ensure!(
             stated_total.is_none_or(|stated| stated == total),
             "the bone weights do not add up to their total"
         );
-        Vertices::weighted(&self.counts, &self.influences).map_err(Error::malformed)
+        Ok(vertices)
     }
 }

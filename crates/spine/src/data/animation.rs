@@ -70,26 +70,37 @@ pub enum Curve {
     UnitBezier([f32; 4]),
 }
 
-/// The keys of one timeline while it is being read. Reuse one for a whole file.
+/// Collects one animation's timelines, key by key. Reuse one for a whole file.
 #[derive(Debug, Default)]
-pub(crate) struct Keys {
-    channels: usize,
+pub(crate) struct AnimationBuilder {
     times: Vec<f32>,
-    /// Key by key, then channel by channel.
     values: Vec<(f32, Curve)>,
+    duration: f32,
+    /// The timelines so far, by rank.
+    ranks: [Vec<Timeline>; Target::RANKS],
+    // Of the timeline being read.
+    channels: usize,
+    first_key: usize,
+    first_value: usize,
 }
 
-impl Keys {
-    /// Starts a timeline whose keys have `channels` values each.
-    pub(crate) fn reset(&mut self, channels: usize) {
-        self.channels = channels;
-        self.times.clear();
-        self.values.clear();
+impl AnimationBuilder {
+    /// Makes room for an ordinary animation, which spares growing step by step.
+    pub(crate) fn reserve(&mut self) {
+        self.times.reserve(1024);
+        self.values.reserve(2048);
+        self.ranks[..5].iter_mut().for_each(|rank| rank.reserve(64));
     }
 
-    /// Adds a key, linear until [`Self::set_curve`] says otherwise. Deform keys have one channel,
-    /// whose value is ignored.
+    /// Starts a timeline whose keys have `channels` values each.
     #[inline]
+    pub(crate) fn start(&mut self, channels: usize) {
+        (self.channels, self.first_key, self.first_value) = (channels, self.times.len(), self.values.len());
+    }
+
+    /// Adds a key of finite numbers, linear until [`Self::set_curve`] says otherwise. Deform keys have one
+    /// channel, whose value is ignored.
+    #[inline(always)]
     pub(crate) fn push(&mut self, time: f32, values: &[f32]) {
         debug_assert_eq!(values.len(), self.channels);
         self.times.push(time);
@@ -97,60 +108,44 @@ impl Keys {
     }
 
     /// Sets the way from key number `key` to the next. On the last key it has no effect.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set_curve(&mut self, key: usize, channel: usize, curve: Curve) {
-        self.values[key * self.channels + channel].1 = curve;
+        self.values[self.first_value + key * self.channels + channel].1 = curve;
     }
 
     /// The same for every channel.
+    #[inline]
     pub(crate) fn set_curves(&mut self, key: usize, curve: Curve) {
         (0..self.channels).for_each(|channel| self.set_curve(key, channel, curve));
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.times.len()
-    }
-}
-
-/// Collects one animation's timelines. Reuse one for a whole file.
-#[derive(Debug, Default)]
-pub(crate) struct AnimationBuilder {
-    draft: AnimationData,
-    /// The timelines so far, by rank.
-    ranks: [Vec<Timeline>; Target::RANKS],
-}
-
-impl AnimationBuilder {
-    /// Adds a timeline; one without keys is skipped. `keys` has `target.channels()` channels, so
-    /// none for attachments, events and the like, and holds finite numbers.
-    pub(crate) fn add(&mut self, target: Target, keys: &Keys) -> Result<(), Fault> {
-        debug_assert_eq!(keys.channels, target.channels());
-        let Some(&last_time) = keys.times.last() else { return Ok(()) };
-        if !keys.times.is_sorted() {
+    /// Ends the timeline. One without keys is skipped.
+    #[inline(always)]
+    pub(crate) fn end(&mut self, target: Target) -> Result<(), Fault> {
+        debug_assert_eq!(self.channels, target.channels());
+        let times = &self.times[self.first_key..];
+        let Some(&last_time) = times.last() else { return Ok(()) };
+        if times.windows(2).any(|pair| pair[0] > pair[1]) {
             return Err("key times are out of order");
         }
-        let first_key = self.draft.times.len() as u32;
-        let first_value = self.draft.values.len() as u32;
-        self.draft.values.extend_from_slice(&keys.values);
-        self.draft.duration = self.draft.duration.max(last_time);
-        self.draft.times.extend_from_slice(&keys.times);
-        let rank = &mut self.ranks[usize::from(target.rank())];
-        rank.push(Timeline { target, first_key, key_count: keys.len() as u32, first_value });
+        self.duration = self.duration.max(last_time);
+        let [first_key, key_count, first_value] =
+            [self.first_key, times.len(), self.first_value].map(|at| at as u32);
+        self.ranks[usize::from(target.rank())].push(Timeline { target, first_key, key_count, first_value });
         Ok(())
     }
 
     /// The animation so far, in arrays of just the right size. The builder starts afresh.
     pub(crate) fn finish(&mut self, name: &str) -> AnimationData {
-        let draft = &mut self.draft;
         let mut timelines = Vec::with_capacity(self.ranks.iter().map(Vec::len).sum());
         self.ranks.iter_mut().for_each(|rank| timelines.append(rank));
         AnimationData {
             name: name.into(),
-            duration: std::mem::take(&mut draft.duration),
+            duration: std::mem::take(&mut self.duration),
             bone_timelines: timelines.partition_point(|timeline| matches!(timeline.target, Target::Bone(..))),
             timelines,
-            times: draft.times.split_off(0),
-            values: draft.values.split_off(0),
+            times: self.times.split_off(0),
+            values: self.values.split_off(0),
         }
     }
 }

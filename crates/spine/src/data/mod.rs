@@ -17,6 +17,7 @@ mod placeholders;
 mod timeline;
 mod version;
 mod vertices;
+mod weights;
 
 use glam::Vec2;
 
@@ -29,6 +30,7 @@ pub use placeholders::*;
 pub use timeline::*;
 pub use version::*;
 pub use vertices::*;
+pub(crate) use weights::{Placed, Weights};
 
 /// Kept in place when it is short, which spares a load half of its allocations.
 pub type Name = compact_str::CompactString;

@@ -1,5 +1,6 @@
 //! The names under which skins offer attachments.
 
+use std::convert::Infallible;
 use std::ops::Deref;
 
 use super::{FromIndex, Name, PlaceholderId, SlotId};
@@ -22,16 +23,29 @@ pub struct Placeholders {
 impl Placeholders {
     /// The id for `name` in `slot`, made on first use.
     pub fn intern(&mut self, slot: SlotId, name: &str) -> PlaceholderId {
+        let Ok(id) = self.try_intern(slot, name, || Ok::<_, Infallible>(()));
+        id
+    }
+
+    /// The same, but a new one is made only if `allow` agrees.
+    #[inline]
+    pub(crate) fn try_intern<E>(
+        &mut self,
+        slot: SlotId,
+        name: &str,
+        allow: impl FnOnce() -> Result<(), E>,
+    ) -> Result<PlaceholderId, E> {
         if self.by_slot.len() <= slot.index() {
             self.by_slot.resize_with(slot.index() + 1, Vec::new);
         }
         match self.search(slot, name) {
-            Ok(place) => self.of_slot(slot)[place],
+            Ok(place) => Ok(self.of_slot(slot)[place]),
             Err(place) => {
+                allow()?;
                 let id = PlaceholderId::new(self.all.len());
                 self.all.push(Placeholder { slot, name: name.into() });
                 self.by_slot[slot.index()].insert(place, id);
-                id
+                Ok(id)
             }
         }
     }

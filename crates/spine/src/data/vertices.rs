@@ -3,9 +3,11 @@
 //! Vertices go in fours. Neighbours mostly hang from the same bones, so a weighted four has one term
 //! for each bone that moves any of them: about a third as many terms as there are influences.
 
+use std::ops::Range;
+
 use glam::{Vec2, Vec4};
 
-use super::{BoneId, Fault};
+use super::{BoneId, Fault, Placed, Weights};
 
 /// One bone's pull on a vertex, as files store it.
 #[derive(Clone, Copy, Debug)]
@@ -35,20 +37,16 @@ pub struct Term {
     pub is_last: bool,
 }
 
-/// Where a file's influence went, for deform keys to follow.
-#[derive(Clone, Copy, Debug)]
-pub struct Placed {
-    /// Four times the term's index, plus the vertex's place in it.
-    lane: u32,
-    weight: f32,
-}
-
 #[derive(Clone, Debug)]
 pub enum Layout {
     /// In the space of the slot's bone. Padded with zeros.
     Rigid(Box<[Four]>),
     /// At least one term for each four.
-    Weighted { terms: Box<[Term]>, placed: Box<[Placed]> },
+    Weighted {
+        terms: Box<[Term]>,
+        /// The numbers that the reader gave to the file's influences.
+        influences: Range<usize>,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -63,9 +61,6 @@ pub struct DeformKey {
     pub start: usize,
     pub offsets: Box<[Vec4]>,
 }
-
-/// A bone's latest term is remembered under its number modulo this. A clash only costs a term.
-const REMEMBERED_BONES: usize = 256;
 
 impl Vertices {
     /// Vertices in the space of the slot's bone, from x, y pairs. A stray last number is dropped.
@@ -82,37 +77,17 @@ impl Vertices {
 
     /// Vertex `i` takes the next `counts[i]` influences. The caller has checked the bone ids.
     pub fn weighted(counts: &[u32], influences: &[Influence]) -> Result<Self, Fault> {
-        if counts.iter().map(|&count| u64::from(count)).sum::<u64>() != influences.len() as u64 {
-            return Err("the bone weights do not match the number of vertices");
+        const MISMATCH: Fault = "the bone weights do not match the number of vertices";
+        let (mut weights, mut pulls) = (Weights::default(), influences.iter());
+        weights.start(influences.iter().map(|influence| influence.bone.index() + 1).max().unwrap_or(0));
+        for &count in counts {
+            weights.add_vertex(count as usize, || pulls.next().copied().ok_or(MISMATCH))?;
         }
-        let mut terms: Vec<Term> = Vec::with_capacity(influences.len() / 2);
-        let mut placed = vec![Placed { lane: 0, weight: 0.0 }; influences.len()];
-        let (mut next, mut latest) = (0, [u32::MAX; REMEMBERED_BONES]);
-        for four in counts.chunks(4) {
-            let first_term = terms.len();
-            for (lane, &count) in (0..4).zip(four) {
-                for _ in 0..count {
-                    let influence = &influences[next];
-                    let index = &mut latest[influence.bone.index() % REMEMBERED_BONES];
-                    let known = terms.get(*index as usize).filter(|_| *index as usize >= first_term);
-                    if known.is_none_or(|term| term.bone != influence.bone) {
-                        *index = terms.len() as u32;
-                        terms.push(Term::empty(influence.bone));
-                    }
-                    terms[*index as usize].add(lane, influence);
-                    placed[next] = Placed { lane: *index * 4 + lane as u32, weight: influence.weight };
-                    next += 1;
-                }
-            }
-            if terms.len() == first_term {
-                terms.push(Term::empty(BoneId(0)));
-            }
-            if let Some(last) = terms.last_mut() {
-                last.is_last = true;
-            }
-        }
-        let layout = Layout::Weighted { terms: terms.into(), placed: placed.into() };
-        Ok(Self { count: counts.len(), layout })
+        if pulls.len() == 0 { Ok(weights.finish()) } else { Err(MISMATCH) }
+    }
+
+    pub(super) fn of_terms(count: usize, terms: &[Term], influences: Range<usize>) -> Self {
+        Self { count, layout: Layout::Weighted { terms: terms.into(), influences } }
     }
 
     /// The number of vertices.
@@ -139,7 +114,7 @@ impl Vertices {
     pub fn delta_count(&self) -> usize {
         match &self.layout {
             Layout::Rigid(_) => self.count * 2,
-            Layout::Weighted { placed, .. } => placed.len() * 2,
+            Layout::Weighted { influences, .. } => influences.len() * 2,
         }
     }
 
@@ -177,46 +152,50 @@ impl Vertices {
         }
     }
 
-    /// A deform key from a file's run of `deltas`, the first of which is number `offset` of the
-    /// full array. They are deltas for rigid vertices too: do not add the setup positions.
-    pub fn deform_key(&self, offset: usize, deltas: &[f32]) -> Result<DeformKey, Fault> {
-        if deltas.is_empty() {
-            return Ok(DeformKey::default());
+    /// A deform key from a file's run of `deltas`, which are the `numbers` of the full array. They are deltas
+    /// for rigid vertices too. `placed` is the reader's, and `allow` is told the bytes before they are taken.
+    pub(crate) fn deform_key<E>(
+        &self,
+        numbers: Range<usize>,
+        deltas: &[f32],
+        placed: &[Placed],
+        allow: impl FnOnce(usize) -> Result<(), E>,
+    ) -> Result<DeformKey, E> {
+        let pairs = numbers.start / 2..numbers.end.div_ceil(2);
+        match &self.layout {
+            Layout::Rigid(_) => {
+                let lanes = pairs.map(|vertex| Placed { lane: vertex as u32, weight: 1.0 });
+                scatter(lanes, numbers.start % 2, deltas, allow)
+            }
+            Layout::Weighted { influences, .. } => {
+                scatter(placed[influences.clone()][pairs].iter().copied(), numbers.start % 2, deltas, allow)
+            }
         }
-        let end = offset.saturating_add(deltas.len());
-        if end > self.delta_count() {
-            return Err("a deform key has more numbers than its attachment has vertices");
-        }
-        Ok(scatter((offset..end).zip(deltas).map(|(number, delta)| {
-            let Placed { lane, weight } = match &self.layout {
-                Layout::Rigid(_) => Placed { lane: number as u32 / 2, weight: 1.0 },
-                Layout::Weighted { placed, .. } => placed[number / 2],
-            };
-            (lane as usize / 4 * 8 + number % 2 * 4 + lane as usize % 4, delta * weight)
-        })))
     }
 }
 
-impl Term {
-    fn empty(bone: BoneId) -> Self {
-        Self { positions: Four::default(), weights: Vec4::ZERO, bone, is_last: false }
-    }
-
-    fn add(&mut self, lane: usize, influence: &Influence) {
-        let weight = Vec4::AXES[lane] * influence.weight;
-        self.positions.x += weight * influence.position.x;
-        self.positions.y += weight * influence.position.y;
-        self.weights += weight;
-    }
-}
-
-/// Sums values into the lanes that they name, counted across all vectors.
-fn scatter(lanes: impl Iterator<Item = (usize, f32)> + Clone) -> DeformKey {
-    let vectors = lanes.clone().map(|(lane, _)| lane / 4);
-    let (start, last) = vectors.fold((usize::MAX, 0), |(low, high), at| (low.min(at), high.max(at)));
-    let mut offsets = vec![Vec4::ZERO; last + 1 - start];
-    for (lane, value) in lanes {
-        offsets[lane / 4 - start].as_mut()[lane % 4] += value;
-    }
-    DeformKey { start, offsets: offsets.into() }
+/// Sums x, y pairs of `deltas` into `lanes`, of which there is at least one. The first pair lacks `skipped` numbers.
+#[inline(always)]
+fn scatter<E>(
+    mut lanes: impl Iterator<Item = Placed> + Clone,
+    skipped: usize,
+    deltas: &[f32],
+    allow: impl FnOnce(usize) -> Result<(), E>,
+) -> Result<DeformKey, E> {
+    let (low, high) =
+        lanes.clone().fold((u32::MAX, 0), |(low, high), at| (low.min(at.lane), high.max(at.lane)));
+    let (first, count) = (low as usize / 4, (high / 4 - low / 4 + 1) as usize);
+    allow(count * size_of::<Four>())?;
+    let mut fours = vec![[Vec4::ZERO; 2]; count];
+    let mut add = |[x, y]: [f32; 2]| {
+        let Some(Placed { lane, weight }) = lanes.next() else { return };
+        let (four, weights) = (&mut fours[lane as usize / 4 - first], Vec4::AXES[lane as usize % 4] * weight);
+        *four = [four[0] + weights * x, four[1] + weights * y];
+    };
+    let (lone_y, rest) = deltas.split_at(skipped);
+    let (pairs, lone_x) = rest.as_chunks();
+    lone_y.iter().for_each(|&y| add([0.0, y]));
+    pairs.iter().for_each(|&pair| add(pair));
+    lone_x.iter().for_each(|&x| add([x, 0.0]));
+    Ok(DeformKey { start: 2 * first, offsets: fours.into_flattened().into() })
 }

@@ -30,9 +30,10 @@ impl<'t> Reader<'t> {
             self.attachment_timelines(animation)?;
             self.order_timelines(animation, &all_slots)?;
             if let Some(list) = animation.get("events") {
-                self.timeline(Target::Events(each_key(list, |key| self.event_key(key))?), list)?;
+                let cues = self.each_key(list, |this, key| this.event_key(key))?;
+                self.timeline(Target::Events(cues), list)?;
             }
-            animations.push(self.draft.animation.finish(animation.key()));
+            animations.push(self.draft.finish_animation(animation.key())?);
             names.push(animation.key());
         }
         self.draft.rig.animations = animations;
@@ -50,7 +51,7 @@ impl<'t> Reader<'t> {
         let mut words = spellings.iter().copied().flatten();
         let found = words.find(|(word, _)| word.eq_ignore_ascii_case(list.key())).map(|word| word.1);
         if found.is_none() {
-            self.draft.warn(format!("timelines of the unknown kind {:?} are left out", list.key()));
+            self.draft.warn(format_args!("timelines of the unknown kind {:?} are left out", list.key()));
         }
         found
     }
@@ -63,9 +64,9 @@ impl<'t> Reader<'t> {
                     Some(Some(channels)) => Target::Color(slot, channels),
                     Some(None) => Target::Attachment(
                         slot,
-                        each_key(list, |key| {
+                        self.each_key(list, |this, key| {
                             key.optional_text("name")?
-                                .map(|name| self.draft.placeholder(slot, name))
+                                .map(|name| this.draft.placeholder(slot, name))
                                 .transpose()
                         })?,
                     ),
@@ -84,7 +85,7 @@ impl<'t> Reader<'t> {
             for list in timelines.members()? {
                 let target = match self.kind_of(list, &[BONE_TIMELINES]) {
                     Some(Some(channels)) => Target::Bone(bone, channels),
-                    Some(None) => Target::Inherit(bone, each_key(list, inherit)?),
+                    Some(None) => Target::Inherit(bone, self.each_key(list, |_, key| inherit(key))?),
                     None => continue,
                 };
                 self.timeline(target, list)?;
@@ -101,7 +102,8 @@ impl<'t> Reader<'t> {
                 let constraint = (!is_global).then(|| self.find_constraint(family, member.key(), member));
                 match (family, constraint.transpose()?) {
                     (Family::Ik, Some(id)) => {
-                        self.timeline(Target::Ik(id, each_key(member, ik_flags)?), member)?
+                        let flags = self.each_key(member, |_, key| ik_flags(key))?;
+                        self.timeline(Target::Ik(id, flags), member)?;
                     }
                     (Family::Transform, Some(id)) => {
                         self.timeline(Target::Setting(id, SettingChannels::TransformMixes), member)?;
@@ -156,9 +158,9 @@ impl<'t> Reader<'t> {
     }
 
     fn deform(&mut self, owner: Owner, list: Value<'_>) -> Result<()> {
-        let keys = each_key(list, |key| {
+        let keys = self.each_key(list, |this, key| {
             let deltas = key.get("vertices").map(Value::numbers).transpose()?.unwrap_or_default();
-            self.draft.deform_key(&owner, key.count_or("offset", 0)? as usize, &deltas)
+            this.draft.deform_key(&owner, key.count_or("offset", 0)? as usize, &deltas)
         })?;
         self.timeline(Target::Deform(Box::new((owner, keys))), list)
     }
@@ -166,7 +168,7 @@ impl<'t> Reader<'t> {
     fn sequence(&mut self, owner: Owner, list: Value<'_>) -> Result<()> {
         self.draft.check_has_frames(&owner)?;
         let mut delay = 0.0;
-        let keys = each_key(list, |key| {
+        let keys = self.each_key(list, |_, key| {
             delay = key.number_or("delay", delay)?;
             let mode = key.word_or("mode", SEQUENCE_MODES, SequenceMode::Hold)?;
             Ok(SequenceKey { mode, index: key.count_or("index", 0)?, delay })
@@ -198,15 +200,15 @@ impl<'t> Reader<'t> {
         place_of: &dyn Fn(SlotId) -> Option<usize>,
     ) -> Result<Box<[OrderKey]>> {
         let mut moves = Vec::new();
-        each_key(list, |key| {
+        self.each_key(list, |this, key| {
             moves.clear();
             for entry in key.items_of("offsets")? {
                 let name = entry.require("slot")?;
-                let place = place_of(self.slot_named(name)?);
+                let place = place_of(this.slot_named(name)?);
                 let place = place.ok_or_else(|| name.blame(fault!("this slot is not in the folder")))?;
                 moves.push((place, entry.require("offset")?.integer()?));
             }
-            self.draft.order_key(slots, &moves)
+            this.draft.order_key(slots, &moves)
         })
     }
 
@@ -214,13 +216,18 @@ impl<'t> Reader<'t> {
         let defaults = &self.draft.rig.events[self.events.named(key.require("name")?)? as usize];
         Ok(Cue { time: key.number_or("time", 0.0)?, ..cue(key, defaults)? })
     }
-}
 
-fn each_key<'t, T>(list: Value<'t>, mut read: impl FnMut(Value<'t>) -> Result<T>) -> Result<Box<[T]>> {
-    let keys = list.items()?;
-    let mut all = Vec::with_capacity(keys.len());
-    for key in keys {
-        all.push(key.check(read(key.object()?))?);
+    fn each_key<T>(
+        &mut self,
+        list: Value<'_>,
+        mut read: impl FnMut(&mut Self, Value<'_>) -> Result<T>,
+    ) -> Result<Box<[T]>> {
+        let keys = list.items()?;
+        list.check(self.draft.meter.take(keys.len(), size_of::<T>()))?;
+        let mut all = Vec::with_capacity(keys.len());
+        for key in keys {
+            all.push(key.check(read(self, key.object()?))?);
+        }
+        Ok(all.into())
     }
-    Ok(all.into())
 }

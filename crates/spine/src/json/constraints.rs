@@ -46,6 +46,7 @@ impl<'t> Reader<'t> {
 
     fn constraint(&mut self, object: Value<'t>, family: Family) -> Result<ConstraintData> {
         let name = object.require("name")?.text()?;
+        self.draft.make_room::<ConstraintData>(1)?;
         self.constraints[family as usize].push(name);
         let kind = match family {
             Family::Ik => self.ik(object).map(ConstraintKind::Ik),
@@ -87,11 +88,12 @@ impl<'t> Reader<'t> {
         })
     }
 
-    fn mapped(&self, object: Value<'_>) -> Result<Mapped> {
+    fn mapped(&mut self, object: Value<'_>) -> Result<Mapped> {
         let (mut mappings, mut driven) = (Vec::new(), [false; 6]);
         for from in object.members_of("properties")? {
             let (source_property, from_offset) = (property_of(from)?, from.number_or("offset", 0.0)?);
             for to in from.members_of("to")? {
+                self.draft.make_room::<Mapping>(1)?;
                 let mapping = Mapping {
                     from: source_property,
                     from_offset,
@@ -209,6 +211,7 @@ fn offsets(object: Value<'_>) -> Result<Properties> {
     Ok(offsets)
 }
 
+#[inline(always)]
 fn mix(object: Value<'_>, key: &str, older_key: &str, default: f32) -> Result<f32> {
     object.either(key, older_key).map_or(Ok(default), Value::number)
 }

@@ -17,12 +17,12 @@ impl Reader<'_> {
     /// Adds the timeline whose keys are the elements of `list`.
     pub(super) fn timeline(&mut self, target: Target, list: Value<'_>) -> Result<()> {
         let values = &mut [0.0; MAX_CHANNELS][..target.channels()];
-        self.draft.keys.reset(values.len());
         let keys = list.items()?;
         let count = keys.len();
+        list.check(self.draft.start_timeline(count, values.len()))?;
         for (index, key) in keys.enumerate() {
             self.key_values(&target, key.object()?, values)?;
-            self.draft.keys.push(key.number_or("time", 0.0)?, values);
+            self.draft.animation.push(key.number_or("time", 0.0)?, values);
             if index + 1 < count
                 && let Some(curve) = key.get("curve")
             {
@@ -33,7 +33,7 @@ impl Reader<'_> {
     }
 
     fn curve(&mut self, index: usize, channels: usize, key: Value<'_>, curve: Value<'_>) -> Result<()> {
-        let keys = &mut self.draft.keys;
+        let keys = &mut self.draft.animation;
         if !curve.is_array() {
             keys.set_curves(index, shared_curve(key, curve)?);
             return Ok(());
@@ -52,9 +52,8 @@ impl Reader<'_> {
     }
 
     fn key_values(&self, target: &Target, key: Value<'_>, values: &mut [f32]) -> Result<()> {
-        let value = |older_key, default| key.either("value", older_key).map_or(Ok(default), Value::number);
         match *target {
-            Target::Bone(_, BoneChannels::Rotate) => values[0] = value("angle", 0.0)?,
+            Target::Bone(_, BoneChannels::Rotate) => values[0] = value(key, "angle")?,
             Target::Bone(_, BoneChannels::Translate | BoneChannels::Shear) => {
                 key.pair_or(["x", "y"], 0.0)?.write_to_slice(values);
             }
@@ -80,8 +79,8 @@ impl Reader<'_> {
                     values[Property::ScaleY as usize] = key.number_or("mixScaleY", 1.0)?;
                 }
             }
-            Target::Setting(_, SettingChannels::PathPosition) => values[0] = value("position", 0.0)?,
-            Target::Setting(_, SettingChannels::PathSpacing) => values[0] = value("spacing", 0.0)?,
+            Target::Setting(_, SettingChannels::PathPosition) => values[0] = value(key, "position")?,
+            Target::Setting(_, SettingChannels::PathSpacing) => values[0] = value(key, "spacing")?,
             Target::Setting(_, SettingChannels::PathMixes) => values.copy_from_slice(&path_mixes(key)?),
             Target::Setting(_, SettingChannels::Physics(PhysicsSetting::Mix))
             | Target::GlobalPhysics(PhysicsSetting::Mix)
@@ -107,6 +106,12 @@ fn shared_curve(key: Value<'_>, curve: Value<'_>) -> Result<Curve> {
     Ok(Curve::UnitBezier([curve.number()?, rest("c2", 0.0)?, rest("c3", 1.0)?, rest("c4", 1.0)?]))
 }
 
+#[inline(always)]
+fn value(key: Value<'_>, older_name: &str) -> Result<f32> {
+    key.either("value", older_name).map_or(Ok(0.0), Value::number)
+}
+
+#[inline(always)]
 fn write_color(key: Value<'_>, name: &str, channels: &mut [f32]) -> Result<()> {
     channels.copy_from_slice(&color(key.require(name)?)?.to_array()[..channels.len()]);
     Ok(())

@@ -10,38 +10,37 @@ use std::collections::HashMap;
 
 use crate::tape::{Tape, Value};
 use glam::Vec4;
-use marionet_core::{Error, Limits, Result};
+use marionet_core::{Budget, Error, Limits, Result, foreign_format};
 
 use crate::data::{
     BlendMode, BoneData, BoneId, Cue, FromIndex, Inherit, Local, RigData, SlotData, SlotId, Version,
 };
-use crate::detect::{NO_VERSION, blame_beta, guess_version, supported_version};
+use crate::detect::{NO_VERSION, blame_version, guess_version, supported_version};
 use crate::draft::{Draft, unit_color};
 use crate::fault::fault;
 use crate::words::{BLENDS, INHERITS};
 
-pub(crate) fn read(text: &str, limits: &Limits) -> Result<RigData> {
-    let tape = Tape::parse(text, limits)?;
+pub(crate) fn read(text: &str, limits: &Limits, budget: &Budget) -> Result<RigData> {
+    let tape = Tape::parse(text, limits, budget)?;
     let root = tape.root().object()?;
     let header = root.get("skeleton").filter(|header| header.is_object());
     if header.is_none() && root.get("bones").is_none() {
-        let help = "DragonBones can export in Spine's format too";
-        let error = fault!("this JSON file is not a Spine skeleton: it has no \"bones\"");
-        return Err(if root.get("armature").is_some() { error.with_help(help) } else { error });
+        let unknown = || fault!("this JSON file is not a Spine skeleton: it has no \"bones\"");
+        return Err(foreign_format(text.as_bytes()).unwrap_or_else(unknown));
     }
     let stated = header.map_or(Ok(None), |header| header.optional_text("spine"))?;
     let stated = stated.filter(|&text| !text.is_empty() && text != NO_VERSION);
     let version_text = stated.unwrap_or_else(|| guess_version(root));
     let version = supported_version(version_text)?;
-    let mut reader = Reader::new(Draft::new(version_text, version, limits));
+    let mut reader = Reader::new(Draft::new(version_text, version, limits, budget));
     match stated {
         // Before 3.8 the editor wrote every scale, and runtimes took a missing one as 0. Files
         // converted from later versions leave it out to mean 1.
         Some(text) if version < Version::V3_8 && !text.contains("from") => reader.missing_scale = 0.0,
         Some(_) => {}
-        None => reader.draft.warn(format!("the file states no version; it is read as {version_text}")),
+        None => reader.draft.warn(format_args!("the file states no version; it is read as {version_text}")),
     }
-    reader.document(root, header).map_err(|error| blame_beta(error, version_text))?;
+    reader.document(root, header).map_err(|error| blame_version(error, version_text))?;
     Ok(reader.draft.rig)
 }
 
@@ -84,8 +83,12 @@ impl<'t> Names<'t> {
         self.find(member.key(), member)
     }
 
+    fn get(&self, name: &str) -> Option<u32> {
+        self.positions.get(name).copied()
+    }
+
     fn find(&self, name: &str, place: Value<'_>) -> Result<u32> {
-        self.positions.get(name).copied().ok_or_else(|| place.blame(self.unknown(name)))
+        self.get(name).ok_or_else(|| place.blame(self.unknown(name)))
     }
 
     #[cold]
@@ -118,6 +121,10 @@ impl<'t> Reader<'t> {
             rig.fps = header.get("fps").map(Value::number).transpose()?.filter(|&fps| fps > 0.0);
         }
         let (bones, slots) = (root.items_of("bones")?, root.items_of("slots")?);
+        self.draft.make_room::<BoneData>(bones.len())?;
+        self.draft.make_room::<SlotData>(slots.len())?;
+        self.draft.rig.bones.reserve_exact(bones.len());
+        self.draft.rig.slots.reserve_exact(slots.len());
         self.bones.positions.reserve(bones.len());
         self.slots.positions.reserve(slots.len());
         for bone in bones {
@@ -160,7 +167,7 @@ impl<'t> Reader<'t> {
     fn parent(&self, parent: Value<'t>, root: Value<'t>) -> Result<BoneId> {
         let name = parent.text()?;
         self.bone_named(parent).or_else(|unknown| {
-            let is_named = |bone: Value<'_>| bone.get("name").and_then(Value::as_text) == Some(name);
+            let is_named = |bone: Value<'_>| bone.get("name").is_some_and(|own| own.text() == Ok(name));
             if !root.items_of("bones")?.any(is_named) {
                 return Err(unknown);
             }
@@ -191,6 +198,7 @@ impl<'t> Reader<'t> {
 
     fn event(&mut self, event: Value<'t>) -> Result<()> {
         event.members()?;
+        self.draft.make_room::<Cue>(1)?;
         let defaults = Cue {
             name: event.key().into(),
             time: 0.0,
@@ -245,6 +253,7 @@ fn color(value: Value<'_>) -> Result<Vec4> {
 }
 
 /// The member called `key` or, in older files, `older_key`.
+#[inline(always)]
 fn require_either<'t>(object: Value<'t>, key: &str, older_key: &str) -> Result<Value<'t>> {
     object.get(older_key).map_or_else(|| object.require(key), Ok)
 }

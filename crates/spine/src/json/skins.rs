@@ -2,14 +2,14 @@
 
 use crate::tape::Value;
 use glam::{Vec2, Vec4};
-use marionet_core::{Error, Result};
+use marionet_core::Result;
 
-use super::{Reader, color, require_either};
+use super::{Names, Reader, color, require_either};
 use crate::data::{
     Art, AttachmentKind, BoneId, Clipping, FromIndex, Influence, PathShape, PlaceholderId, Rectangle,
-    Sequence, Skin, SkinId, SlotId, Vertices,
+    Sequence, Skin, SkinId, SlotId, Vertices, Weights,
 };
-use crate::draft::{checked_sequence, mesh};
+use crate::draft::{Draft, checked_sequence, mesh};
 use crate::fault::{ensure, fault};
 use crate::links::{SkinName, Source};
 use crate::words::{ATTACHMENT_FORMS, AttachmentForm, FAMILIES};
@@ -26,7 +26,8 @@ impl<'t> Reader<'t> {
             _ => {
                 for skin in root.items_of("skins")? {
                     let name = skin.require("name")?.text()?;
-                    self.skin(name, self.activated_by(skin)?, skin.get("attachments"))?;
+                    let lists = self.activated_by(skin, name)?;
+                    self.skin(name, lists, skin.get("attachments"))?;
                 }
             }
         }
@@ -34,14 +35,16 @@ impl<'t> Reader<'t> {
     }
 
     /// A skin with only its lists of bones and constraints.
-    fn activated_by(&self, skin: Value<'_>) -> Result<Skin> {
+    fn activated_by(&mut self, skin: Value<'_>, name: &str) -> Result<Skin> {
+        let bones = listed(&mut self.draft, name, skin.items_of("bones")?, &self.bones)?;
         let mut constraints = Vec::new();
         for &(group, family) in FAMILIES {
-            for name in skin.items_of(group)? {
-                constraints.push(self.find_constraint(family, name.text()?, name)?);
-            }
+            let positions =
+                listed(&mut self.draft, name, skin.items_of(group)?, &self.constraints[family as usize])?;
+            constraints
+                .extend(positions.into_iter().map(|position| self.draft.family(family)[position as usize]));
         }
-        Ok(Skin { bones: self.bones_of(skin)?, constraints, ..Skin::default() })
+        Ok(Skin { bones: bones.into_iter().map(BoneId).collect(), constraints, ..Skin::default() })
     }
 
     fn skin(&mut self, name: &'t str, skin: Skin, attachments: Option<Value<'t>>) -> Result<()> {
@@ -49,7 +52,7 @@ impl<'t> Reader<'t> {
         if name == "default" {
             rig.default_skin = Some(SkinId::new(rig.skins.len()));
         }
-        rig.skins.push(Skin { name: name.into(), ..skin });
+        self.draft.add_skin(Skin { name: name.into(), ..skin })?;
         self.skins.push(name);
         let Some(attachments) = attachments else { return Ok(()) };
         for entries in attachments.members()? {
@@ -78,12 +81,20 @@ impl<'t> Reader<'t> {
             },
             AttachmentForm::Clipping => AttachmentKind::Clipping(Clipping {
                 vertices: self.counted_vertices(object)?,
-                end: object.get("end").map(|end| self.slot_named(end)).transpose()?,
+                end: object.optional_text("end")?.and_then(|end| self.clip_end(key, end)),
                 convex: object.flag_or("convex", false)?,
                 inverse: object.flag_or("inverse", false)?,
             }),
         };
         self.draft.add_attachment(key, object.optional_text("name")?.unwrap_or(object.key()), kind)
+    }
+
+    fn clip_end(&mut self, clip: PlaceholderId, name: &str) -> Option<SlotId> {
+        let end = self.slots.get(name).map(SlotId);
+        if end.is_none() {
+            self.draft.warn_of_endless_clip(clip, &name);
+        }
+        end
     }
 
     fn art(&self, object: Value<'_>) -> Result<Art> {
@@ -100,7 +111,7 @@ impl<'t> Reader<'t> {
         Ok(Art::new(object.optional_text("path")?.map(Into::into), tint, sequence.transpose()?))
     }
 
-    fn mesh(&self, object: Value<'_>) -> Result<AttachmentKind> {
+    fn mesh(&mut self, object: Value<'_>) -> Result<AttachmentKind> {
         let uvs = object.require("uvs")?.numbers()?;
         ensure!(uvs.len().is_multiple_of(2), "\"uvs\" holds an odd count of numbers");
         let vertices = self.vertices(object, uvs.len() / 2)?;
@@ -120,10 +131,11 @@ impl<'t> Reader<'t> {
             name: require_either(object, "source", "parent")?.text()?.into(),
             timelines: object.either("timelines", "deform").map_or(Ok(true), Value::flag)?,
         };
-        self.draft.link(key, self.art(object)?, source)
+        let art = self.art(object)?;
+        self.draft.link(key, art, source)
     }
 
-    fn path_shape(&self, object: Value<'_>) -> Result<PathShape> {
+    fn path_shape(&mut self, object: Value<'_>) -> Result<PathShape> {
         let vertices = self.counted_vertices(object)?;
         let curves = vertices.count() / 3;
         let mut lengths = object.require("lengths")?.numbers()?.into_owned();
@@ -137,47 +149,68 @@ impl<'t> Reader<'t> {
         })
     }
 
-    fn counted_vertices(&self, object: Value<'_>) -> Result<Vertices> {
+    fn counted_vertices(&mut self, object: Value<'_>) -> Result<Vertices> {
         self.vertices(object, object.require("vertexCount")?.count()? as usize)
     }
 
     /// Only the length of the list tells plain vertices from weighted ones.
-    fn vertices(&self, object: Value<'_>, count: usize) -> Result<Vertices> {
+    fn vertices(&mut self, object: Value<'_>, count: usize) -> Result<Vertices> {
         let list = object.require("vertices")?;
         let numbers = list.numbers()?;
         if numbers.len() == count * 2 {
-            Ok(Vertices::rigid(&numbers))
+            list.check(self.draft.rigid(&numbers))
         } else {
             list.check(self.weighted(&numbers, count))
         }
     }
 
-    fn weighted(&self, numbers: &[f32], count: usize) -> Result<Vertices> {
+    fn weighted(&mut self, numbers: &[f32], count: usize) -> Result<Vertices> {
         let mismatch = || fault!("{} numbers do not make {count} vertices, plain or weighted", numbers.len());
         let bones = self.draft.rig.bones.len();
-        let mut counts = Vec::with_capacity(count.min(numbers.len()));
-        let mut influences = Vec::with_capacity(numbers.len() / 4);
-        let mut rest = numbers;
+        self.draft.meter.take(numbers.len() / 4, Weights::MOST_BYTES)?;
+        let (weights, mut rest, mut found) = (&mut self.draft.weights, numbers, 0);
+        weights.start(bones);
         while let Some((&pulls, after)) = rest.split_first() {
-            let whole = Some(pulls as usize).filter(|&whole| whole as f32 == pulls);
+            let whole = whole_number(pulls);
             let split = whole.and_then(|pulls| after.split_at_checked(pulls.saturating_mul(4)));
             let (vertex, after) = split.ok_or_else(mismatch)?;
-            for &[bone, x, y, weight] in vertex.as_chunks().0 {
-                let index = bone as usize;
-                ensure!(
-                    index < bones && index as f32 == bone,
-                    "bone {bone} is out of range: there are {bones}"
-                );
-                influences.push(Influence { bone: BoneId::new(index), position: Vec2::new(x, y), weight });
-            }
-            counts.push(pulls as u32);
-            rest = after;
+            let mut pulls = vertex.as_chunks().0.iter();
+            weights.add_vertex(pulls.len(), || {
+                let &[bone, x, y, weight] = pulls.next().ok_or_else(mismatch)?;
+                let index = whole_number(bone).filter(|&index| index < bones);
+                let index = index.ok_or_else(|| fault!("bone {bone} is out of range: there are {bones}"));
+                index.map(|index| Influence { bone: BoneId::new(index), position: Vec2::new(x, y), weight })
+            })?;
+            (rest, found) = (after, found + 1);
         }
-        if counts.len() != count {
-            return Err(mismatch());
-        }
-        Vertices::weighted(&counts, &influences).map_err(Error::malformed)
+        if found == count { Ok(weights.finish()) } else { Err(mismatch()) }
     }
+}
+
+/// The positions of what a skin switches on. There is nothing to switch on for a name that is not `known`.
+fn listed<'t>(
+    draft: &mut Draft<'_>,
+    skin: &str,
+    names: impl Iterator<Item = Value<'t>>,
+    known: &Names<'_>,
+) -> Result<Vec<u32>> {
+    let mut positions = Vec::new();
+    for name in names {
+        let name = name.text()?;
+        match known.get(name) {
+            Some(position) => positions.push(position),
+            None => draft.warn(format_args!(
+                "skin {skin:?} lists {} {name:?}, which is not in this skeleton",
+                known.kind
+            )),
+        }
+    }
+    Ok(positions)
+}
+
+#[inline]
+fn whole_number(number: f32) -> Option<usize> {
+    Some(number as u32).filter(|&whole| whole as f32 == number).map(|whole| whole as usize)
 }
 
 fn rectangle(object: Value<'_>) -> Result<Rectangle> {

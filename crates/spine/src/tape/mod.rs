@@ -3,17 +3,23 @@
 //! Skeleton files name their members in any order and refer forwards, so a streaming reader does not
 //! do; a tree of maps and strings spends most of its time allocating. A tape takes two allocations.
 //! Most of a skeleton is arrays of numbers, and those are stored as plain `f32` slices.
+//!
+//! It reads all three of the editor's formats. "JavaScript" leaves the quotes off most names. "Minimal" leaves
+//! them off most strings too, and commas off the ends of lines, so only a value's use tells `10203040` the
+//! colour from the number.
 
+mod escapes;
 mod parse;
+pub(crate) mod scan;
 mod value;
 
 use std::fmt::Write;
 
-use marionet_core::{Limits, Result, text::line_at};
+use marionet_core::{Budget, Limits, Reserved, Result, text};
 pub(crate) use value::Value;
 
 /// A parsed JSON document.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Tape<'a> {
     text: &'a str,
     /// Strings that had escapes. Their spans start at `text.len()`.
@@ -21,17 +27,66 @@ pub(crate) struct Tape<'a> {
     /// Each container is followed by its children, in file order.
     nodes: Vec<Node>,
     numbers: Vec<f32>,
+    /// What the three lists take.
+    memory: Vec<Reserved>,
 }
 
 #[derive(Debug, Clone, Copy)]
 struct Node {
-    /// The member's name; for an array element, an empty span where its value starts.
-    key: Span,
+    key: Key,
     /// See [`Kind`].
     payload: Span,
     /// How many nodes this one takes, with all that it contains.
     size: u32,
     kind: Kind,
+}
+
+#[derive(Debug, Clone, Copy)]
+struct Key {
+    tag: Tag,
+    /// For an array element, an empty span where its value starts.
+    name: Span,
+}
+
+impl Key {
+    #[inline(always)]
+    fn element(at: usize) -> Self {
+        Self { tag: Tag(0), name: Span::between(at, at) }
+    }
+}
+
+/// A name's length and first letters in one number, so that most are found without looking at the text.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+struct Tag(u64);
+
+impl Tag {
+    const LETTERS: usize = 7;
+
+    #[inline(always)]
+    fn of(name: &str) -> Self {
+        let mut letters = [0; 8];
+        let kept = name.len().min(Self::LETTERS);
+        letters[..kept].copy_from_slice(&name.as_bytes()[..kept]);
+        Self::new(u64::from_le_bytes(letters), name.len())
+    }
+
+    /// The same for part of `text`, unless that is too near the end to load at once.
+    #[inline(always)]
+    fn within(text: &[u8], name: Span) -> Option<Self> {
+        Some(Self::new(scan::eight_at(text, name.start as usize)?, name.len as usize))
+    }
+
+    #[inline(always)]
+    fn new(letters: u64, length: usize) -> Self {
+        let kept = letters & ((1 << (8 * length.min(Self::LETTERS))) - 1);
+        Self(kept << 8 | length.min(0xff) as u64)
+    }
+
+    /// An object holds the bits of all its members' tags, which rules out most absent ones at once.
+    #[inline(always)]
+    fn filter_bit(self) -> u32 {
+        1 << (self.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 59)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,7 +102,7 @@ enum Kind {
     Numbers,
     /// The payload's length counts the elements.
     Array,
-    /// The payload's length counts the members.
+    /// The payload's length counts the members, and its start holds their [filter bits](Tag::filter_bit).
     Object,
 }
 
@@ -58,8 +113,9 @@ struct Span {
 }
 
 impl Span {
-    fn new(start: usize, len: usize) -> Self {
-        Self { start: start as u32, len: len as u32 }
+    #[inline(always)]
+    fn between(start: usize, end: usize) -> Self {
+        Self { start: start as u32, len: (end - start) as u32 }
     }
 
     fn range(self) -> std::ops::Range<usize> {
@@ -69,8 +125,8 @@ impl Span {
 
 impl<'a> Tape<'a> {
     /// Errors give the line. The text comes from [`text::decode`](marionet_core::text::decode).
-    pub(crate) fn parse(text: &'a str, limits: &Limits) -> Result<Self> {
-        parse::parse(text, limits)
+    pub(crate) fn parse(text: &'a str, limits: &Limits, budget: &Budget) -> Result<Self> {
+        parse::parse(text, limits, budget)
     }
 
     /// The outermost value.
@@ -99,28 +155,19 @@ impl<'a> Tape<'a> {
             } else {
                 let _ = write!(path, "[{position}]");
             }
-            let start = self.nodes[child.index() as usize].key.start as usize;
+            let start = self.nodes[child.index() as usize].key.name.start as usize;
             offset = if start < self.text.len() { start } else { offset };
             value = child;
         }
-        let line = line_of(self.text, offset);
+        let line = text::place(self.text, offset);
         if path.is_empty() { line } else { format!("{line}, {path}") }
     }
 }
 
-/// `line 3`, or `line 1, column 5000` where lines are too long to search by eye.
-fn line_of(text: &str, offset: usize) -> String {
-    let before = &text.as_bytes()[..offset.min(text.len())];
-    let line = line_at(text.as_bytes(), offset);
-    let last_line = before.rsplit(|byte| matches!(byte, b'\n' | b'\r')).next().unwrap_or_default();
-    let column = String::from_utf8_lossy(last_line).chars().count() + 1;
-    if column > 80 { format!("line {line}, column {column}") } else { format!("line {line}") }
-}
-
-/// The leading characters of `text` that can belong to a number.
-fn number_text(text: &str) -> &str {
-    let is_numeric = |byte: &u8| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E');
-    &text[..text.bytes().take_while(is_numeric).count()]
+/// The number that `text` spells, if an `f32` can hold it.
+#[inline(always)]
+fn to_number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|&number: &f64| (number as f32).is_finite())
 }
 
 #[cfg(test)]

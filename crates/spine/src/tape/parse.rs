@@ -1,285 +1,295 @@
 //! JSON text to a [`Tape`].
+//!
+//! Each step takes the offset where it starts and returns where it ends, which keeps that in a register.
 
-use marionet_core::{Error, ErrorKind, Limits, Result};
+use marionet_core::{Budget, Error, ErrorKind, Limits, Reserved, Result, text};
 
-use super::{Kind, Node, Span, Tape, line_of};
+use super::scan::{blank_end, comment_end, has_unquoted_names, number_end, plain_text_end, short_decimal};
+use super::{Key, Kind, Node, Span, Tag, Tape, to_number};
 
 /// Shallow enough for the smallest stacks, however high the caller's limit is.
 const MAX_DEPTH: usize = 512;
 
-/// Every power of ten that an `f64` holds exactly and that a 15-digit number can need.
-const POWERS_OF_TEN: [f64; 16] =
-    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-
-pub(super) fn parse<'a>(text: &'a str, limits: &Limits) -> Result<Tape<'a>> {
+pub(super) fn parse<'a>(text: &'a str, limits: &Limits, budget: &Budget) -> Result<Tape<'a>> {
     // Spans are 32-bit, and unescaped strings are addressed as if they followed the text.
     if text.len() > (u32::MAX / 2) as usize {
         return Err(Error::new(ErrorKind::LimitExceeded, "JSON text cannot be longer than 2 GiB"));
     }
-    let tape = Tape {
-        text,
-        unescaped: String::new(),
-        nodes: Vec::with_capacity(text.len() / 20),
-        numbers: Vec::with_capacity(text.len() / 8),
-    };
-    let mut parser = Parser { bytes: text.as_bytes(), at: 0, tape, limits };
-    parser.document().map_err(|fault| fault.at(line_of(text, parser.at)))?;
-    Ok(parser.tape)
+    let mut tape = Tape { text, ..Tape::default() };
+    grow(&mut tape.nodes, text.len() / 20, budget, &mut tape.memory)?;
+    grow(&mut tape.numbers, text.len() / 8, budget, &mut tape.memory)?;
+    let mut parser = Parser { limits, budget, is_lenient: has_unquoted_names(text.as_bytes()), tape };
+    parser.document().map(|()| parser.tape)
 }
 
-struct Parser<'a, 'l> {
+#[cold]
+fn grow<T>(list: &mut Vec<T>, least: usize, budget: &Budget, memory: &mut Vec<Reserved>) -> Result<()> {
+    let more = list.capacity().max(least).max(16);
+    memory.push(budget.reserve("its JSON", more as u64 * size_of::<T>() as u64)?);
+    list.reserve_exact(more);
+    Ok(())
+}
+
+pub(super) struct Parser<'a, 'l> {
     limits: &'l Limits,
-    bytes: &'a [u8],
-    at: usize,
-    tape: Tape<'a>,
+    pub(super) budget: &'l Budget,
+    /// Whether it is in one of the editor's own formats. Standard JSON is held to the standard, so that a lost
+    /// quote or comma is a fault on its line and not a member with an odd name.
+    is_lenient: bool,
+    pub(super) tape: Tape<'a>,
 }
 
 impl Parser<'_, '_> {
     fn document(&mut self) -> Result<()> {
-        self.value(None, 0)?;
+        let start = self.skip_blanks(0);
+        let end = self.value(start, Key::element(start), 0)?;
+        let mut at = self.skip_blanks(end);
         // C programs and some archives leave zero bytes after the text.
-        while self.at < self.bytes.len() && self.bytes[self.at] <= b' ' {
-            self.at += 1;
-        }
-        if self.at < self.bytes.len() { Err(self.unexpected("the end of the file")) } else { Ok(()) }
+        at += self.bytes()[at..].iter().take_while(|&&byte| byte <= b' ').count();
+        if at < self.bytes().len() { Err(self.unexpected(at, "the end of the file")) } else { Ok(()) }
     }
 
-    /// The present byte, or 0 at the end.
-    #[inline]
-    fn byte(&self) -> u8 {
-        self.bytes.get(self.at).copied().unwrap_or(0)
+    #[inline(always)]
+    pub(super) fn bytes(&self) -> &[u8] {
+        self.tape.text.as_bytes()
     }
 
-    /// Skips white space and returns the byte after it.
-    #[inline]
-    fn peek(&mut self) -> u8 {
+    /// 0 at the end.
+    #[inline(always)]
+    pub(super) fn byte(&self, at: usize) -> u8 {
+        self.bytes().get(at).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn skip_blanks(&self, mut at: usize) -> usize {
         loop {
-            match self.byte() {
-                byte if byte > b' ' => return byte,
-                b' ' | b'\t' | b'\n' | b'\r' => self.at += 1,
-                byte => return byte,
+            match self.byte(at) {
+                b'0'.. | b'"' | b',' | b'-' => return at,
+                b' ' | b'\t' | b'\n' | b'\r' => at += 1,
+                b'/' if self.is_lenient => return blank_end(self.bytes(), at),
+                _ => return at,
             }
         }
     }
 
     #[cold]
-    fn unexpected(&self, wanted: &str) -> Error {
-        match self.tape.text.get(self.at..).and_then(|rest| rest.chars().next()) {
-            Some(found) => Error::malformed(format!("expected {wanted}, found {found:?}")),
-            None => Error::malformed(format!("the file is cut short: expected {wanted}")),
-        }
+    fn placed(&self, at: usize, fault: Error) -> Error {
+        fault.at(text::place(self.tape.text, at))
     }
 
-    #[inline]
-    fn value(&mut self, key: Option<Span>, depth: usize) -> Result<()> {
-        let first = self.peek();
-        let key = key.unwrap_or(Span::new(self.at, 0));
-        let (kind, payload) = match first {
-            b'0'..=b'9' | b'-' => {
-                let start = self.at as u32;
-                (Kind::Number, Span { start, len: self.number()?.to_bits() })
+    #[cold]
+    pub(super) fn unexpected(&self, at: usize, wanted: &str) -> Error {
+        let fault = match self.tape.text.get(at..).and_then(|rest| rest.chars().next()) {
+            None => Error::malformed(format!("the file is cut short: expected {wanted}")),
+            Some(_) if comment_end(self.bytes(), at).is_some() => {
+                Error::malformed("JSON cannot hold comments").with_help("remove the comment")
             }
-            b'"' => (Kind::Text, self.string()?),
-            b'{' | b'[' => return self.container(first, key, depth),
-            b't' => self.word("true", Kind::True)?,
-            b'f' => self.word("false", Kind::False)?,
-            b'n' => self.word("null", Kind::Null)?,
-            _ => return Err(self.unexpected("a value")),
+            Some('\0') => Error::malformed(format!("expected {wanted}, found a zero byte"))
+                .with_help("save the file as UTF-8"),
+            Some(found) => Error::malformed(format!("expected {wanted}, found {found:?}")),
         };
-        self.tape.nodes.push(Node { key, payload, size: 1, kind });
+        self.placed(at, fault)
+    }
+
+    #[inline(always)]
+    fn push(&mut self, key: Key, kind: Kind, payload: Span) -> Result<()> {
+        let Tape { nodes, memory, .. } = &mut self.tape;
+        if nodes.len() == nodes.capacity() {
+            grow(nodes, 0, self.budget, memory)?;
+        }
+        nodes.push(Node { key, payload, size: 1, kind });
         Ok(())
     }
 
-    fn word(&mut self, word: &str, kind: Kind) -> Result<(Kind, Span)> {
-        if !self.bytes[self.at..].starts_with(word.as_bytes()) {
-            return Err(self.unexpected("a value"));
-        }
-        self.at += word.len();
-        Ok((kind, Span::default()))
+    #[inline(always)]
+    fn value(&mut self, at: usize, key: Key, depth: usize) -> Result<usize> {
+        let (kind, (payload, end)) = match self.byte(at) {
+            b'"' => (Kind::Text, self.quoted(at)?),
+            b'{' => return self.object(at, key, depth + 1),
+            b'[' => return self.array(at, key, depth + 1),
+            b'0'..=b'9' | b'-' if !self.is_lenient => {
+                let (number, end) = self.number(at);
+                (Kind::Number, (Span { start: at as u32, len: number.to_bits() }, end))
+            }
+            _ => return self.unquoted_value(at, key),
+        };
+        self.push(key, kind, payload).map(|()| end)
     }
 
-    fn container(&mut self, opener: u8, key: Span, depth: usize) -> Result<()> {
-        self.limits.check_nesting(depth + 1)?;
-        if depth >= MAX_DEPTH {
-            return Err(Error::new(
-                ErrorKind::LimitExceeded,
-                format!("values are nested over {MAX_DEPTH} deep"),
-            ));
+    /// `true`, `false` or `null`, or in the editor's formats anything up to the next separator.
+    fn unquoted_value(&mut self, at: usize, key: Key) -> Result<usize> {
+        let bytes = self.bytes();
+        let ends_value = |&end: &usize| match bytes[end] {
+            b',' | b'}' | b']' | b'\n' | b'\r' => true,
+            _ if self.is_lenient => comment_end(bytes, end).is_some(),
+            byte => !byte.is_ascii_alphabetic(),
+        };
+        let word = bytes[at..(at..bytes.len()).find(ends_value).unwrap_or(bytes.len())].trim_ascii_end();
+        let end = at + word.len();
+        let kind = match word {
+            b"true" => Kind::True,
+            b"false" => Kind::False,
+            b"null" => Kind::Null,
+            [b'0'..=b'9' | b'-', ..] if number_end(bytes, at) == end => Kind::Number,
+            [_, ..] if self.is_lenient => Kind::Text,
+            _ => return Err(self.unexpected(if end == bytes.len() { end } else { at }, "a value")),
+        };
+        let payload = match kind {
+            Kind::Number => Span { start: at as u32, len: self.number(at).0.to_bits() },
+            _ => self.unescaped(at, end)?,
+        };
+        self.push(key, kind, payload).map(|()| end)
+    }
+
+    /// NaN for what only looks like a number, such as a version. That is a fault once it is used as one.
+    #[inline(always)]
+    fn number(&self, at: usize) -> (f32, usize) {
+        short_decimal(self.bytes(), at).unwrap_or_else(|| self.any_number(at))
+    }
+
+    #[inline(never)]
+    fn any_number(&self, at: usize) -> (f32, usize) {
+        let end = number_end(self.bytes(), at);
+        (to_number(&self.tape.text[at..end]).map_or(f32::NAN, |number| number as f32), end)
+    }
+
+    #[inline(always)]
+    fn quoted(&mut self, quote: usize) -> Result<(Span, usize)> {
+        let start = quote + 1;
+        let mut end = plain_text_end(self.bytes(), start);
+        if self.byte(end) == b'"' {
+            return Ok((Span::between(start, end), end + 1));
         }
-        self.at += 1;
-        let (kind, closer) = if opener == b'{' { (Kind::Object, b'}') } else { (Kind::Array, b']') };
-        if kind == Kind::Array
-            && let Some(payload) = self.numbers()?
+        while self.byte(end) == b'\\' {
+            end = plain_text_end(self.bytes(), end + 2);
+        }
+        if self.byte(end) != b'"' {
+            return Err(self.unexpected(end, "a closing '\"'"));
+        }
+        Ok((self.unescaped(start, end)?, end + 1))
+    }
+
+    /// A member's name and its colon.
+    #[inline(always)]
+    fn key(&mut self, at: usize) -> Result<(Key, usize)> {
+        let (key, end) = if self.byte(at) == b'"' {
+            let (name, end) = self.quoted(at)?;
+            let tag = Tag::within(self.bytes(), name).unwrap_or_else(|| Tag::of(self.tape.string(name)));
+            (Key { tag, name }, end)
+        } else {
+            self.unquoted_key(at)?
+        };
+        let colon = self.skip_blanks(end);
+        if self.byte(colon) == b':' { Ok((key, colon + 1)) } else { Err(self.unexpected(colon, "':'")) }
+    }
+
+    /// The editor leaves a name unquoted even if it ends in a space, so only the tag is trimmed.
+    fn unquoted_key(&mut self, at: usize) -> Result<(Key, usize)> {
+        if !self.is_lenient || matches!(self.byte(at), b':' | b',' | b'}' | 0) {
+            return Err(
+                self.unexpected(at, if self.is_lenient { "a name" } else { "a name in double quotes" })
+            );
+        }
+        let end = at + self.bytes()[at..].iter().take_while(|byte| !b":\n\r".contains(byte)).count();
+        let name = self.unescaped(at, end)?;
+        Ok((Key { tag: Tag::of(self.tape.string(name).trim_ascii_end()), name }, end))
+    }
+
+    fn object(&mut self, opener: usize, key: Key, depth: usize) -> Result<usize> {
+        let index = self.open(opener, key, Kind::Object, depth)?;
+        let (mut at, mut count, mut filter) = (self.skip_blanks(opener + 1), 0, 0);
+        let mut is_open = self.byte(at) != b'}';
+        while is_open {
+            let (key, end) = self.key(at)?;
+            let end = self.value(self.skip_blanks(end), key, depth)?;
+            (count, filter) = (count + 1, filter | key.tag.filter_bit());
+            (at, is_open) = self.next_child(end, b'}')?;
+        }
+        self.close(at, index, Span { start: filter, len: count })
+    }
+
+    fn array(&mut self, opener: usize, key: Key, depth: usize) -> Result<usize> {
+        let index = self.open(opener, key, Kind::Array, depth)?;
+        let (mut at, mut count) = (self.skip_blanks(opener + 1), 0);
+        // In the editor's formats, `[1, 2]` can be a list of names.
+        if !self.is_lenient
+            && let Some((numbers, closer)) = self.numbers(at)?
         {
-            self.limits.check_count("numbers in one list", payload.len as usize)?;
-            self.tape.nodes.push(Node { key, payload, size: 1, kind: Kind::Numbers });
-            return Ok(());
+            self.tape.nodes[index].kind = Kind::Numbers;
+            return self.close(closer, index, numbers);
         }
-        let index = self.tape.nodes.len();
-        self.tape.nodes.push(Node { key, payload: Span::default(), size: 1, kind });
-        let mut count = 0;
-        if self.peek() != closer {
-            loop {
-                let key = if kind == Kind::Object { Some(self.key()?) } else { None };
-                self.value(key, depth + 1)?;
-                count += 1;
-                match self.peek() {
-                    b',' => self.at += 1,
-                    byte if byte == closer => break,
-                    _ => {
-                        return Err(self.unexpected(if closer == b'}' {
-                            "',' or '}'"
-                        } else {
-                            "',' or ']'"
-                        }));
-                    }
-                }
+        let mut is_open = self.byte(at) != b']';
+        while is_open {
+            let end = self.value(at, Key::element(at), depth)?;
+            count += 1;
+            (at, is_open) = self.next_child(end, b']')?;
+        }
+        self.close(at, index, Span { start: 0, len: count })
+    }
+
+    #[inline(always)]
+    fn open(&mut self, at: usize, key: Key, kind: Kind, depth: usize) -> Result<usize> {
+        if depth > self.limits.nesting.min(MAX_DEPTH) {
+            let too_deep =
+                Error::new(ErrorKind::LimitExceeded, format!("values are nested over {MAX_DEPTH} deep"));
+            return Err(self.placed(at, self.limits.check_nesting(depth).err().unwrap_or(too_deep)));
+        }
+        self.push(key, kind, Span::default()).map(|()| self.tape.nodes.len() - 1)
+    }
+
+    /// After a child that ends at `end`: where the next one starts and `true`, or where the closer is.
+    #[inline(always)]
+    fn next_child(&self, end: usize, closer: u8) -> Result<(usize, bool)> {
+        let at = self.skip_blanks(end);
+        match self.byte(at) {
+            b',' => {
+                let next = self.skip_blanks(at + 1);
+                Ok((next, !(self.is_lenient && self.byte(next) == closer)))
             }
+            byte if byte == closer => Ok((at, false)),
+            _ if self.is_lenient && self.bytes()[end..at].iter().any(|byte| b"\n\r".contains(byte)) => {
+                Ok((at, true))
+            }
+            _ => Err(self.unexpected(at, if closer == b'}' { "',' or '}'" } else { "',' or ']'" })),
         }
-        self.limits.check_count("values in one list", count as usize)?;
-        self.at += 1;
+    }
+
+    #[inline(always)]
+    fn close(&mut self, closer: usize, index: usize, payload: Span) -> Result<usize> {
+        let counted = self.limits.check_count("values in one list", payload.len as usize);
+        counted.map_err(|fault| self.placed(closer, fault))?;
         let size = (self.tape.nodes.len() - index) as u32;
         let node = &mut self.tape.nodes[index];
-        (node.payload.len, node.size) = (count, size);
-        Ok(())
+        (node.payload, node.size) = (payload, size);
+        Ok(closer + 1)
     }
 
-    #[inline]
-    fn key(&mut self) -> Result<Span> {
-        if self.peek() != b'"' {
-            return Err(self.unexpected("a name in double quotes"));
-        }
-        let key = self.string()?;
-        if self.peek() != b':' {
-            return Err(self.unexpected("':'"));
-        }
-        self.at += 1;
-        Ok(key)
-    }
-
-    /// Reads an array that holds numbers and nothing else. Any other is left unread.
-    fn numbers(&mut self) -> Result<Option<Span>> {
-        let (opening, first) = (self.at, self.tape.numbers.len());
-        while matches!(self.peek(), b'0'..=b'9' | b'-') {
-            let number = self.number()?;
-            self.tape.numbers.push(number);
-            let separator = self.peek();
-            self.at += 1;
-            match separator {
-                b',' => {}
-                b']' => return Ok(Some(Span::new(first, self.tape.numbers.len() - first))),
+    /// Reads the elements of an array up to its closer, if all are sound numbers. Any other is left unread.
+    #[inline(always)]
+    fn numbers(&mut self, mut at: usize) -> Result<Option<(Span, usize)>> {
+        let first = self.tape.numbers.len();
+        while matches!(self.byte(at), b'0'..=b'9' | b'-') {
+            let (number, end) = self.number(at);
+            if number.is_nan() {
+                break;
+            }
+            let Tape { numbers, memory, .. } = &mut self.tape;
+            if numbers.len() == numbers.capacity() {
+                grow(numbers, 0, self.budget, memory)?;
+            }
+            numbers.push(number);
+            if self.byte(end) == b',' {
+                at = self.skip_blanks(end + 1);
+                continue;
+            }
+            at = self.skip_blanks(end);
+            match self.byte(at) {
+                b',' => at = self.skip_blanks(at + 1),
+                b']' => return Ok(Some((Span::between(first, self.tape.numbers.len()), at))),
                 _ => break,
             }
         }
-        self.at = opening;
         self.tape.numbers.truncate(first);
         Ok(None)
     }
-
-    /// Up to 15 digits and their power of ten are both exact in an `f64`, so one division rounds correctly.
-    #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn number(&mut self) -> Result<f32> {
-        let (bytes, start) = (self.bytes, self.at);
-        let negative = bytes.get(start) == Some(&b'-');
-        let first_digit = start + usize::from(negative);
-        let mut mantissa = 0;
-        let point = add_digits(bytes, first_digit, &mut mantissa);
-        let has_fraction = bytes.get(point) == Some(&b'.');
-        let end = if has_fraction { add_digits(bytes, point + 1, &mut mantissa) } else { point };
-        let decimals = end - point - usize::from(has_fraction);
-        let digits = point - first_digit + decimals;
-        if !(1..POWERS_OF_TEN.len()).contains(&digits) || matches!(bytes.get(end), Some(b'e' | b'E')) {
-            return self.long_number();
-        }
-        self.at = end;
-        let size = (mantissa as f64 / POWERS_OF_TEN[decimals]) as f32;
-        Ok(if negative { -size } else { size })
-    }
-
-    #[cold]
-    fn long_number(&mut self) -> Result<f32> {
-        let text = super::number_text(&self.tape.text[self.at..]);
-        let Ok(number) = text.parse::<f64>() else { return Err(self.unexpected("a number")) };
-        if !(number as f32).is_finite() {
-            return Err(Error::malformed(format!("the number {text:.40} is too large")));
-        }
-        self.at += text.len();
-        Ok(number as f32)
-    }
-
-    #[inline]
-    fn string(&mut self) -> Result<Span> {
-        let start = self.at + 1;
-        self.at = start;
-        self.skip_plain_text();
-        if self.byte() != b'"' {
-            return self.escaped_string(start);
-        }
-        self.at += 1;
-        Ok(Span::new(start, self.at - 1 - start))
-    }
-
-    #[inline]
-    fn skip_plain_text(&mut self) {
-        let rest = &self.bytes[self.at..];
-        self.at += rest.iter().position(|&byte| byte == b'"' || byte == b'\\').unwrap_or(rest.len());
-    }
-
-    #[cold]
-    fn escaped_string(&mut self, mut plain_from: usize) -> Result<Span> {
-        let start = self.tape.unescaped.len();
-        loop {
-            self.tape.unescaped.push_str(&self.tape.text[plain_from..self.at]);
-            match self.byte() {
-                b'"' => break,
-                b'\\' => self.at += 1,
-                _ => return Err(self.unexpected("a closing '\"'")),
-            }
-            let character = self.escape()?;
-            self.tape.unescaped.push(character);
-            plain_from = self.at;
-            self.skip_plain_text();
-        }
-        self.at += 1;
-        Ok(Span::new(self.bytes.len() + start, self.tape.unescaped.len() - start))
-    }
-
-    fn escape(&mut self) -> Result<char> {
-        let character = match self.byte() {
-            byte @ (b'"' | b'\\' | b'/') => char::from(byte),
-            b'b' => '\u{8}',
-            b'f' => '\u{c}',
-            b'n' => '\n',
-            b'r' => '\r',
-            b't' => '\t',
-            b'u' => return self.unicode_escape(),
-            // A Windows path typed by hand: the backslash stands for itself.
-            _ => return Ok('\\'),
-        };
-        self.at += 1;
-        Ok(character)
-    }
-
-    fn unicode_escape(&mut self) -> Result<char> {
-        let text = self.tape.text;
-        let unit_at = |at: usize| u16::from_str_radix(text.get(at..at + 4)?, 16).ok();
-        self.at += 1;
-        let first = unit_at(self.at).ok_or_else(|| self.unexpected("four hexadecimal digits"))?;
-        self.at += 4;
-        let second = unit_at(self.at + 2).filter(|_| self.bytes[self.at..].starts_with(b"\\u"));
-        let decoded = char::decode_utf16([first, second.unwrap_or(0)]).next().and_then(Result::ok);
-        let character = decoded.unwrap_or(char::REPLACEMENT_CHARACTER);
-        self.at += 6 * (character.len_utf16() - 1);
-        Ok(character)
-    }
-}
-
-/// Appends the digits from `at` on to `mantissa`, and returns where they end.
-#[cfg_attr(not(target_family = "wasm"), inline(always))]
-fn add_digits(bytes: &[u8], mut at: usize, mantissa: &mut i64) -> usize {
-    while let Some(digit @ 0..=9) = bytes.get(at).map(|byte| byte.wrapping_sub(b'0')) {
-        *mantissa = mantissa.wrapping_mul(10).wrapping_add(i64::from(digit));
-        at += 1;
-    }
-    at
 }

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use glam::Vec2;
 use marionet_core::{Error, Result};
 
-use super::{Kind, Node, Tape, number_text};
+use super::scan::number_end;
+use super::{Kind, Node, Tag, Tape, to_number};
 
 /// One JSON value.
 #[derive(Debug, Clone, Copy)]
@@ -54,8 +55,9 @@ impl<'t> Value<'t> {
     }
 
     /// The name that this value has in its object.
+    #[inline]
     pub(crate) fn key(self) -> &'t str {
-        self.tape.string(self.node().key)
+        self.tape.string(self.node().key.name)
     }
 
     pub(crate) fn is_null(self) -> bool {
@@ -99,7 +101,7 @@ impl<'t> Value<'t> {
             Kind::Null => "null",
             Kind::False => "false",
             Kind::True => "true",
-            Kind::Number => self.digits(),
+            Kind::Number => &format!("{:.40}", self.digits()),
             Kind::Text => &format!("\"{:.40}\"", self.tape.string(self.node().payload)),
             Kind::Numbers => "a list of numbers",
             Kind::Array => "a list",
@@ -147,47 +149,67 @@ impl<'t> Value<'t> {
     }
 
     /// The member called `key`, unless it is absent or `null`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(self, key: &str) -> Option<Self> {
-        let mut members = self.children();
-        let member =
-            members.find(|member| member.node().key.len as usize == key.len() && member.key() == key)?;
-        (!member.is_null()).then_some(member)
+        let (tag, node) = (Tag::of(key), self.node());
+        if node.payload.start & tag.filter_bit() == 0 || node.kind != Kind::Object {
+            return None;
+        }
+        let is_wanted = |member: &Self| {
+            member.node().key.tag == tag && (key.len() <= Tag::LETTERS || member.key().starts_with(key))
+        };
+        self.children().find(is_wanted).filter(|member| !member.is_null())
     }
 
+    #[inline(always)]
     pub(crate) fn require(self, key: &str) -> Result<Self> {
-        self.object()?.get(key).ok_or_else(|| self.blame(Error::malformed(format!("\"{key}\" is missing"))))
+        self.get(key).ok_or_else(|| self.lacks(key))
+    }
+
+    #[cold]
+    fn lacks(self, key: &str) -> Error {
+        self.object().err().unwrap_or_else(|| self.blame(Error::malformed(format!("\"{key}\" is missing"))))
     }
 
     /// The elements of the array called `key`; none if it is absent.
+    #[inline(always)]
     pub(crate) fn items_of(self, key: &str) -> Result<Children<'t>> {
         self.get(key).map_or(Ok(Children { next: self, remaining: 0 }), Self::items)
     }
 
     /// The members of the object called `key`; none if it is absent.
+    #[inline(always)]
     pub(crate) fn members_of(self, key: &str) -> Result<Children<'t>> {
         self.get(key).map_or(Ok(Children { next: self, remaining: 0 }), Self::members)
     }
 
     fn digits(self) -> &'t str {
-        number_text(&self.tape.text[self.node().payload.start as usize..])
+        let (text, start) = (self.tape.text, self.node().payload.start as usize);
+        &text[start..number_end(text.as_bytes(), start)]
     }
 
     /// A number at full precision, whether or not it was written in quotes.
-    pub(crate) fn wide_number(self) -> Option<f64> {
-        let text = if self.is_number() { self.digits() } else { self.as_text()?.trim() };
-        text.parse::<f64>().ok().filter(|&number| (number as f32).is_finite())
+    fn wide_number(self) -> Option<f64> {
+        to_number(if self.is_number() { self.digits() } else { self.as_text()?.trim() })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn number(self) -> Result<f32> {
-        let node = self.node();
-        if node.kind == Kind::Number { Ok(f32::from_bits(node.payload.len)) } else { self.quoted_number() }
+        let (kind, number) = (self.node().kind, f32::from_bits(self.node().payload.len));
+        if kind == Kind::Number && !number.is_nan() { Ok(number) } else { self.odd_number() }
     }
 
     #[cold]
-    fn quoted_number(self) -> Result<f32> {
-        self.wide_number().map(|number| number as f32).ok_or_else(|| self.expected("a number"))
+    fn odd_number(self) -> Result<f32> {
+        self.wide_number().map(|number| number as f32).ok_or_else(|| self.not_a_number())
+    }
+
+    #[cold]
+    fn not_a_number(self) -> Error {
+        if self.is_number() && self.digits().parse::<f64>().is_ok() {
+            return self.blame(Error::malformed(format!("the number {:.40} is too large", self.digits())));
+        }
+        self.expected("a number")
     }
 
     pub(crate) fn integer(self) -> Result<i32> {
@@ -213,7 +235,7 @@ impl<'t> Value<'t> {
     }
 
     /// A string. Converters drop the quotes round a name such as `1`, so a number gives its digits.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn text(self) -> Result<&'t str> {
         match self.as_text() {
             Some(text) => Ok(text),
@@ -244,33 +266,39 @@ impl<'t> Value<'t> {
         self.expected(&format!("one of {}", words.collect::<Vec<_>>().join(", ")))
     }
 
+    #[inline(always)]
     pub(crate) fn word_or<T: Copy>(self, key: &str, words: &[(&str, T)], default: T) -> Result<T> {
         self.get(key).map_or(Ok(default), |value| value.word(words))
     }
 
     /// The member called `key`, or else the one called `older_key`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn either(self, key: &str, older_key: &str) -> Option<Self> {
         self.get(key).or_else(|| self.get(older_key))
     }
 
     /// The two numbers with the given names.
+    #[inline(always)]
     pub(crate) fn pair_or(self, [x, y]: [&str; 2], default: f32) -> Result<Vec2> {
         Ok(Vec2::new(self.number_or(x, default)?, self.number_or(y, default)?))
     }
 
+    #[inline(always)]
     pub(crate) fn number_or(self, key: &str, default: f32) -> Result<f32> {
         self.get(key).map_or(Ok(default), Self::number)
     }
 
+    #[inline(always)]
     pub(crate) fn count_or(self, key: &str, default: u32) -> Result<u32> {
         self.get(key).map_or(Ok(default), Self::count)
     }
 
+    #[inline(always)]
     pub(crate) fn flag_or(self, key: &str, default: bool) -> Result<bool> {
         self.get(key).map_or(Ok(default), Self::flag)
     }
 
+    #[inline(always)]
     pub(crate) fn optional_text(self, key: &str) -> Result<Option<&'t str>> {
         self.get(key).map(Self::text).transpose()
     }

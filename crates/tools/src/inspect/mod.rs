@@ -94,6 +94,8 @@ fn kind_by_name(assets: &Assets, path: &str) -> Result<AssetKind> {
     let bytes = assets.read(path)?;
     if bytes.is_empty() {
         return Err(Error::malformed("the file is empty"));
+    } else if let Some(refusal) = marionet_core::foreign_format(&bytes) {
+        return Err(refusal);
     } else if ends_with_any(path, PICTURE_ENDINGS) {
         return Ok(AssetKind::Texture);
     } else if ends_with_any(path, ".skel .skel.bytes") {

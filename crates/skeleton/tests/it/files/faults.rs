@@ -93,6 +93,30 @@ fn binary_faults_name_the_byte_the_record_and_the_cause() {
 }
 
 #[test]
+fn a_comment_gets_its_line_even_before_the_first_brace() {
+    for (comment, line) in [("// hero\n", 1), ("\u{feff}\r\n\r\n/* { \"a */", 3)] {
+        let file = format!("{comment}{}", json(42));
+        assert!(Rig::recognizes(file.as_bytes()));
+        let error = load(file).unwrap_err();
+        assert_eq!(
+            (error.place(), error.message()),
+            (Some(&*format!("line {line}")), "JSON cannot hold comments")
+        );
+    }
+}
+
+#[test]
+fn a_weight_that_is_not_a_number_is_refused() {
+    let mut file = binary(42);
+    let at = file.windows(4).position(|window| window == (-12f32).to_be_bytes()).unwrap();
+    for place in [at - 4, at, at + 4] {
+        let old: Vec<u8> = file.splice(place..place + 4, f32::INFINITY.to_be_bytes()).collect();
+        assert_eq!(load(&file).unwrap_err().message(), "a number is not finite");
+        file.splice(place..place + 4, old);
+    }
+}
+
+#[test]
 fn a_fault_in_a_beta_says_so() {
     let error = load(json(42).replace("4.2.50", "4.2.11-beta").replace("[0, 1, 2]", "[0]")).unwrap_err();
     assert!(error.help().unwrap().contains("4.2.11-beta is a beta"));

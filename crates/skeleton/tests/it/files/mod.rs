@@ -1,8 +1,10 @@
 //! Reading skeleton files: every version, messy files, and damaged ones.
 
+mod budget;
 mod damage;
 mod faults;
 mod twins;
+mod unquoted;
 
 use marionet_core::{DrawList, ErrorKind, Frame, Image, Limits, Placement, Result};
 use marionet_skeleton::{Rig, Skeleton};
@@ -61,7 +63,7 @@ fn files_as_editors_save_them_load_the_same() {
     let quoted = clean.replace("\"x\": 5", "\"x\": \"5\"").replace("[35, 70]", "[\"35\", 70]");
     let shouted = clean.replace("\"additive\"", "\"ADDITIVE\"").replace("ff8040ff", "FF8040");
     let little: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let big: Vec<u8> = clean.encode_utf16().flat_map(u16::to_be_bytes).collect();
+    let big: Vec<u8> = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
     for messy in [marked.as_bytes(), quoted.as_bytes(), shouted.as_bytes(), &little, &big] {
         assert_ne!(messy, clean.as_bytes());
         assert!(Rig::recognizes(messy));
@@ -87,18 +89,91 @@ fn betas_and_converted_files_go_by_their_leading_numbers() {
     }
 }
 
+/// The binary and the JSON file, stating a version of six characters.
+fn twins_of_version(text: &str) -> [Vec<u8>; 2] {
+    let mut bytes = binary(if text.starts_with('4') { 42 } else { 38 });
+    let at = bytes.windows(3).position(|window| window == b".50").unwrap() - 3;
+    bytes[at..at + 6].copy_from_slice(text.as_bytes());
+    [bytes, json(38).replace("3.8.50", text).into()]
+}
+
+#[test]
+fn version_3_8_75_loads_with_a_warning_and_is_blamed_for_a_fault() {
+    for file in twins_of_version("3.8.75") {
+        let rig = load(&file).unwrap();
+        assert!(matches!(rig.warnings(), [warning] if warning.contains("3.8.75")));
+        assert!(same_film(rig, load(json(38)).unwrap()));
+    }
+    let [cut, text] = twins_of_version("3.8.75");
+    for file in [cut[..200].to_vec(), String::from_utf8(text).unwrap().replace("[0, 1, 2]", "[0]").into()] {
+        assert!(load(file).unwrap_err().help().unwrap().contains("Spine 3.8.75 are faulty"));
+    }
+}
+
+#[test]
+fn a_clip_whose_end_is_not_in_the_skeleton_runs_to_the_last_slot() {
+    for version in VERSIONS {
+        let ending = |end: &str| load(json(version).replace(r#""end": "body", "#, end)).unwrap();
+        let mut bytes = binary(version);
+        let first_vertex = bytes.windows(4).position(|window| window == (-50f32).to_be_bytes()).unwrap();
+        bytes[first_vertex - if version >= 42 { 2 } else { 3 }] = 40;
+        for (rig, end) in [(ending(r#""end": "elsewhere", "#), "\"elsewhere\""), (load(bytes).unwrap(), "40")]
+        {
+            assert!(rig.warnings()[0].starts_with(&format!("clip \"mask\" ends at slot {end},")));
+            assert!(same_film(rig, ending("")), "version {version}");
+        }
+    }
+}
+
+#[test]
+fn a_skin_keeps_the_bones_that_exist_of_those_it_lists() {
+    let file = json(42)
+        .replace(r#"{"name": "red", "#, r#"{"name": "red", "bones": ["tail", "rider"], "ik": ["wag"], "#)
+        .replace(r#"{"name": "rider", "#, r#"{"name": "rider", "skin": true, "#);
+    let rig = load(file).unwrap();
+    assert_eq!(
+        rig.warnings(),
+        [
+            r#"skin "red" lists bone "tail", which is not in this skeleton"#,
+            r#"skin "red" lists IK constraint "wag", which is not in this skeleton"#
+        ]
+    );
+    assert!(same_film(rig, load(json(42)).unwrap()));
+}
+
+#[test]
+fn a_binary_name_that_is_not_utf_8_gives_a_warning() {
+    let mut file = binary(42);
+    let at = file.windows(4).position(|window| window == b"goal").unwrap();
+    file[at + 1] = 0xf6;
+    let rig = load(file).unwrap();
+    assert!(rig.bone("g\u{fffd}al").is_ok() && rig.warnings()[0].contains("not UTF-8"));
+}
+
+#[test]
+fn other_tools_skeletons_are_named() {
+    let files: [(&[u8], &str); 4] = [
+        (br#"{"version": "5.5", "armature": [{"bone": []}]}"#, "DragonBones"),
+        (b"DBDT\0\0\0\x02", "DragonBones"),
+        (br#"{"armature_data": []}"#, "Cocos Studio"),
+        (b"<GameFile></GameFile>", "Cocos Studio"),
+    ];
+    for (file, tool) in files {
+        let error = load(file).unwrap_err();
+        assert!(error.kind() == ErrorKind::Unsupported && error.message().contains(tool), "{error}");
+        assert!(!Rig::recognizes(file));
+    }
+}
+
 #[test]
 fn other_versions_are_refused_by_name() {
-    for text in ["3.5.51", "2.1.27", "4.4.01", "4.30.1", "3.8.75"] {
-        let mut bytes = binary(if text.starts_with('4') { 42 } else { 38 });
-        let at = bytes.windows(3).position(|window| window == b".50").unwrap() - 3;
-        bytes[at..at + 6].copy_from_slice(text.as_bytes());
-        for file in [bytes, json(38).replace("3.8.50", text).into()] {
+    for text in ["3.5.51", "2.1.27", "4.4.01", "4.30.1"] {
+        for file in twins_of_version(text) {
             assert!(Rig::recognizes(&file));
             let error = load(file).unwrap_err();
             assert_eq!((error.kind(), error.file()), (ErrorKind::Unsupported, Some("test.skel")));
             assert!(error.message().contains(text), "{error}");
-            assert!(text == "3.8.75" || error.message().contains("3.6 to 4.3"), "{error}");
+            assert!(error.message().contains("3.6 to 4.3"), "{error}");
         }
     }
 }
