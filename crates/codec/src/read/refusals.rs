@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use marionet_core::Error;
+use marionet_core::{Error, foreign_format};
 
 use crate::{FileFormat, sniff};
 
@@ -48,6 +48,9 @@ pub(super) fn not_a_picture(content: &[u8], wrapper: Option<FileFormat>) -> Erro
     if content.starts_with(b"version https://git-lfs") {
         return Error::malformed("the file is a Git LFS pointer, not a picture")
             .with_help("run `git lfs pull`");
+    }
+    if let Some(refusal) = foreign_format(content) {
+        return refusal;
     }
     match other_kind(content) {
         Some(kind) => Error::unsupported(format!("{subject} is {kind}, which is not supported")),

@@ -5,7 +5,7 @@ mod node;
 mod skeleton;
 mod sprite;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use marionet_assets::{AssetFiles, Assets, as_one_load, path};
 use marionet_core::{Budget, Color, Error, ErrorKind, Frame, Result, View, gather};
@@ -66,9 +66,13 @@ impl SceneFile {
                 scene,
                 warnings,
                 traced,
+                odd_rigs: HashSet::new(),
                 pending: None,
             };
-            let view = reader.read(bytes).map_err(|error| error.in_file(&reader.shown_path))?;
+            let view = reader
+                .read(bytes)
+                .map_err(marionet_core::or_foreign(bytes))
+                .map_err(|error| error.in_file(&reader.shown_path))?;
             Ok(Self { scene: reader.scene, view, warnings: reader.warnings })
         })
     }
@@ -101,6 +105,8 @@ struct Reader<'a> {
     without_pixels: bool,
     scene: Scene,
     warnings: Vec<String>,
+    /// The skeleton files whose own warnings have been passed on.
+    odd_rigs: HashSet<String>,
     /// Polygon frames, by all that went into tracing them.
     traced: HashMap<String, Frame>,
     /// Why a node could not be made yet. The others are still tried, so that the source hears what they lack.

@@ -27,13 +27,16 @@ pub(super) struct SkeletonKeys<'a> {
 }
 
 impl Reader<'_> {
-    pub(super) fn skeleton(&self, keys: SkeletonKeys<'_>, file: Value<'_>) -> Result<Skeleton> {
+    pub(super) fn skeleton(&mut self, keys: SkeletonKeys<'_>, file: Value<'_>) -> Result<Skeleton> {
         let mut options = RigOptions::default();
         options.atlas = keys.atlas.map(|atlas| self.path_of(atlas)).transpose()?;
         options.premultiplied_alpha = keys.premultiplied_alpha;
         options.allow_missing = keys.allow_missing;
         options.without_pixels = self.without_pixels;
         let rig = self.named_by(file, self.assets.rig_with(&self.path_of(file)?, &options))?;
+        if !rig.warnings().is_empty() && self.odd_rigs.insert(rig.name().to_owned()) {
+            rig.warnings().iter().for_each(|warning| self.warn(file, warning));
+        }
         let names: Vec<String> = keys.skins.map_or(Ok(Vec::new()), Value::read)?;
         file.check(cost::charge_character(&rig, names.iter().map(String::as_str), self.budget))?;
         let mut skeleton = Skeleton::new(rig);

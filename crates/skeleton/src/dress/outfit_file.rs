@@ -57,7 +57,7 @@ impl Outfit {
             let outfit = read_outfit(document.root())?;
             document.root().object()?.require("version").map(|_| outfit)
         };
-        read().map_err(|error: Error| error.in_file(name))
+        read().map_err(marionet_core::or_foreign(bytes)).map_err(|error| error.in_file(name))
     }
 
     /// Reads the JSON of an outfit that is no file, and so need not state a version. The default
