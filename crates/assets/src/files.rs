@@ -5,6 +5,7 @@ use marionet_codec::{AlphaPolicy, DecodeOptions, TextureFile};
 use marionet_core::{Error, Frame, Result};
 
 use crate::Assets;
+use crate::decoding::{Decoded, Role};
 
 /// What Marionet's other crates ask of [`Assets`]. Paths of atlases and skeletons have been
 /// [located](Assets::locate), unless the method reads them.
@@ -41,6 +42,9 @@ pub trait AssetFiles {
 
     /// Reads a file's pixels as stored, joined with any alpha that is stored apart.
     fn decode(&self, path: &str) -> Result<TextureFile>;
+
+    /// As [`decode`](Self::decode), but any warning is returned. `page` is an atlas and the file's place in it.
+    fn examine(&self, path: &str, page: Option<(&AtlasFile, usize)>) -> Result<Decoded>;
 
     /// What the decoders need to know of [`Assets::options`].
     fn decode_options(&self) -> DecodeOptions;
@@ -89,8 +93,15 @@ impl AssetFiles for Assets {
     }
 
     fn decode(&self, path: &str) -> Result<TextureFile> {
+        Ok(self.accept(path, self.examine(path, None)?))
+    }
+
+    fn examine(&self, path: &str, page: Option<(&AtlasFile, usize)>) -> Result<Decoded> {
         let assets = self.in_one_load();
-        assets.decode_located(&assets.locate(path)?, false)
+        assets.decode_located(
+            &assets.locate(path)?,
+            page.map_or(Role::Loose, |(atlas, page)| Role::page_of(atlas, page)),
+        )
     }
 
     fn decode_options(&self) -> DecodeOptions {

@@ -9,6 +9,7 @@ use marionet_core::{Image, Texture};
 use marionet_skeleton::Rig;
 
 use crate::RigOptions;
+use crate::decoding::Role;
 use crate::parsed_atlas::ParsedAtlas;
 
 /// Measuring takes a pass over the cache. So a large one is measured only when it has grown by one part
@@ -19,8 +20,7 @@ const SLACK: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Recipe {
     pub(crate) alpha: AlphaPolicy,
-    /// Whether EXIF orientation is obeyed.
-    pub(crate) upright: bool,
+    pub(crate) role: Role,
 }
 
 #[derive(Clone, Debug)]
@@ -29,6 +29,19 @@ pub(crate) struct CachedTexture {
     pub(crate) recipe: Recipe,
     /// Not part of the key: as in Cocos2d-x, the first load decides. Kept for reloading.
     pub(crate) pixel_format: Option<PixelFormat>,
+    /// Whether its lower half could be its alpha, which each atlas has to settle for itself.
+    pub(crate) may_be_stacked: bool,
+}
+
+impl CachedTexture {
+    fn serves(&self, wanted: Recipe) -> bool {
+        self.recipe.alpha == wanted.alpha
+            && match (self.recipe.role, wanted.role) {
+                (Role::Page(_), Role::Loose) => true,
+                (Role::Page(_) | Role::Loose, Role::Page(_)) if !self.may_be_stacked => true,
+                (own, wanted) => own == wanted,
+            }
+    }
 }
 
 /// One thing that was made of a file.
@@ -141,7 +154,7 @@ impl Held {
             return Some(texture.clone());
         }
         self.take_up(path, |asset| {
-            Some(asset.texture().filter(|cached| cached.recipe == recipe)?.texture.clone())
+            Some(asset.texture().filter(|cached| cached.serves(recipe))?.texture.clone())
         })
     }
 

@@ -4,11 +4,13 @@
 
 mod animations;
 mod atlases;
+mod decoding;
 mod files;
 mod frame_animation;
 mod frames;
 mod held;
 mod load;
+mod mask_names;
 mod outfit_list;
 mod pages;
 mod parsed_atlas;
@@ -28,6 +30,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use marionet_codec::{CczKey, InputGuard, SeparateAlpha};
 use marionet_core::{CancelToken, Limits, Result};
 
+pub use decoding::Decoded;
+use decoding::WarningHandler;
 pub use files::AssetFiles;
 pub use frame_animation::{AnimationFrame, FrameAnimation, frames_started};
 use frames::FrameNames;
@@ -127,6 +131,7 @@ pub struct Assets {
     animations: Arc<BTreeMap<String, FrameAnimation>>,
     guard: Option<InputGuard>,
     cancel: CancelToken,
+    on_warning: Option<WarningHandler>,
     /// The load that calls are part of. Without one, each call is a load of its own.
     load: Option<Arc<Load>>,
 }
@@ -157,17 +162,22 @@ impl Assets {
     fn empty(source: Arc<dyn Source>, listings: Arc<Listings>, options: AssetOptions) -> Self {
         let held = Mutex::new(Held::new(options.cache_bytes));
         let shared = Arc::new(Shared { source, listings, options, held });
-        let (frames, animations, guard, cancel, load) = Default::default();
-        Self { shared, frames, animations, guard, cancel, load }
+        let (frames, animations, guard, cancel, on_warning, load) = Default::default();
+        Self { shared, frames, animations, guard, cancel, on_warning, load }
     }
 
-    /// Assets with the same source, options, guard and cancel token, and nothing loaded. What they load is
+    /// Assets with the same source, options, guard, cancel token and warning handler, and nothing loaded. What they load is
     /// freed with them, and folders that these have listed need not be listed again.
     #[must_use]
     pub fn with_empty_caches(&self) -> Self {
         let Shared { source, listings, options, .. } = &*self.shared;
         let empty = Self::empty(Arc::clone(source), Arc::clone(listings), options.clone());
-        Self { guard: self.guard.clone(), cancel: self.cancel.clone(), ..empty }
+        Self {
+            guard: self.guard.clone(),
+            cancel: self.cancel.clone(),
+            on_warning: self.on_warning.clone(),
+            ..empty
+        }
     }
 
     /// Makes loads fail soon with [`ErrorKind::Cancelled`](marionet_core::ErrorKind::Cancelled) once `cancel`
@@ -214,7 +224,7 @@ impl Assets {
             FileKind::Scene => AssetKind::Scene,
             FileKind::Outfit => AssetKind::Outfit,
             _ if marionet_skeleton::Rig::recognizes(&bytes) => AssetKind::Skeleton,
-            _ if marionet_codec::sniff(&bytes).is_some() => AssetKind::Texture,
+            _ if marionet_codec::is_picture(&bytes) => AssetKind::Texture,
             _ => AssetKind::Unknown,
         })
     }
@@ -237,6 +247,7 @@ impl Assets {
             animations: Arc::clone(&self.animations),
             guard: self.guard.clone(),
             cancel: self.cancel.clone(),
+            on_warning: self.on_warning.clone(),
             load,
         }
     }

@@ -7,6 +7,7 @@ use marionet_atlas::{AtlasFile, AtlasFormat};
 use marionet_codec::{AlphaPolicy, PixelFormat};
 use marionet_core::{Error, ErrorKind, Remedy, Result, Sampling, Texture, gather};
 
+use crate::decoding::Role;
 use crate::held::Recipe;
 use crate::load::Undecoded;
 use crate::source::path;
@@ -66,8 +67,9 @@ impl Assets {
         page: usize,
         premultiplied: Option<bool>,
     ) -> Recipe {
+        let role = Role::page_of(atlas, page);
         if atlas.format != AtlasFormat::Spine && premultiplied.is_none() {
-            return self.sprite_recipe();
+            return Recipe { role, ..self.sprite_recipe() };
         }
         let stated = &atlas.pages[page];
         let says_pma = |name: &str| path::file_name(name).to_ascii_lowercase().contains("-pma");
@@ -77,7 +79,7 @@ impl Assets {
             None if says_pma(atlas_path) || says_pma(&stated.file) => AlphaPolicy::Premultiplied,
             None => AlphaPolicy::Guess,
         };
-        Recipe { alpha, ..self.sprite_recipe() }
+        Recipe { alpha, role }
     }
 
     pub(crate) fn page(

@@ -1,9 +1,9 @@
 //! Pictures by asset key, which is how outfits and the command line name them.
 
-use marionet_codec::FileFormat;
 use marionet_core::{Error, ErrorKind, Frame, Result, Texture, gather};
 use marionet_skeleton::{Outfit, Pictures, Skeleton, wear_within};
 
+use crate::decoding::Role;
 use crate::held::Recipe;
 use crate::pages::ends_a_search;
 use crate::source::path;
@@ -33,9 +33,7 @@ impl Assets {
     /// Decodes an image file's bytes, turning a photo upright. Nothing is cached: the texture is freed
     /// with its last user. `name` is for messages.
     pub fn decode_picture(&self, name: &str, bytes: &[u8]) -> Result<Frame> {
-        let mut options = self.decode_options();
-        options.obey_orientation = true;
-        let file = self.source().decode(name, bytes, &options).map_err(|error| error.in_file(name))?;
+        let file = self.decode_swap_bytes(name, bytes)?;
         Ok(Texture::new(name, file.into_texture(self.sprite_recipe().alpha, None)).into())
     }
 
@@ -143,16 +141,13 @@ impl Assets {
     }
 
     fn load_upright(&self, path: &str) -> Result<Frame> {
-        let (plain, upright) = (self.sprite_recipe(), Recipe { upright: true, ..self.sprite_recipe() });
-        // A file that sprites use already is not held a second time, unless it may be a turned photo.
+        let (plain, upright) = (self.sprite_recipe(), Recipe { role: Role::Swap, ..self.sprite_recipe() });
+        // A file that sprites use already is not held a second time, unless it is a turned photo.
         let is_cached = |recipe| self.held().texture(path, recipe).is_some();
-        let may_be_photo = || {
-            let format = self.read(path).ok().and_then(|bytes| marionet_codec::sniff(&bytes));
-            matches!(format, Some(FileFormat::Jpeg | FileFormat::WebP | FileFormat::Tiff))
-        };
+        let is_turned = || self.read(path).is_ok_and(|bytes| marionet_codec::is_turned_photo(&bytes));
         let texture = self.load_texture(
             path,
-            if !is_cached(upright) && is_cached(plain) && !may_be_photo() { plain } else { upright },
+            if !is_cached(upright) && is_cached(plain) && !is_turned() { plain } else { upright },
             None,
         );
         texture.map(Frame::from).map_err(|error| match self.identify(path) {

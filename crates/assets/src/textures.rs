@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use marionet_codec::{AlphaPolicy, PixelFormat, TextureFile};
+use marionet_codec::{AlphaPolicy, PixelFormat};
 use marionet_core::{Image, Result, Texture, TextureData};
 
+use crate::decoding::Role;
 use crate::held::{Asset, CachedTexture, Recipe, Supplied};
 use crate::source::path;
 use crate::{AssetFiles, Assets};
@@ -37,8 +38,8 @@ impl Assets {
     pub fn reload_texture(&self, path: &str) -> Result<Texture> {
         let path = self.locate(path)?;
         let cached: Vec<_> = self.held().at(&path).filter_map(Asset::texture).cloned().collect();
-        for CachedTexture { texture, recipe, pixel_format } in &cached {
-            texture.replace(self.texture_data(&path, *recipe, *pixel_format)?);
+        for CachedTexture { texture, recipe, pixel_format, .. } in &cached {
+            texture.replace(self.texture_data(&path, *recipe, *pixel_format)?.0);
         }
         cached.into_iter().next().map_or_else(|| self.texture(&path), |cached| Ok(cached.texture))
     }
@@ -77,7 +78,7 @@ impl Assets {
         } else {
             AlphaPolicy::Cocos
         };
-        Recipe { alpha, upright: false }
+        Recipe { alpha, role: Role::Loose }
     }
 
     /// `path` has been located.
@@ -94,42 +95,35 @@ impl Assets {
         }
         // As in Cocos2d-x the first load decides, and an atlas that names the file has come first.
         let pixel_format = load.seen().undecoded.get(path).map_or(pixel_format, |page| page.pixel_format);
-        let texture =
-            Texture::new(self.source().display(path), self.texture_data(path, recipe, pixel_format)?);
+        let (data, may_be_stacked) = self.texture_data(path, recipe, pixel_format)?;
+        let texture = Texture::new(self.source().display(path), data);
         load.charge_texture(&texture).map_err(self.blame(path))?;
         let mut held = self.held();
         // Another thread may have loaded it meanwhile.
         Ok(held.texture(path, recipe).unwrap_or_else(|| {
-            held.keep(path, Asset::Texture(CachedTexture { texture: texture.clone(), recipe, pixel_format }));
+            held.keep(
+                path,
+                Asset::Texture(CachedTexture {
+                    texture: texture.clone(),
+                    recipe,
+                    pixel_format,
+                    may_be_stacked,
+                }),
+            );
             texture
         }))
     }
 
+    /// Also tells whether another page's layout might have parted the file otherwise.
     fn texture_data(
         &self,
         path: &str,
         recipe: Recipe,
         pixel_format: Option<PixelFormat>,
-    ) -> Result<TextureData> {
-        Ok(self.decode_located(path, recipe.upright)?.into_texture(recipe.alpha, pixel_format))
-    }
-
-    pub(crate) fn decode_located(&self, path: &str, upright: bool) -> Result<TextureFile> {
-        let supplied = self.held().supplied.get(path).cloned();
-        if let Some(Supplied::Image(image)) = supplied {
-            return Ok(TextureFile::from_image(Image::clone(&image)));
-        }
-        let mut options = self.decode_options();
-        options.obey_orientation = upright;
-        let decode = |path: &str| {
-            self.source().decode(path, &self.read_located(path)?, &options).map_err(self.blame(path))
-        };
-        let file = decode(path)?;
-        let companion =
-            if file.takes_alpha_companion() { self.find(&format!("{path}@alpha"))? } else { None };
-        match companion {
-            Some(companion) => Ok(file.with_alpha_companion(decode(&companion)?)),
-            None => Ok(file),
-        }
+    ) -> Result<(TextureData, bool)> {
+        let decoded = self.decode_located(path, recipe.role)?;
+        let may_be_stacked =
+            decoded.had_alpha_below || decoded.file.is_opaque() && decoded.file.is_grey_below();
+        Ok((self.accept(path, decoded).into_texture(recipe.alpha, pixel_format), may_be_stacked))
     }
 }

@@ -63,6 +63,8 @@ pub struct AtlasPage {
     pub file: String,
     /// The size that the atlas states, which may be wrong.
     pub size: Option<UVec2>,
+    /// How many rows from the top its frames reach.
+    pub rows_used: u32,
     /// A plist's `pixelFormat`, to which the texture is reduced on loading.
     pub pixel_format: Option<String>,
     /// A Spine page's `pma`, if it states one.
@@ -81,6 +83,7 @@ impl AtlasPage {
         Self {
             file: file.to_owned(),
             size: None,
+            rows_used: 0,
             pixel_format: None,
             premultiplied: None,
             claims_premultiplied: false,

@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use indicatif::{ProgressBar, ProgressStyle};
 use marionet::{
     AssetOptions, Assets, CancelToken, CczKey, Error, ErrorKind, Folder, InputGuard, Limits, OutputFiles,
+    SeparateAlpha,
 };
 
-use crate::console::Outcome;
+use crate::console::{self, Outcome};
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Options for all commands")]
@@ -23,6 +24,10 @@ pub(crate) struct GlobalArgs {
     /// Take PVR v2 textures, which cannot say, to be premultiplied
     #[arg(long, global = true)]
     premultiplied_pvr: bool,
+    /// Where opaque pages keep their alpha: auto, none, below (their lower half), or in a mask named as in
+    /// suffix:_alpha
+    #[arg(long, global = true, value_name = "WHERE", default_value = "auto")]
+    separate_alpha: SeparateAlpha,
     /// Read nothing outside this folder; input paths then start there
     #[arg(long, global = true, value_name = "DIR")]
     confine: Option<PathBuf>,
@@ -74,6 +79,7 @@ impl Context {
         let mut options = AssetOptions::default();
         options.ccz_key = args.ccz_key;
         options.premultiplied_pvr = args.premultiplied_pvr;
+        options.separate_alpha = args.separate_alpha;
         options.trust_page_paths = args.trust_page_paths;
         args.limit.iter().for_each(|(set, value)| set(&mut options.limits, *value));
         if let Some(threads) = args.threads {
@@ -85,8 +91,10 @@ impl Context {
         let confined = args.confine.is_some();
         let files = args.confine.map_or(Folder::new(""), Folder::confined);
         let guard = InputGuard::new();
-        let assets =
-            Assets::with_options(files, options).with_guard(guard.clone()).with_cancel(INTERRUPT.clone());
+        let assets = Assets::with_options(files, options)
+            .with_guard(guard.clone())
+            .with_cancel(INTERRUPT.clone())
+            .with_warning_handler(console::warn);
         Ok(Self { assets, guard, confined, quiet: args.quiet })
     }
 

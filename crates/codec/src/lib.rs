@@ -33,7 +33,9 @@ pub use input_guard::{InputGuard, destination};
 pub use memory::check_memory;
 pub use output_files::{OutputFiles, write_streamed};
 pub use pixel_format::PixelFormat;
-pub use read::{CczKey, Decode, DecodeOptions, decode, decode_with, is_picture, read_header, unpack};
+pub use read::{
+    CczKey, Decode, DecodeOptions, decode, decode_with, is_picture, is_turned_photo, read_header, unpack,
+};
 pub use separate_alpha::{PageLayout, SeparateAlpha, Verdict};
 pub use texture_file::TextureFile;
 #[cfg(feature = "encode")]

@@ -150,7 +150,9 @@ impl<'a> Opened<'a> {
     fn straight_page(&mut self, page: usize) -> Result<Option<Image>> {
         let Some(path) = &self.pages[page] else { return Ok(None) };
         let policy = page_alpha(self.assets, &self.path, &self.file, page, self.premultiplied);
-        let mut image = self.assets.decode(path)?.into_straight_image(policy);
+        let decoded = self.assets.examine(path, Some((&self.file, page)))?;
+        self.file.warnings.extend(decoded.warning.map(|warning| format!("page {path}: {warning}")));
+        let mut image = decoded.file.into_straight_image(policy);
         self.file.fit_page(page, &image);
         if self.file.format == AtlasFormat::Spine {
             // Spine's packer bleeds colour into clear pixels, where the pictures had none.

@@ -1,6 +1,6 @@
 //! The names in one folder, for finding one that was written in another letter case.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use marionet_core::{Error, ErrorKind, Result};
 
@@ -9,14 +9,14 @@ pub(crate) struct Listing {
     /// Sorted.
     names: Vec<String>,
     /// Places in `names`, in order.
-    by_lower_case: HashMap<String, Vec<usize>>,
+    by_lower_case: BTreeMap<String, Vec<usize>>,
 }
 
 impl Listing {
     pub(crate) fn new(mut names: Vec<String>) -> Self {
         names.sort_unstable();
         names.dedup();
-        let mut by_lower_case: HashMap<String, Vec<usize>> = HashMap::with_capacity(names.len());
+        let mut by_lower_case: BTreeMap<String, Vec<usize>> = BTreeMap::new();
         for (place, name) in names.iter().enumerate() {
             by_lower_case.entry(name.to_lowercase()).or_default().push(place);
         }
@@ -26,6 +26,13 @@ impl Listing {
     /// In order.
     pub(crate) fn names(&self) -> &[String] {
         &self.names
+    }
+
+    /// The names that start with `lower_case`, in any letter case.
+    pub(crate) fn starting_with<'a>(&'a self, lower_case: &'a str) -> impl Iterator<Item = &'a str> {
+        let from_there = self.by_lower_case.range(lower_case.to_owned()..);
+        let alike = from_there.take_while(move |(name, _)| name.starts_with(lower_case));
+        alike.flat_map(|(_, places)| places).map(|&place| self.names[place].as_str())
     }
 
     /// The listed name that differs from `name` in letter case at most, or else `name` itself.

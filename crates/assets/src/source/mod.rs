@@ -5,8 +5,8 @@ mod listing;
 mod memory;
 pub mod path;
 
-use marionet_codec::{DecodeOptions, TextureFile};
-use marionet_core::{Error, ErrorKind, Limits, Result};
+use glam::UVec2;
+use marionet_core::{Error, ErrorKind, Image, Limits, Result};
 
 pub use folder::Folder;
 pub(crate) use listing::Listing;
@@ -52,19 +52,8 @@ pub trait Source: Send + Sync {
     ///
     /// `size` has passed the limits. `file` is unwrapped and holds no orientation, gamma or colour profile, so
     /// that all hosts agree. Give its pixels as stored, without multiplying them by alpha.
-    fn decode_image(
-        &self,
-        _path: &str,
-        _file: &[u8],
-        _size: glam::UVec2,
-    ) -> Option<Result<marionet_core::Image>> {
+    fn decode_image(&self, _path: &str, _file: &[u8], _size: UVec2) -> Option<Result<Image>> {
         None
-    }
-
-    /// Decodes a picture file. A host with decoders of its own, such as a browser, steps in here.
-    #[doc(hidden)]
-    fn decode(&self, path: &str, bytes: &[u8], options: &DecodeOptions) -> Result<TextureFile> {
-        marionet_codec::decode_with(bytes, options, |file, size| self.decode_image(path, file, size))
     }
 }
 

@@ -96,6 +96,10 @@ impl AtlasFile {
             if document.is_misencoded {
                 atlas.warn(format_args!("the text is not UTF-8, so names may be wrong; save it as UTF-8"));
             }
+            for frame in &atlas.frames {
+                let rows_used = &mut atlas.pages[frame.page].rows_used;
+                *rows_used = (*rows_used).max(frame.region.page_rect().max.y as u32);
+            }
             Ok(atlas)
         })
         .map_err(marionet_core::or_foreign(bytes))

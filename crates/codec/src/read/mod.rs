@@ -10,6 +10,7 @@ mod images;
 #[cfg(any(feature = "images", feature = "containers"))]
 mod masks;
 mod refusals;
+mod web_ends;
 mod web_headers;
 mod web_metadata;
 #[cfg(feature = "containers")]
@@ -26,6 +27,7 @@ pub use self::refusals::is_picture;
 use self::refusals::{left_out, not_a_picture};
 #[cfg(feature = "encode")]
 pub(crate) use self::web_headers::png_chunks;
+pub use self::web_metadata::is_turned_photo;
 use crate::orientation::upright_size;
 use crate::{FileFormat, TextureFile, TextureHeader, sniff};
 
@@ -78,6 +80,7 @@ pub fn decode_with(
         allowance.take_pixels(size, 4)?;
     }
     if format.is_known_to_browsers() {
+        web_ends::check_whole(format, &content)?;
         let _pixels = allowance.reserve_pixels(size)?;
         if let Some(image) = host(&web_metadata::removed(format, &content), size) {
             return Ok(TextureFile::from_header(header, image?).upright());

@@ -78,10 +78,3 @@ pub(super) fn damaged(format: FileFormat, cause: impl Display) -> Error {
     let cause = cause.trim_end_matches(['.', '\n']);
     Error::malformed(format!("the {} is damaged or cut short ({cause})", format.name()))
 }
-
-pub(super) fn from_image_crate(format: FileFormat, error: image::ImageError) -> Error {
-    match error {
-        image::ImageError::Unsupported(cause) => unsupported(format, format_args!("this layout ({cause})")),
-        cause => damaged(format, cause),
-    }
-}

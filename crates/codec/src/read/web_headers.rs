@@ -1,15 +1,12 @@
 //! The headers of the formats that browsers know. They are read in every build, also where the host decodes.
 
-use std::io::Cursor;
 use std::ops::Range;
 
 use glam::UVec2;
-use image::ImageDecoder;
-use image::codecs::bmp::BmpDecoder;
 use marionet_core::{Error, Result};
 
 use super::fields::Fields;
-use super::refusals::{from_image_crate, unsupported};
+use super::refusals::unsupported;
 use crate::{FileFormat, TextureHeader};
 
 /// The bits of a WebP's width or height.
@@ -130,8 +127,26 @@ pub(super) fn gif(bytes: &[u8]) -> Result<TextureHeader> {
     Ok(TextureHeader::true_color(FileFormat::Gif, UVec2::new(file.u16(6)?, file.u16(8)?), true))
 }
 
+/// Also refuses one whose rows do not fit in the file.
 pub(super) fn bmp(bytes: &[u8]) -> Result<TextureHeader> {
-    let file =
-        BmpDecoder::new(Cursor::new(bytes)).map_err(|cause| from_image_crate(FileFormat::Bmp, cause))?;
-    Ok(TextureHeader::true_color(FileFormat::Bmp, file.dimensions().into(), file.color_type().has_alpha()))
+    const PLAIN: u32 = 0;
+    const MASKED: u32 = 3;
+    let file = Fields::little_endian(bytes);
+    let header_bytes = file.u32(14)?;
+    let (size, bits, method) = match header_bytes {
+        ..40 => (UVec2::new(file.u16(18)?, file.u16(20)?), file.u16(24)?, PLAIN),
+        _ => (
+            UVec2::new(file.u32(18)?, file.u32(22)?.cast_signed().unsigned_abs()),
+            file.u16(28)?,
+            file.u32(30)?,
+        ),
+    };
+    let row_bytes = (u64::from(size.x) * u64::from(bits)).div_ceil(32) * 4;
+    let length = match method {
+        PLAIN | MASKED => row_bytes.saturating_mul(size.y.into()),
+        _ => file.u32(34)?.into(),
+    };
+    file.slice(file.u32(10)?.into(), length)?;
+    let has_alpha = method == MASKED && header_bytes >= 56 && file.u32(66)? != 0;
+    Ok(TextureHeader::true_color(FileFormat::Bmp, size, has_alpha))
 }

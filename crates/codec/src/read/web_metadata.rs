@@ -29,6 +29,12 @@ pub(super) fn orientation(format: FileFormat, bytes: &[u8]) -> Option<Orientatio
     })
 }
 
+/// Whether [`DecodeOptions::obey_orientation`](super::DecodeOptions) would turn this unwrapped file.
+pub fn is_turned_photo(bytes: &[u8]) -> bool {
+    let turn = crate::sniff(bytes).and_then(|format| orientation(format, bytes));
+    turn.is_some_and(|turn| turn != Orientation::NoTransforms)
+}
+
 /// The file without its orientation, gamma and colour profile.
 pub(super) fn removed(format: FileFormat, bytes: &[u8]) -> Cow<'_, [u8]> {
     const TAGS: [&[u8]; 10] =

@@ -102,6 +102,12 @@ impl TextureFile {
         }
     }
 
+    /// Whether the lower half is in shades of grey, as a mask is.
+    pub fn is_grey_below(&self) -> bool {
+        let shades = self.shades_below();
+        shades.is_grey() && !shades.is_flat()
+    }
+
     fn shades_below(&self) -> Shades {
         // PVRTC blends each half's edge with the other half.
         let seam = if self.header.pixel_format.starts_with("PVRTC") { 2 } else { 0 };

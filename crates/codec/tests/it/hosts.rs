@@ -58,3 +58,17 @@ fn a_host_is_not_asked_for_what_is_over_a_limit() {
         assert_eq!(refused.unwrap_err().kind(), ErrorKind::LimitExceeded);
     }
 }
+
+#[test]
+fn a_host_is_not_asked_for_a_file_that_is_cut_short() {
+    for (name, bytes) in pictures() {
+        let whole = open(&bytes).into_image();
+        for length in 0..bytes.len() {
+            let cut = &bytes[..length];
+            let is_asked =
+                decode_with(cut, &DecodeOptions::default(), |_, _| Some(Ok(whole.clone()))).is_ok();
+            let lacks_only_an_ending = name.ends_with(".png") && bytes.len() - length <= 16;
+            assert!(!is_asked || lacks_only_an_ending || open(cut).image() == &whole, "{name} at {length}");
+        }
+    }
+}

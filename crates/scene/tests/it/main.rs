@@ -10,5 +10,6 @@ mod nodes;
 mod props;
 mod redrawing;
 mod scene_files;
+mod separate_alpha;
 mod skeleton_pages;
 mod sprites;

@@ -75,8 +75,11 @@ pub(super) fn pages(assets: &Assets, path: &str, file: &mut AtlasFile, warnings:
     warnings.append(&mut file.warnings);
     let mut rows = Vec::new();
     for page in 0..file.pages.len() {
-        let found =
-            assets.locate_page(path, file, page).and_then(|found| Ok((assets.decode(&found)?, found)));
+        let found = assets.locate_page(path, file, page).and_then(|found| {
+            let decoded = assets.examine(&found, Some((file, page)))?;
+            warnings.extend(decoded.warning.map(|warning| format!("page {found}: {warning}")));
+            Ok((decoded.file, found))
+        });
         let found = found.inspect_err(|error| warnings.push(as_warning(error))).ok();
         let (mut premultiplied, mut used) = (file.pages[page].premultiplied, None);
         if let Some((texture, found)) = &found {

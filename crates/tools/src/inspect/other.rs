@@ -1,6 +1,6 @@
 //! Textures, animation plists, scenes and outfits.
 
-use marionet_assets::{AssetFiles, Assets, path};
+use marionet_assets::{AssetFiles, Assets, Decoded, path};
 use marionet_atlas::AnimationFile;
 use marionet_codec::AlphaPolicy;
 use marionet_core::Result;
@@ -11,9 +11,9 @@ use super::facts::{Fact, Record, record};
 use crate::unpack::some_names;
 
 pub(super) fn texture(assets: &Assets, path: &str, warnings: &mut Vec<String>) -> Result<Record> {
-    let file = assets.decode(path)?;
+    let Decoded { file, mask, had_alpha_below, warning } = assets.examine(path, None)?;
+    warnings.extend(warning);
     let (header, pixels) = (file.header(), file.image().pixels());
-    let has_companion = file.takes_alpha_companion() && assets.locate(&format!("{path}@alpha")).is_ok();
     let is_premultiplied = file.is_premultiplied(AlphaPolicy::Guess);
     if header.premultiplied() == Some(true) && !is_premultiplied {
         warnings.push("it is marked as premultiplied, but has colour under alpha 0".to_owned());
@@ -28,7 +28,8 @@ pub(super) fn texture(assets: &Assets, path: &str, warnings: &mut Vec<String>) -
         "pixel_format" => header.pixel_format(),
         "levels" => header.levels(),
         "has_alpha" => pixels.iter().any(|pixel| pixel.a < 255),
-        "alpha_companion" => has_companion.then(|| format!("{}@alpha", path::file_name(path))),
+        "alpha_companion" => mask.as_deref().map(path::file_name),
+        "alpha_below" => had_alpha_below.then_some(true),
         "premultiplied" => header.premultiplied().unwrap_or(false),
         "looks_premultiplied" => is_premultiplied,
         "percent_visible" => (100.0 * visible as f32 / pixels.len() as f32).round(),

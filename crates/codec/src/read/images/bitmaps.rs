@@ -6,14 +6,14 @@ use glam::UVec2;
 use image::ImageDecoder;
 use image::codecs::bmp::BmpDecoder;
 use image::codecs::tga::TgaDecoder;
-use marionet_core::{Color, Image, Result};
+use marionet_core::{Color, Error, Image, Result};
 
 use super::{check_plausible, from_channels};
 use crate::header::Storage;
 use crate::read::allowance::Allowance;
 use crate::read::fields::Fields;
 use crate::read::masks::Masks;
-use crate::read::refusals::from_image_crate;
+use crate::read::refusals::{damaged, unsupported};
 use crate::{FileFormat, TextureHeader};
 
 const TGA_HEADER_BYTES: usize = 18;
@@ -22,13 +22,7 @@ const TGA_ALPHA_BITS: u8 = 0x0F;
 pub(super) fn bmp(bytes: &[u8], allowance: &mut Allowance<'_>) -> Result<Image> {
     let decoder =
         BmpDecoder::new(Cursor::new(bytes)).map_err(|cause| from_image_crate(FileFormat::Bmp, cause))?;
-    let size = UVec2::from(decoder.dimensions());
-    let file = Fields::little_endian(bytes);
-    // Run-length coding can end a picture of any size in two bytes.
-    if !matches!(file.u32(30), Ok(1 | 2)) {
-        check_plausible(FileFormat::Bmp, bytes, size, 8)?;
-    }
-    allowance.take_pixels(size, 4)?;
+    allowance.take_pixels(decoder.dimensions().into(), 4)?;
     read(FileFormat::Bmp, decoder)
 }
 
@@ -88,4 +82,11 @@ fn read(format: FileFormat, decoder: impl ImageDecoder) -> Result<Image> {
     from_channels(decoder.dimensions().into(), decoder.color_type().channel_count().into(), |pixels| {
         decoder.read_image(pixels).map_err(|cause| from_image_crate(format, cause))
     })
+}
+
+fn from_image_crate(format: FileFormat, error: image::ImageError) -> Error {
+    match error {
+        image::ImageError::Unsupported(cause) => unsupported(format, format_args!("this layout ({cause})")),
+        cause => damaged(format, cause),
+    }
 }

@@ -13,9 +13,8 @@ use super::{check_plausible, from_channels};
 use crate::FileFormat;
 use crate::memory::blank_image;
 use crate::read::allowance::Allowance;
-use crate::read::fields::Fields;
 use crate::read::refusals::{self, unsupported};
-use crate::read::web_headers::{self, jpeg_segments, webp_chunks};
+use crate::read::web_headers::{self, webp_chunks};
 
 fn damaged<E: Display>(format: FileFormat) -> impl Fn(E) -> Error {
     move |cause| refusals::damaged(format, cause)
@@ -40,12 +39,6 @@ pub(super) fn png(bytes: &[u8], allowance: &mut Allowance<'_>) -> Result<Image> 
 pub(super) fn jpeg(bytes: &[u8], allowance: &mut Allowance<'_>) -> Result<Image> {
     // A block of 64 pixels takes at least a bit.
     const MOST_PIXELS_PER_BYTE: u64 = 512;
-    const END_OF_IMAGE: [u8; 2] = [0xFF, 0xD9];
-    // The decoder would fill the missing part with grey.
-    let scan = jpeg_segments(bytes).last().map_or(0, |segment| segment.whole.start);
-    if !bytes[scan..].windows(2).rev().any(|pair| pair == END_OF_IMAGE) {
-        return Err(Error::malformed("the JPEG is cut short: it has no end marker"));
-    }
     let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
     let options = options.set_strict_mode(false).jpeg_set_out_colorspace(ColorSpace::RGB);
     let mut decoder = zune_jpeg::JpegDecoder::new_with_options(ZCursor::new(bytes), options);
@@ -59,8 +52,6 @@ pub(super) fn jpeg(bytes: &[u8], allowance: &mut Allowance<'_>) -> Result<Image>
 }
 
 pub(super) fn webp(bytes: &[u8], allowance: &mut Allowance<'_>) -> Result<Image> {
-    let file = Fields::little_endian(bytes);
-    file.slice(8, u64::from(file.u32(4)?) & !1)?;
     let refusal = |cause| match cause {
         image_webp::DecodingError::UnsupportedFeature(feature) => unsupported(FileFormat::WebP, feature),
         cause => refusals::damaged(FileFormat::WebP, cause),
