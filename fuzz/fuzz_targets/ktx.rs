@@ -1,7 +1,7 @@
 //! KTX textures.
 #![no_main]
 
-use marionet::internal::codec::FileFormat::*;
+use marionet_codec::FileFormat::*;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| -> libfuzzer_sys::Corpus {
     marionet_fuzz::texture(data, &[Ktx, Ktx2])

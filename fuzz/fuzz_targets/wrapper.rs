@@ -1,7 +1,7 @@
 //! gzip, CCZ and CCZp.
 #![no_main]
 
-use marionet::internal::codec::FileFormat::*;
+use marionet_codec::FileFormat::*;
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| -> libfuzzer_sys::Corpus {
     marionet_fuzz::texture(data, &[Gzip, Ccz])

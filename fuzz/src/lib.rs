@@ -5,9 +5,9 @@
 use std::sync::LazyLock;
 
 use libfuzzer_sys::Corpus;
-use marionet::internal::codec::{FileFormat, sniff};
 use marionet::prelude::*;
 use marionet::{AssetOptions, CczKey, Limits, MemorySource, Region, Result, Rig, Texture};
+use marionet_codec::{FileFormat, sniff};
 
 /// How a file starts.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,13 +77,12 @@ pub fn atlas(data: &[u8], syntax: Syntax) -> Corpus {
     }
     let assets = assets_of(data);
     finish(assets.clone().load_animations("input").map(drop));
-    finish(marionet::internal::atlas::AtlasFile::read(data, assets.limits()).and_then(|atlas| {
+    finish(marionet_atlas::AtlasFile::read(data, assets.limits()).and_then(|atlas| {
         let mut scene = Scene::new();
         let mut puppet = Skeleton::new(DEMO.rig("puppet.json")?);
         for frame in atlas.to_frames(&vec![PAGE.clone(); atlas.pages.len()]).into_iter().take(3) {
             finish(
-                marionet::internal::atlas::cut_out(&PAGE.data().levels()[0], frame.region(), assets.limits())
-                    .map(drop),
+                marionet_atlas::cut_out(&PAGE.data().levels()[0], frame.region(), assets.limits()).map(drop),
             );
             finish(Sprite::nine_patch(&frame).map(|patch| _ = scene.add(patch)));
             finish(puppet.swap("cape", &frame));

@@ -63,7 +63,7 @@ fn unpacked(path: &Path) -> Option<Vec<Vec<u8>>> {
     let page = decode(&bytes, &DecodeOptions::default()).ok()?.into_image();
     let png =
         |region| cut_out(&page, &region, &limits).and_then(|picture| picture.encode(StillFormat::Png)).ok();
-    atlas.frames.iter().map(|frame| png(frame.whole_pixel_region())).collect()
+    atlas.frames.iter().map(|frame| png(marionet_atlas::whole_pixel_region(frame))).collect()
 }
 
 fn sets(bench: &Bench) -> Outcome<Vec<Set>> {

@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use marionet_atlas::{AnimationEntry, AnimationFile};
-use marionet_core::{Error, Result, gather};
+use marionet_core::{Error, ErrorKind, Result, gather};
 
 use crate::source::path;
-use crate::{AnimationFrame, AssetFiles, Assets, FrameAnimation};
+use crate::{AnimationFrame, AssetFiles, AssetKind, Assets, FrameAnimation, SpriteSheet};
 
 impl Assets {
     /// Loads an animation plist and the sprite sheets that it lists, and caches its animations by name.
+    ///
+    /// The file may also be an atlas that has animations of its own, as a [`SpriteSheet`] lists them. An Aseprite
+    /// sheet without tags gives one of all its frames, named as the file is without its extension.
     ///
     /// A later animation replaces one of the same name. A frame that is not in the frame cache is left
     /// out along with its time, as in Cocos2d-x; the names of those frames are returned.
@@ -19,7 +22,14 @@ impl Assets {
 
     fn add_animations_of(&mut self, path: &str) -> Result<Vec<String>> {
         let path = self.locate(path)?;
-        let file = self.read_animations(&path).map_err(self.blame(&path))?;
+        let file = match self.read_animations(&path).map_err(self.blame(&path)) {
+            Err(error)
+                if error.kind() == ErrorKind::Malformed && self.identify(&path)? == AssetKind::Atlas =>
+            {
+                return self.add_animations_of_sheet(&path);
+            }
+            file => file?,
+        };
         // The first frame of a name wins, so after a pending sheet the others go into a clone.
         let mut clone = None;
         gather(file.sprite_sheets.iter().map(|sheet| {
@@ -40,6 +50,21 @@ impl Assets {
                 found.push(animation);
             }
         }
+        found.into_iter().for_each(|animation| self.add_animation(animation));
+        missing.sort_unstable();
+        missing.dedup();
+        Ok(missing)
+    }
+
+    fn add_animations_of_sheet(&mut self, path: &str) -> Result<Vec<String>> {
+        let mut missing = Vec::new();
+        let found = SpriteSheet::open(self, path)?.cacheable(&mut missing)?;
+        if found.is_empty() {
+            let refusal =
+                Error::malformed("this atlas has no tags, durations, `animations` or indices to play");
+            return Err(self.blame(path)(refusal));
+        }
+        self.load_atlas(path)?;
         found.into_iter().for_each(|animation| self.add_animation(animation));
         missing.sort_unstable();
         missing.dedup();

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use marionet_atlas::{AtlasFile, AtlasFrame};
+use marionet_atlas::{AtlasFile, AtlasFrame, unknown_frame};
 use marionet_core::{Error, Frame, Result, Texture, gather};
 
-use crate::frames::{Entry, LazyPage};
+use crate::frames::{Entry, LazyPage, cached_names};
 use crate::held::{Asset, KeptAtlas};
 use crate::pages::{Page, ends_a_search};
 use crate::parsed_atlas::{ParsedAtlas, pages_under};
@@ -73,7 +73,7 @@ impl Assets {
         let entries = self.ready_entries(&path, &atlas)?;
         let frames = self.frames_mut();
         frames.remove_listed(&path, &old_names);
-        frames.remove_listed(&path, &names(&atlas.file));
+        frames.remove_listed(&path, &cached_names(&atlas.file.frames));
         frames.add_atlas(path, &atlas.file.frames, entries);
         Ok(())
     }
@@ -83,7 +83,7 @@ impl Assets {
         let key = self.atlas_key(path);
         let listed = match self.frames.listed_by(&key) {
             Some(listed) => listed,
-            None => names(&self.read_atlas(path)?).into(),
+            None => cached_names(&self.read_atlas(path)?.frames).into(),
         };
         Ok(self.frames_mut().remove_listed(&key, &listed))
     }
@@ -100,10 +100,12 @@ impl Assets {
     pub(crate) fn frame_of(&self, path: &str, name: &str) -> Result<Frame> {
         let load = self.load();
         let atlas = load.once(|seen| &mut seen.atlases, path, || self.remembered_atlas(path))?;
-        let Some(frame) = atlas.find(name) else {
-            let names = atlas.file.frames.iter().map(|frame| frame.name.as_str());
-            return Err(self.blame(path)(Error::unknown_name("frame", name, names)));
-        };
+        let frame = atlas.find(name).ok_or_else(|| self.blame(path)(unknown_frame(&atlas.file, name)))?;
+        self.frame_in(path, &atlas, frame)
+    }
+
+    pub(crate) fn frame_in(&self, path: &str, atlas: &ParsedAtlas, frame: &AtlasFrame) -> Result<Frame> {
+        let load = self.load();
         let page = (path.to_owned(), frame.page);
         let known = load.seen().pages.get(&page).cloned();
         let texture =
@@ -262,8 +264,4 @@ fn entries_on(atlas: &ParsedAtlas, texture: &Texture) -> Result<Vec<Entry>> {
         return Err(Error::invalid_argument(format!("it has {pages} pages, but one texture was given")));
     }
     Ok(atlas.file.frames.iter().map(|frame| Entry::Ready(atlas.frame_on(frame, texture))).collect())
-}
-
-fn names(atlas: &AtlasFile) -> Vec<String> {
-    atlas.frames.iter().map(|frame| frame.name.clone()).collect()
 }

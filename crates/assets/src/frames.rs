@@ -50,6 +50,13 @@ impl Entry {
     }
 }
 
+/// The names that an atlas's frames are cached under. One with an index has two, such as `run` and `run_2`.
+pub(crate) fn cached_names(frames: &[marionet_atlas::AtlasFrame]) -> Vec<String> {
+    let numbered =
+        frames.iter().filter(|frame| frame.index.is_some()).map(|frame| frame.numbered_name().into());
+    frames.iter().map(|frame| frame.name.clone()).chain(numbered).collect()
+}
+
 impl FrameNames {
     pub(crate) fn len(&self) -> usize {
         self.entries.len()
@@ -76,12 +83,15 @@ impl FrameNames {
         entries: Vec<Entry>,
     ) {
         for (frame, entry) in frames.iter().zip(entries) {
+            if frame.index.is_some() {
+                self.entries.entry(frame.numbered_name().into()).or_insert_with(|| entry.clone());
+            }
             if !self.entries.contains_key(&frame.name) {
                 self.entries.insert(frame.name.clone(), entry);
                 self.aliases.extend(frame.aliases.iter().map(|alias| (alias.clone(), frame.name.clone())));
             }
         }
-        self.atlases.insert(atlas, frames.iter().map(|frame| frame.name.clone()).collect());
+        self.atlases.insert(atlas, cached_names(frames).into());
     }
 
     pub(crate) fn remove_listed(&mut self, atlas: &str, names: &[String]) -> usize {
@@ -96,7 +106,8 @@ impl FrameNames {
     }
 
     fn get(&self, name: &str) -> Option<&Entry> {
-        self.entries.get(name).or_else(|| self.entries.get(self.aliases.get(name)?))
+        let exactly = |name| self.entries.get(name).or_else(|| self.entries.get(self.aliases.get(name)?));
+        exactly(name).or_else(|| exactly(name.trim()))
     }
 }
 

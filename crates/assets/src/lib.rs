@@ -19,6 +19,7 @@ mod preload;
 mod report;
 mod rigs;
 mod search;
+mod sheet;
 mod source;
 mod textures;
 
@@ -37,12 +38,13 @@ pub use frame_animation::{AnimationFrame, FrameAnimation, frames_started};
 use frames::FrameNames;
 use held::Held;
 use load::Load;
-pub use load::as_one_load;
+pub use load::{as_one_load, on_budget};
 pub use outfit_list::ListedOutfit;
 pub use preload::Loading;
 pub use report::{AssetReport, HeldTexture};
 pub use rigs::RigOptions;
 use search::Listings;
+pub use sheet::SpriteSheet;
 pub use source::{Folder, MemorySource, Source, path};
 
 /// How [`Assets`] reads files.
@@ -84,6 +86,10 @@ pub enum AssetKind {
     Outfit,
     /// Something else, or a file too damaged to tell.
     Unknown,
+    /// One frame of an atlas, named as `ATLAS#FRAME`. Only the tools tell of these.
+    Frame,
+    /// A folder. Only the tools tell of these.
+    Folder,
 }
 
 impl AssetKind {
@@ -98,6 +104,8 @@ impl AssetKind {
             Self::Scene => "scene",
             Self::Outfit => "outfit",
             Self::Unknown => "unknown",
+            Self::Frame => "frame",
+            Self::Folder => "folder",
         }
     }
 }

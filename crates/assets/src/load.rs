@@ -138,3 +138,8 @@ pub fn as_one_load<T>(assets: &mut Assets, work: impl FnOnce(&mut Assets, &Budge
     let load = assets.new_load(!cfg!(target_family = "wasm"));
     assets.during(Arc::clone(&load), |assets| work(assets, &load.budget))
 }
+
+/// These assets, with all calls on them one load that is charged to `budget`.
+pub fn on_budget(assets: &Assets, budget: &Budget) -> Assets {
+    assets.share(Some(Arc::new(Load { budget: budget.clone(), defers_pages: false, seen: Mutex::default() })))
+}

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use marionet_atlas::{AtlasFile, AtlasFrame};
+use marionet_atlas::{AtlasFile, AtlasFrame, FrameIndex, every_frame};
 use marionet_core::{Budget, Frame, Region, Result, Texture};
 
 #[derive(Debug)]
@@ -11,8 +11,7 @@ pub(crate) struct ParsedAtlas {
     pub(crate) file: AtlasFile,
     /// About what it holds, with a [`Frame`] made and cached by name for each of its own.
     pub(crate) bytes: u64,
-    /// Each name and alias, with the place of its frame.
-    places: OnceLock<HashMap<String, usize>>,
+    places: OnceLock<FrameIndex>,
     /// Telling takes a pass over the page. By page, with the id and generation of the texture asked about.
     padded: Mutex<HashMap<usize, ([u64; 2], bool)>>,
 }
@@ -22,7 +21,7 @@ impl ParsedAtlas {
         const FOR_A_PAGE_OR_FRAME: usize = 768;
         const FOR_A_NAME: usize = 96;
         let name = |name: &String| FOR_A_NAME + 4 * name.len();
-        let frames = file.frames.iter().map(|frame| {
+        let frames = every_frame(&file).into_iter().map(|frame| {
             let values = frame.values.iter().flat_map(|(key, values)| values.iter().chain([key]));
             let mesh = frame.region.mesh.as_ref();
             FOR_A_PAGE_OR_FRAME
@@ -34,16 +33,18 @@ impl ParsedAtlas {
         Self { file, bytes, places: OnceLock::new(), padded: Mutex::default() }
     }
 
-    /// The first frame of this name, or else the last that has it as an alias.
+    /// As [`AtlasFile::frame`].
     pub(crate) fn find(&self, name: &str) -> Option<&AtlasFrame> {
-        let places = self.places.get_or_init(|| {
-            let frames = || self.file.frames.iter().enumerate();
-            let aliases =
-                frames().flat_map(|(place, frame)| frame.aliases.iter().map(move |alias| (alias, place)));
-            let names = frames().rev().map(|(place, frame)| (&frame.name, place));
-            aliases.chain(names).map(|(name, place)| (name.clone(), place)).collect()
-        });
-        Some(&self.file.frames[*places.get(name)?])
+        Some(&self.file.frames[self.index().frame(name)?])
+    }
+
+    /// The frame that a skeleton means by this name.
+    pub(crate) fn find_region(&self, name: &str) -> Option<&AtlasFrame> {
+        Some(&self.file.frames[self.index().region(name)?])
+    }
+
+    fn index(&self) -> &FrameIndex {
+        self.places.get_or_init(|| FrameIndex::new(&self.file.frames))
     }
 
     /// One of its frames on the texture of that frame's page.
@@ -52,7 +53,7 @@ impl ParsedAtlas {
         if region.page_size.is_some() && self.is_padded(frame.page, texture) {
             region.page_size = None;
         }
-        Frame::new(&frame.name, texture.clone(), region)
+        Frame::new(frame.numbered_name(), texture.clone(), region)
     }
 
     /// As [`frame_on`](Self::frame_on), for a frame that may be made any number of times.

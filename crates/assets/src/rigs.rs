@@ -129,8 +129,7 @@ impl Assets {
             None => self.atlas_beside(skeleton)?,
         };
         let atlas = self.parsed_atlas(&atlas_path)?;
-        // Plist and JSON atlases keep the extension that Spine leaves off.
-        let named = |name: &str| atlas.find(name).or_else(|| atlas.find(&format!("{name}.png")));
+        let named = |name: &str| atlas.find_region(name);
         let regions: Vec<(&str, &AtlasFrame)> =
             names.iter().filter_map(|name| Some((name.as_str(), named(name)?))).collect();
         let used = pages_under(regions.iter().map(|(_, frame)| *frame));

@@ -1,9 +1,13 @@
 //! What an atlas file says, whichever tool wrote it.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use glam::{UVec2, Vec2};
+use marionet_core::file_name::{PAGE_EXTENSIONS, PICTURE_EXTENSIONS, strip_ending};
 use marionet_core::{Frame, Image, Region, Sampling, Texture};
+
+use crate::playlist::Listed;
 
 /// The pages and frames of an atlas, without pixels.
 ///
@@ -28,6 +32,9 @@ pub struct AtlasFile {
     pub related: Vec<String>,
     /// What is odd about the file but did not stop it from being read.
     pub warnings: Vec<String>,
+    /// The frames that a later one of the same key hides, each with its place in the file.
+    pub(crate) replaced: Vec<(usize, AtlasFrame)>,
+    pub(crate) animations: Vec<Listed>,
 }
 
 /// A kind of atlas file.
@@ -110,8 +117,10 @@ pub struct AtlasFrame {
     pub region: Region,
     /// Its other names.
     pub aliases: Vec<String>,
-    /// The number that Spine's packer split off the file name.
+    /// The number that libGDX's or Spine's packer split off the file name.
     pub index: Option<u32>,
+    /// How long it shows in an animation, where the file says so, as Aseprite's does.
+    pub seconds: Option<f64>,
     /// Nine-patch borders in pixels: left, right, top, bottom.
     pub split: Option<[i32; 4]>,
     /// A Spine region's `pad`, `origin` and user keys, with their values.
@@ -128,37 +137,46 @@ impl AtlasFrame {
             region,
             aliases: Vec::new(),
             index: None,
+            seconds: None,
             split: None,
             values: Vec::new(),
             stated_trim: None,
         }
     }
 
-    /// The region for unpacking: on whole pixels, with all that was packed inside the picture.
-    #[doc(hidden)]
-    pub fn whole_pixel_region(&self) -> Region {
-        let mut region = self.region.clone();
-        let stated = self.stated_trim.unwrap_or(Vec2::INFINITY);
-        for axis in 0..2 {
-            let (trim, stated) = (region.trim[axis], stated[axis]);
-            let was_rounded = trim.fract() != 0.0 && (stated - trim).abs() <= 1.0;
-            region.trim[axis] = if was_rounded { stated } else { trim }.floor();
-        }
-        region.origin = region.origin.round();
-        region.size = region.size.round().max(Vec2::ZERO);
-        region.source_size = region.source_size.round().max(region.size);
-        region.trim = region.trim.min(region.source_size - region.size).max(Vec2::ZERO);
-        region
+    /// Its name with its index put back, as in `run_2`.
+    pub fn numbered_name(&self) -> Cow<'_, str> {
+        self.index.map_or(self.name.as_str().into(), |index| format!("{}_{index}", self.name).into())
     }
 }
 
-/// What tools write pages as, most likely first.
-pub(crate) const PAGE_EXTENSIONS: [&str; 11] =
-    [".png", ".pvr.ccz", ".pvr.gz", ".pvr", ".webp", ".jpg", ".jpeg", ".pkm", ".ktx", ".astc", ".ccz"];
+/// The region for unpacking: on whole pixels, with all that was packed inside the picture.
+pub fn whole_pixel_region(frame: &AtlasFrame) -> Region {
+    let mut region = frame.region.clone();
+    let stated = frame.stated_trim.unwrap_or(Vec2::INFINITY);
+    for axis in 0..2 {
+        let (trim, stated) = (region.trim[axis], stated[axis]);
+        let was_rounded = trim.fract() != 0.0 && (stated - trim).abs() <= 1.0;
+        region.trim[axis] = if was_rounded { stated } else { trim }.floor();
+    }
+    region.origin = region.origin.round();
+    region.size = region.size.round().max(Vec2::ZERO);
+    region.source_size = region.source_size.round().max(region.size);
+    region.trim = region.trim.min(region.source_size - region.size).max(Vec2::ZERO);
+    region
+}
 
 impl AtlasFile {
     pub(crate) fn new(format: AtlasFormat) -> Self {
-        Self { format, pages: Vec::new(), frames: Vec::new(), related: Vec::new(), warnings: Vec::new() }
+        Self {
+            format,
+            pages: Vec::new(),
+            frames: Vec::new(),
+            related: Vec::new(),
+            warnings: Vec::new(),
+            replaced: Vec::new(),
+            animations: Vec::new(),
+        }
     }
 
     /// Keeps a warning, unless so many are kept that nobody would read it.
@@ -169,12 +187,6 @@ impl AtlasFile {
             MOST_WARNINGS => self.warnings.push("further warnings are left out".to_owned()),
             _ => {}
         }
-    }
-
-    /// The first frame of this name, or else the last that has it as an alias.
-    pub fn frame(&self, name: &str) -> Option<&AtlasFrame> {
-        let by_alias = || self.frames.iter().rfind(|frame| frame.aliases.iter().any(|alias| alias == name));
-        self.frames.iter().find(|frame| frame.name == name).or_else(by_alias)
     }
 
     /// The same pages with only this frame on them.
@@ -190,7 +202,7 @@ impl AtlasFile {
     pub fn page_candidates(&self, page: usize, atlas_name: &str) -> Vec<String> {
         let stated = self.pages.get(page).map_or(String::new(), |page| page.file.trim().replace('\\', "/"));
         let own = base_name(atlas_name);
-        let own_stem = without_extension(strip_suffix_blind(own, ".txt").unwrap_or(own));
+        let own_stem = without_extension(strip_ending(own, &[".txt"]).unwrap_or(own));
         let own_stem = if self.pages.len() == 1 { own_stem } else { "" };
         let mut candidates: Vec<String> = Vec::new();
         let mut offer = |stem: &str, extension: &str| {
@@ -201,7 +213,7 @@ impl AtlasFile {
         };
         offer(&stated, "");
         offer(base_name(&stated), "");
-        let stated_stem = PAGE_EXTENSIONS.iter().find_map(|extension| strip_suffix_blind(&stated, extension));
+        let stated_stem = strip_ending(&stated, &PICTURE_EXTENSIONS);
         let stated_stem = stated_stem.unwrap_or_else(|| without_extension(&stated));
         for stem in [stated_stem, base_name(stated_stem), own_stem] {
             PAGE_EXTENSIONS.iter().for_each(|extension| offer(stem, extension));
@@ -233,10 +245,11 @@ impl AtlasFile {
         })
     }
 
-    /// The frames on their textures, in order. Those whose page has no texture in the list are left out.
+    /// The frames on their textures, in order and under their numbered names. Those whose page has no texture in
+    /// the list are left out.
     pub fn to_frames(&self, textures: &[Texture]) -> Vec<Frame> {
         let on_texture = |frame: &AtlasFrame| {
-            Some(Frame::new(frame.name.clone(), textures.get(frame.page)?.clone(), frame.region.clone()))
+            Some(Frame::new(frame.numbered_name(), textures.get(frame.page)?.clone(), frame.region.clone()))
         };
         self.frames.iter().filter_map(on_texture).collect()
     }
@@ -248,10 +261,4 @@ fn base_name(path: &str) -> &str {
 
 fn without_extension(path: &str) -> &str {
     path.rsplit_once('.').filter(|(_, extension)| !extension.contains('/')).map_or(path, |(stem, _)| stem)
-}
-
-/// `text` without `suffix`, if it ends with that in any letter case.
-pub(crate) fn strip_suffix_blind<'a>(text: &'a str, suffix: &str) -> Option<&'a str> {
-    let (stem, end) = text.split_at_checked(text.len().checked_sub(suffix.len())?)?;
-    end.eq_ignore_ascii_case(suffix).then_some(stem)
 }

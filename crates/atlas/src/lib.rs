@@ -3,20 +3,25 @@
 //! Plists, JSON atlases and Spine atlases all become an [`AtlasFile`]. Nothing here touches the disk.
 
 mod file;
+mod frame_index;
 mod nine_patch;
 #[cfg(feature = "pack")]
 mod pack;
+mod playlist;
 mod read;
+mod sheet_animation;
 mod tree;
 #[cfg(feature = "pack")]
 mod write;
 
-pub use file::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage};
+pub use file::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage, whole_pixel_region};
+pub use frame_index::{FrameIndex, unknown_frame};
 pub use marionet_core::cut_out::cut_out;
 pub use nine_patch::{NinePatch, is_nine_patch_name, nine_patch};
 pub use read::{AnimationEntry, AnimationFile, AnimationStep, FileKind, identify, try_identify};
+pub use sheet_animation::{SheetAnimation, Shown, every_frame, sheet_animations};
 #[cfg(feature = "pack")]
 pub use {
-    pack::{PackOptions, Packed, pack},
-    write::{write_plist, write_spine},
+    pack::{PackOptions, Packed, pack, pack_within},
+    write::{check_plist_name, check_spine_name, write_plist, write_spine},
 };

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use glam::Vec2;
+use marionet_core::file_name::strip_ending;
 use marionet_core::{Image, Rect, Region};
 
-use crate::file::strip_suffix_blind;
 use marionet_core::cut_out::{Sampler, kept_pixels};
 
 /// A nine-patch picture without its marker border.
@@ -20,7 +20,7 @@ pub struct NinePatch {
 
 /// Whether a file or frame of this name has a marker border.
 pub fn is_nine_patch_name(name: &str) -> bool {
-    strip_suffix_blind(name, ".9.png").is_some()
+    strip_ending(name, &[".9.png"]).is_some()
 }
 
 /// Reads the markers of the picture that `region` marks on `page`; `None` if it is too small to have any.

@@ -3,13 +3,12 @@
 use std::path::PathBuf;
 
 use marionet::glam::UVec2;
-use marionet::internal::codec::PendingFile;
-use marionet::tools::foreign_page;
-use marionet::{BakeOptions, Error, ErrorKind, Result, Save, SpineBake, StillFormat};
+use marionet::tools::save_bake;
+use marionet::{BakeOptions, Error, ErrorKind, SpineBake};
 
-use crate::batch::counted;
+use crate::batch::{self, counted};
 use crate::console::{self, Failure, Outcome};
-use crate::context::{Context, cancel_on_interrupt};
+use crate::context::Context;
 use crate::pack::parse_size;
 use crate::skeleton_args::SkeletonArgs;
 
@@ -59,6 +58,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     options.limits = context.limits().clone();
 
     let assets = context.assets();
+    args.skeleton.warn_of_idle_fit();
     let rig = args.skeleton.rig(&assets, &args.input)?;
     let skeleton = args.skeleton.dressed(&assets, &rig)?;
     let bake = SpineBake::new(&skeleton, &name[..name.len() - ending.len()], &options);
@@ -69,32 +69,13 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
         return Err(refusal.in_file(rig.name()).with_help("--partial bakes the rest").into());
     }
 
-    let written = write(&bake, args, context)?;
-    let mut summary = format!("{}: {}", counted(bake.pages().len(), "page"), written.join(", "));
+    let report = batch::run(context, "pages", |job| save_bake(&assets, &bake, &args.output, job))?;
+    let mut summary = format!("{}: {}", counted(bake.pages().len(), "page"), batch::written(&report));
     if !bake.skins().is_empty() {
-        summary += &format!("\nskins to set in the other runtime: {}", bake.skins().join(", "));
+        summary += &format!(
+            "\nskins to set in the other runtime: {}",
+            console::escaped(&bake.skins().join(", "), &[])
+        );
     }
     console::print(&summary)
-}
-
-/// Writes all the files or none, and returns their paths.
-fn write(bake: &SpineBake, args: &Args, context: &Context) -> Result<Vec<String>> {
-    let mut files = Vec::new();
-    for (name, page) in bake.pages() {
-        files.push((args.output.with_file_name(name), page.encode(StillFormat::Png)?));
-    }
-    files.push((args.output.clone(), bake.atlas().into()));
-    files.iter().try_for_each(|(path, _)| context.keep_inputs(path))?;
-    let earlier = std::fs::read_to_string(&args.output).unwrap_or_default();
-    for ((path, _), (name, _)) in files.iter().zip(bake.pages()) {
-        if path.exists() && !earlier.lines().any(|line| line == name) {
-            return Err(foreign_page(path));
-        }
-    }
-    let cancel = cancel_on_interrupt();
-    let pending =
-        files.iter().map(|(path, bytes)| PendingFile::write(path, bytes)).collect::<Result<Vec<_>>>()?;
-    cancel.check()?;
-    pending.into_iter().try_for_each(PendingFile::commit)?;
-    Ok(files.iter().map(|(path, _)| path.display().to_string()).collect())
 }

@@ -37,6 +37,12 @@ pub(crate) fn finish(report: &Report, summary: &str) -> Outcome {
     }
 }
 
+/// The files that were written, with commas between.
+pub(crate) fn written(report: &Report) -> String {
+    let files: Vec<_> = report.written.iter().map(|path| path.to_string_lossy()).collect();
+    console::escaped(&files.join(", "), &[]).into()
+}
+
 pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -1,6 +1,6 @@
 //! The options that all commands take, and what is built from them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -114,11 +114,6 @@ impl Context {
 
     pub(crate) fn limits(&self) -> &Limits {
         self.assets.limits()
-    }
-
-    /// Refuses an output path that is a file which any of our [`assets`](Self::assets) has read.
-    pub(crate) fn keep_inputs(&self, output: &Path) -> marionet::Result<()> {
-        self.guard.check(output)
     }
 
     /// A bar on standard error, which is hidden unless that is a terminal.

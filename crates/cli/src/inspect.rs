@@ -9,12 +9,14 @@ const EXAMPLES: &str = "\
 Examples:
   marionet inspect ui.plist
   marionet inspect hero.skel --atlas hero-pma.atlas
+  marionet inspect 'ui.plist#ok.png'
+  marionet inspect Resources --strict
   marionet inspect page.pvr.ccz --json";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// An atlas, texture, skeleton, scene, outfit or animation plist
+    /// An atlas, texture, skeleton, scene, outfit or animation plist, ATLAS#FRAME, or a folder to search
     input: String,
     /// Print one JSON object
     #[arg(long)]
@@ -35,5 +37,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let text = if args.json { inspection.to_json() } else { inspection.to_string() };
     let printed = console::print(text.trim_end());
     inspection.warnings().iter().for_each(|warning| console::warn(warning));
-    if args.strict && !inspection.warnings().is_empty() { Err(Failure::AlreadyReported) } else { printed }
+    inspection.failures().iter().for_each(console::error);
+    let has_failed = !inspection.failures().is_empty() || (args.strict && !inspection.warnings().is_empty());
+    if has_failed { Err(Failure::AlreadyReported) } else { printed }
 }

@@ -73,7 +73,8 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Cli { command, global } = Cli::parse();
+    let Cli { command, global } =
+        Cli::try_parse().unwrap_or_else(|refusal| console::refuse_arguments(&refusal));
     match Context::new(global).and_then(|context| run(command, &context)) {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => Failure::report(&failure),

@@ -107,7 +107,6 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     let report = batch::run(context, "pictures", |job| {
         pack_files(&context.assets(), &args.inputs, &args.output, &options, job)
     })?;
-    let files: Vec<String> = report.written.iter().map(|path| path.display().to_string()).collect();
     let (pictures, pages) = (counted(report.pictures, "picture"), counted(report.pages, "page"));
-    batch::finish(&report, &format!("{pictures} on {pages}: {}", files.join(", ")))
+    batch::finish(&report, &format!("{pictures} on {pages}: {}", batch::written(&report)))
 }

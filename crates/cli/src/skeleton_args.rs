@@ -66,6 +66,12 @@ impl SkeletonArgs {
         Ok(skeleton)
     }
 
+    pub(crate) fn warn_of_idle_fit(&self) {
+        if self.fit.is_some() && self.swaps.is_empty() {
+            console::warn("--fit does nothing without --swap; in an outfit, each swap has its own `fit`");
+        }
+    }
+
     /// Whether any option changes what the skeleton's pictures are.
     pub(crate) fn changes_pictures(&self) -> bool {
         self.outfit.is_some() || !self.swaps.is_empty()

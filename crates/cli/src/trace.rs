@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use marionet::tools::{Outline, outline_picture, trace, unpack_picture};
-use marionet::{Error, PixelRect, Save, StillFormat, TraceOptions};
+use marionet::tools::{Job, Outline, trace_file};
+use marionet::{Error, ErrorKind, PixelRect, TraceOptions};
 
 use crate::console::{self, Outcome};
-use crate::context::Context;
+use crate::context::{Context, cancel_on_interrupt};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -72,38 +72,40 @@ fn parse_rect(text: &str) -> Result<PixelRect, &'static str> {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
-    let mut picture = unpack_picture(&context.assets(), &args.input)?;
-    if let Some(rect) = args.rect {
-        let (width, height) = (picture.width(), picture.height());
-        if rect.x.saturating_add(rect.width) > width || rect.y.saturating_add(rect.height) > height {
-            let cause = format!("the rectangle reaches outside the image, which is {width}×{height}");
-            return Err(Error::invalid_argument(cause).in_file(&args.input).into());
-        }
-        picture = picture.crop(rect);
-    }
-    let outline = trace(&picture, &args.closeness.options()).map_err(|error| error.in_file(&args.input))?;
-    if let Some(output) = &args.output {
-        let outputs = context.outputs();
-        outputs
-            .write(output, &outline_picture(&picture, &outline)?.encode(StillFormat::from_path(output)?)?)?;
-        outputs.commit()?;
-    }
-    console::print(&if args.json { json(&outline, args.rect.unwrap_or_default()) } else { summary(&outline) })
+    let job = if args.output.is_some() { Job::new().with_cancel(cancel_on_interrupt()) } else { Job::new() };
+    let options = args.closeness.options();
+    let outline =
+        trace_file(&context.assets(), &args.input, args.rect, &options, args.output.as_deref(), &job)?;
+    console::print(&if args.json {
+        json(&outline, args.rect.unwrap_or_default())?
+    } else {
+        summary(&outline)
+    })
 }
 
-fn json(outline: &Outline, rect: PixelRect) -> String {
+#[derive(serde::Serialize)]
+struct Mesh<'a> {
+    vertices: Vec<[f32; 2]>,
+    indices: &'a [u32],
+    size: [serde_json::Value; 2],
+    area: serde_json::Value,
+    visible_pixels: u64,
+    saved: serde_json::Value,
+}
+
+fn json(outline: &Outline, rect: PixelRect) -> marionet::Result<String> {
+    // A whole number has no `.0`, so that it reads as an integer.
+    let number = |number: f32| number.to_string().parse().unwrap_or_default();
     let corner = marionet::Rect::from(rect).min;
-    let vertices: Vec<[f32; 2]> =
-        outline.vertices().iter().map(|&vertex| (corner + vertex).to_array()).collect();
-    format!(
-        "{{\"vertices\": {vertices:?}, \"indices\": {:?}, \"size\": [{}, {}], \"area\": {}, \"visible_pixels\": {}, \"saved\": {}}}",
-        outline.indices(),
-        outline.size().x,
-        outline.size().y,
-        outline.area(),
-        outline.visible_pixels(),
-        outline.saved(),
-    )
+    let mesh = Mesh {
+        vertices: outline.vertices().iter().map(|&vertex| (corner + vertex).to_array()).collect(),
+        indices: outline.indices(),
+        size: outline.size().to_array().map(number),
+        area: number(outline.area()),
+        visible_pixels: outline.visible_pixels(),
+        saved: number(outline.saved()),
+    };
+    serde_json::to_string(&mesh).map_err(|cause| Error::new(ErrorKind::Internal, cause.to_string()))
 }
 
 fn summary(outline: &Outline) -> String {

@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use marionet::{Color, Error};
+use marionet::tools::likely_kind;
+use marionet::{AssetKind, Color, Error};
 
-use crate::console::Outcome;
+use crate::console::{self, Outcome};
 use crate::context::Context;
 use crate::skeleton_args::SkeletonArgs;
 
@@ -38,7 +39,26 @@ pub(crate) fn run(args: Args, context: &Context) -> Outcome {
             Error::invalid_argument("the viewer opens whatever is dropped on it, so it cannot be confined");
         return Err(refusal.with_help("leave out `--confine`, or use `marionet render`").into());
     }
+    warn_of_idle_options(&args, context);
     Ok(show(args, context)?)
+}
+
+fn warn_of_idle_options(args: &Args, context: &Context) {
+    let kind = args.input.as_ref().and_then(|input| likely_kind(&context.assets(), input.to_str()?).ok());
+    let (dress, rig) = (&args.skeleton, args.skeleton.rig_options());
+    let has_no_skeleton = matches!(kind, Some(AssetKind::Atlas | AssetKind::Texture | AssetKind::Animations));
+    if has_no_skeleton && *dress != SkeletonArgs::default() {
+        console::warn("the options for a skeleton do nothing, since the input is not one");
+    } else if kind == Some(AssetKind::Scene) && (rig.atlas.is_some() || rig.premultiplied_alpha.is_some()) {
+        console::warn(
+            "--atlas and --premultiplied-alpha do nothing for a scene, whose file says them for each node",
+        );
+    } else {
+        dress.warn_of_idle_fit();
+    }
+    if kind == Some(AssetKind::Texture) && args.animation.is_some() {
+        console::warn("--animation does nothing for a picture");
+    }
 }
 
 #[cfg(feature = "viewer")]

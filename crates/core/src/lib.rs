@@ -18,12 +18,8 @@ pub mod file_name;
 mod foreign;
 mod frame;
 mod image;
-#[doc(hidden)]
-pub mod json;
 mod limits;
 mod loose;
-#[doc(hidden)]
-pub mod number;
 mod pending;
 mod rect;
 mod region;

@@ -22,6 +22,11 @@ pub fn decode_lossy(bytes: &[u8]) -> (Cow<'_, str>, bool) {
     (text, is_damaged)
 }
 
+/// Each byte as the character of that number, which loses nothing. It is for plists that are not UTF-8.
+pub fn decode_latin1(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::mem::decode_latin1(bytes)
+}
+
 /// `line 3`, or `line 1, column 5000` where lines are too long to search by eye.
 pub fn place(text: &str, offset: usize) -> String {
     let line = line_at(text.as_bytes(), offset);

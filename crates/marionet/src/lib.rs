@@ -197,14 +197,17 @@ pub mod export {
 /// ```
 #[cfg(feature = "tools")]
 pub mod tools {
+    pub use marionet_assets::SpriteSheet;
     pub use marionet_atlas::{
         AtlasFile, AtlasFormat, AtlasFrame, AtlasPage, PackOptions, Packed, cut_out, pack, write_plist,
         write_spine,
     };
+    pub use marionet_core::file_name::is_picture_name;
     pub use marionet_outline::{Outline, TraceOptions, trace, trace_frame, trace_rect, trace_region};
     pub use marionet_tools::{
-        Inspection, Job, Report, UnpackOptions, contact_sheet, foreign_page, inspect, inspect_skeleton,
-        outline_picture, pack_files, unpack, unpack_files, unpack_picture,
+        Inspection, Job, Report, UnpackOptions, contact_sheet, contact_sheet_with, files_in, find_drawable,
+        inspect, inspect_skeleton, likely_kind, outline_picture, pack_files, save_bake, trace_file, unpack,
+        unpack_files, unpack_picture,
     };
 }
 
@@ -221,12 +224,4 @@ pub mod debug {
 #[cfg(feature = "gpu")]
 pub mod gpu {
     pub use marionet_gpu::{GpuPainter, Layer, Stats, Target, wgpu};
-}
-
-/// For Marionet's own programs. Anything here may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use marionet_atlas as atlas;
-    pub use marionet_codec as codec;
-    pub use marionet_core::{json, text};
 }

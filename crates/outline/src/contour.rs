@@ -1,7 +1,6 @@
 //! The exact outlines of a mask's cells.
 
 use glam::IVec2;
-use marionet_core::sort;
 
 use crate::lattice::double_area;
 use crate::mask::Mask;
@@ -69,7 +68,7 @@ fn fill(mask: &mut Mask, ring: &Ring) {
     for (from, to) in ring.iter().zip(ring.iter().cycle().skip(1)) {
         crossings.extend((from.y.min(to.y)..from.y.max(to.y)).map(|y| IVec2::new(from.x, y)));
     }
-    sort::by_key(&mut crossings, |crossing| (crossing.y, crossing.x));
+    crossings.sort_unstable_by_key(|crossing| (crossing.y, crossing.x));
     for [start, end] in crossings.as_chunks().0 {
         mask.fill(start.y as usize, start.x as usize..end.x as usize);
     }

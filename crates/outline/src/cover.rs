@@ -1,7 +1,6 @@
 //! From a mask of pixels to the rings that cover it, by tolerance or by budget.
 
 use glam::IVec2;
-use marionet_core::sort;
 
 use crate::contour::{self, Ring};
 use crate::lattice::{bounds, convex_hull, double_area, turn};
@@ -166,7 +165,7 @@ fn shortest_links(islands: &[Ring]) -> Vec<[IVec2; 2]> {
         links.push([from, closest(island, from)]);
         latest = island;
     }
-    sort::by_key(&mut links, |&[from, to]| {
+    links.sort_unstable_by_key(|&[from, to]| {
         (std::cmp::Reverse(length(to - from)), from.x, from.y, to.x, to.y)
     });
     links

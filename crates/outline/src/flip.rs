@@ -1,7 +1,6 @@
 //! Turning slivers into fuller triangles, which paint faster and do not fold when vertices are rounded.
 
 use glam::IVec2;
-use marionet_core::sort;
 
 use crate::lattice::turn;
 
@@ -19,7 +18,7 @@ pub(crate) fn flip_slivers(places: &[IVec2], indices: &mut [u32]) {
         .map(|edge| (ends(edge), edge as u32))
         .map(|([a, b], edge)| [a.min(b), a.max(b), edge])
         .collect();
-    sort::all(&mut by_ends);
+    by_ends.sort_unstable();
     let mut doubtful = Vec::new();
     for pair in by_ends.windows(2).filter(|pair| pair[0][..2] == pair[1][..2]) {
         let (edge, twin) = (pair[0][2] as usize, pair[1][2] as usize);

@@ -1,7 +1,6 @@
 //! Exact geometry on whole numbers. With y down, the inside of a ring is on the right of its edges.
 
 use glam::IVec2;
-use marionet_core::sort;
 
 /// Twice the signed area of a triangle: above zero if `c` is on the inner side of the line from `a` to `b`.
 #[inline]
@@ -42,7 +41,7 @@ pub(crate) fn bounds<'a>(points: impl IntoIterator<Item = &'a IVec2>) -> [IVec2;
 
 /// The smallest convex ring round the points.
 pub(crate) fn convex_hull(mut points: Vec<IVec2>) -> Vec<IVec2> {
-    sort::by_key(&mut points, |point| (point.x, point.y));
+    points.sort_unstable_by_key(|point| (point.x, point.y));
     let mut hull: Vec<IVec2> = Vec::new();
     for _half in 0..2 {
         let start = hull.len();

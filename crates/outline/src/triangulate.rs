@@ -4,7 +4,6 @@
 //! still lack triangles, which always form one concave chain (or two, just after spans have merged).
 
 use glam::IVec2;
-use marionet_core::sort;
 
 use crate::contour::Ring;
 use crate::lattice::turn;
@@ -45,7 +44,7 @@ pub(crate) fn triangulate(rings: &[Ring], places: &[IVec2]) -> Vec<[u32; 3]> {
         let (first, count) = (corners.len() as u32, ring.len() as u32);
         corners.extend((0..count).map(|at| [at + count - 1, at, at + 1].map(|at| first + at % count)));
     }
-    sort::by_key(&mut corners, |&[_, at, _]| (places[at as usize].y, places[at as usize].x));
+    corners.sort_unstable_by_key(|&[_, at, _]| (places[at as usize].y, places[at as usize].x));
     let mut mesh = Mesh { places, triangles: Vec::with_capacity(places.len()) };
     let mut spans = Vec::new();
     for corner in corners {

@@ -3,10 +3,10 @@
 use glam::UVec2;
 use marionet_core::{AlphaMode, Color, Error, Frame, Image, Limits, Result};
 
-use crate::job::map_all;
+use crate::job::{Job, map_within};
 use crate::label::{LINE_HEIGHT, draw_centered, two_lines};
+use crate::pages::{BYTES_FOR_A_PIXEL, cut_out_with_room, cutting_steps, picture_pixels};
 use crate::preview::{on_chequers, size_of};
-use crate::unpack::cut_out_with_room;
 
 const GROUND: Color = Color::rgb(34, 36, 42);
 const NAME: Color = Color::rgb(235, 235, 235);
@@ -21,6 +21,11 @@ const MOST_ZOOM: u32 = 4;
 ///
 /// Large frames are reduced and small ones magnified. Names are in a Latin font, with boxes for other letters.
 pub fn contact_sheet(frames: &[Frame], limits: &Limits) -> Result<Image> {
+    contact_sheet_with(frames, limits, &Job::new())
+}
+
+/// As [`contact_sheet`], which `job` can follow and stop.
+pub fn contact_sheet_with(frames: &[Frame], limits: &Limits, job: &Job<'_>) -> Result<Image> {
     let count = frames.len() as u32;
     let side = match count {
         0 => return Err(Error::invalid_argument("there are no frames to show")),
@@ -39,8 +44,23 @@ pub fn contact_sheet(frames: &[Frame], limits: &Limits) -> Result<Image> {
     let most = sheet_size(UVec2::new(side.max(LEAST_WIDTH), side + caption));
     limits.check_canvas(most.x, most.y)?;
 
-    let views = map_all(frames, |frame| Ok(on_chequers(&premultiplied_picture(frame, limits)?, side, zoom)));
-    let views = views.into_iter().collect::<Result<Vec<Image>>>()?;
+    let budget = job.budget_of(limits, 1);
+    // The small views, and the sheet that they are copied to.
+    budget.charge("the contact sheet", 2 * 4 * u64::from(most.x) * u64::from(most.y))?;
+    for frame in frames {
+        let size = frame.size().as_uvec2();
+        limits
+            .check_texture(size.x, size.y)
+            .map_err(|error| error.at(format!("frame {:?}", frame.name())))?;
+        budget.work("its pictures", cutting_steps(frame.region()))?;
+    }
+    let largest = frames.iter().map(|frame| picture_pixels(frame.region())).max().unwrap_or(0);
+    let counted = job.counter(frames.len());
+    let views = map_within(frames, &budget, largest * BYTES_FOR_A_PIXEL, |frame| {
+        let view = on_chequers(&premultiplied_picture(frame, limits)?, side, zoom);
+        counted();
+        Ok(view)
+    })?;
     let room = views.iter().map(size_of).fold(UVec2::new(LEAST_WIDTH, 0), UVec2::max);
     let cell = room + UVec2::new(0, caption);
     let mut sheet = Image::filled(sheet_size(cell).x, sheet_size(cell).y, GROUND);

@@ -1,10 +1,23 @@
-//! Finding the files in the folders that a caller names.
+//! The one folder walker, and what the files that it finds are.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use marionet_assets::{AssetFiles, Assets, path};
-use marionet_core::Error;
+use marionet_assets::{AssetFiles, AssetKind, Assets, path};
+use marionet_core::file_name::{is_picture_name, strip_ending};
+use marionet_core::{Error, ErrorKind, Result};
+
+use crate::job::{Report, map_all};
+
+pub(crate) const SPINE_ATLAS_ENDINGS: [&str; 3] = [".atlas", ".atlas.txt", ".atlas.bytes"];
+const BINARY_SKELETON_ENDINGS: [&str; 3] = [".skel", ".skel.bytes", ".skel.txt"];
+/// Large files that are never ours, and so need not be read.
+const MEDIA_ENDINGS: [&str; 16] = [
+    "@alpha", ".mp3", ".ogg", ".wav", ".m4a", ".caf", ".mp4", ".webm", ".ttf", ".otf", ".zip", ".apk", ".so",
+    ".dll", ".exe", ".psd",
+];
+/// Links that fork at every level lead to one folder in billions of ways.
+const MOST_VISITS: usize = 16;
 
 /// A file to work on.
 pub(crate) struct Found {
@@ -15,21 +28,58 @@ pub(crate) struct Found {
     pub(crate) was_named: bool,
 }
 
-/// The files that `inputs` name and those at any depth in the folders that they name, each folder in order of
-/// name. An input that cannot be found goes to `failures`.
-pub(crate) fn find_all(assets: &Assets, inputs: &[impl AsRef<str>], failures: &mut Vec<Error>) -> Vec<Found> {
+/// The files at any depth in a folder, by their paths from it, in order of name.
+///
+/// Links are followed, except round a loop. Hidden folders are passed over, and so are the `._` files that macOS
+/// leaves in archives. Every call and command that takes a folder searches it like this.
+pub fn files_in(assets: &Assets, folder: &str) -> Vec<String> {
+    walk(assets, &path::tidy(folder), &mut Report::default()).into_iter().map(|file| file.name).collect()
+}
+
+/// The skeletons and scenes among [`files_in`] a folder or, if it has none, its atlases, with what each holds.
+/// A file that is named as a skeleton and cannot be read is among them, so that it can be reported.
+pub fn find_drawable(assets: &Assets, folder: &str) -> Vec<(String, Result<AssetKind>)> {
+    let (mut files, mut seen) = (walk(assets, &path::tidy(folder), &mut Report::default()), HashSet::new());
+    files.retain(|file| {
+        !is_picture_name(&file.name)
+            && !is_media_name(&file.name)
+            && real_path(assets, &file.path).is_none_or(|real| seen.insert(real))
+    });
+    let mut found = map_all(&files, |file| (file.name.clone(), likely_kind(assets, &file.path)));
+    let is_wanted = |(name, kind): &(String, Result<AssetKind>)| match kind {
+        Ok(kind) => matches!(kind, AssetKind::Skeleton | AssetKind::Scene),
+        Err(_) => ends_with_any(name, &BINARY_SKELETON_ENDINGS),
+    };
+    let has_wanted = found.iter().any(is_wanted);
+    found.retain(|file| if has_wanted { is_wanted(file) } else { file.1 == Ok(AssetKind::Atlas) });
+    found
+}
+
+/// As [`Assets::identify`], but a file too damaged to tell is taken for what its name suggests, since that
+/// kind's reader can say best what is wrong. `ATLAS#FRAME` is [`AssetKind::Frame`].
+pub fn likely_kind(assets: &Assets, path: &str) -> Result<AssetKind> {
+    Ok(match assets.identify(path) {
+        Ok(AssetKind::Unknown) if is_picture_name(path) => AssetKind::Texture,
+        Ok(AssetKind::Unknown) if is_atlas_name(path) => AssetKind::Atlas,
+        Ok(AssetKind::Unknown) if ends_with_any(path, &BINARY_SKELETON_ENDINGS) => AssetKind::Skeleton,
+        Ok(AssetKind::Unknown) if ends_with_any(path, &[".scene.json"]) => AssetKind::Scene,
+        Ok(AssetKind::Unknown) if ends_with_any(path, &[".outfit.json"]) => AssetKind::Outfit,
+        Err(error) if error.kind() == ErrorKind::NotFound && path.contains('#') => AssetKind::Frame,
+        kind => kind?,
+    })
+}
+
+/// The files that `inputs` name and those in the folders that they name. What cannot be found goes to the report.
+pub(crate) fn find_all(assets: &Assets, inputs: &[impl AsRef<str>], report: &mut Report) -> Vec<Found> {
     let mut found = Vec::new();
-    for input in inputs {
-        let folder = path::tidy(input.as_ref());
-        if !assets.source().list(&folder).is_empty() {
-            walk(assets, &folder, &mut found, failures);
-        } else if !real_path(assets, &folder).is_some_and(|real| real.is_dir()) {
-            match assets.locate(input.as_ref()) {
-                Ok(path) => {
-                    found.push(Found { name: path::file_name(&path).to_owned(), path, was_named: true })
-                }
-                Err(error) => failures.push(error),
-            }
+    for input in inputs.iter().map(AsRef::as_ref) {
+        if is_folder(assets, input) {
+            found.extend(walk(assets, &path::tidy(input), report));
+            continue;
+        }
+        match assets.locate(input) {
+            Ok(path) => found.push(Found { name: path::file_name(&path).to_owned(), path, was_named: true }),
+            Err(error) => report.failures.push(error),
         }
     }
     let mut seen = HashSet::new();
@@ -37,34 +87,64 @@ pub(crate) fn find_all(assets: &Assets, inputs: &[impl AsRef<str>], failures: &m
     found
 }
 
-fn walk(assets: &Assets, top: &str, found: &mut Vec<Found>, failures: &mut Vec<Error>) {
-    // Each name below `top`, with the real paths of the folders above it, by which a loop of links is told.
-    let mut waiting = vec![(String::new(), Vec::new())];
-    while let Some((name, mut above)) = waiting.pop() {
+pub(crate) fn is_folder(assets: &Assets, path: &str) -> bool {
+    let path = path::tidy(path);
+    real_path(assets, &path).map_or_else(|| !assets.source().list(&path).is_empty(), |real| real.is_dir())
+}
+
+fn walk(assets: &Assets, top: &str, report: &mut Report) -> Vec<Found> {
+    let (mut found, mut visits) = (Vec::new(), HashMap::new());
+    // The real paths of the folders from `top` down, by which a loop of links is told.
+    let mut above: Vec<Option<PathBuf>> = Vec::new();
+    let mut waiting = vec![(String::new(), 0)];
+    while let Some((name, depth)) = waiting.pop() {
         let path = path::join(top, &name);
-        match assets.source().contains(&path) {
-            Ok(true) => found.push(Found { path, name, was_named: false }),
-            Ok(false) => {
-                let real = real_path(assets, &path);
-                if real.as_ref().is_some_and(|real| above.contains(real)) {
-                    continue;
-                }
-                above.extend(real);
-                let mut names = assets.source().list(&path);
-                names.sort_unstable();
-                // macOS leaves `._` files beside the real ones in archives and on foreign disks.
-                for inner in names.iter().rev().filter(|inner| !inner.starts_with("._") && *inner != ".git") {
-                    if inner.contains('\\') {
-                        let refusal = Error::unsupported(format!("the name {inner:?} holds a backslash"));
-                        failures.push(assets.blame(&path)(refusal));
-                    } else {
-                        waiting.push((path::join(&name, inner), above.clone()));
-                    }
+        let mut visit = || -> Result<()> {
+            if assets.source().contains(&path)? {
+                found.push(Found { path: path.clone(), name: name.clone(), was_named: false });
+                return Ok(());
+            }
+            above.truncate(depth);
+            let real = real_path(assets, &path);
+            if real.is_some() && above.contains(&real) {
+                return Ok(());
+            }
+            assets.limits().check_nesting(depth)?;
+            let visited =
+                real.clone().map(|real| *visits.entry(real).and_modify(|count| *count += 1).or_insert(1));
+            if visited > Some(MOST_VISITS) {
+                let cause = format!("links lead to this folder in more than {MOST_VISITS} ways");
+                return Err(Error::new(ErrorKind::LimitExceeded, cause));
+            }
+            above.push(real);
+            let mut names = assets.source().list(&path);
+            names.sort_unstable();
+            for inner in names.iter().rev().filter(|inner| !is_litter(inner)) {
+                let below = path::join(&path, inner);
+                if inner.contains('\\') {
+                    let refusal = Error::unsupported(format!("the name {inner:?} holds a backslash"));
+                    report.failures.push(assets.blame(&path)(refusal));
+                } else if inner.starts_with('.') && is_folder(assets, &below) {
+                    let shown = assets.source().display(&below);
+                    report
+                        .warnings
+                        .push(format!("skipped the hidden folder {shown}; name it to have it searched"));
+                } else {
+                    waiting.push((path::join(&name, inner), depth + 1));
                 }
             }
-            Err(error) => failures.push(error),
+            Ok(())
+        };
+        if let Err(error) = visit() {
+            report.failures.push(assets.blame(&path)(error));
         }
     }
+    found
+}
+
+/// What macOS and version control leave, which is not worth a word.
+fn is_litter(name: &str) -> bool {
+    name.starts_with("._") || [".git", ".svn", ".hg"].contains(&name)
 }
 
 /// Where an asset is on disk, with links resolved.
@@ -72,21 +152,36 @@ pub(crate) fn real_path(assets: &Assets, path: &str) -> Option<PathBuf> {
     assets.source().disk_path(path)?.canonicalize().ok()
 }
 
-/// Whether the name ends in any of the space-separated `endings`, in any letter case.
-pub(crate) fn ends_with_any(name: &str, endings: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    endings.split(' ').any(|ending| name.ends_with(ending))
+/// The atlas, located, and the frame that `ATLAS#FRAME` names. `None` if the key is a file's own name.
+pub(crate) fn split_key<'k>(assets: &Assets, key: &'k str) -> Option<(String, &'k str)> {
+    // Both a path and a frame's name may hold a `#` of their own, but not many.
+    const MOST_SPLITS: usize = 32;
+    let splits = key.match_indices('#').take(if assets.locate(key).is_ok() { 0 } else { MOST_SPLITS });
+    splits.into_iter().find_map(|(at, _)| Some((assets.locate(&key[..at]).ok()?, &key[at + 1..])))
 }
 
-pub(crate) const PICTURE_ENDINGS: &str =
-    ".png .jpg .jpeg .webp .gif .bmp .tga .tif .tiff .dds .pkm .ktx .ktx2 .astc .pvr .pvr.gz .ccz";
+/// In any letter case.
+pub(crate) fn ends_with_any(name: &str, endings: &[&str]) -> bool {
+    strip_ending(name, endings).is_some()
+}
+
+pub(crate) fn is_atlas_name(name: &str) -> bool {
+    ends_with_any(name, &SPINE_ATLAS_ENDINGS) || ends_with_any(name, &[".plist"])
+}
+
+pub(crate) fn is_skeleton_name(name: &str) -> bool {
+    ends_with_any(name, &BINARY_SKELETON_ENDINGS) || ends_with_any(name, &[".json", ".json.txt"])
+}
+
+pub(crate) fn is_media_name(name: &str) -> bool {
+    ends_with_any(name, &MEDIA_ENDINGS)
+}
 
 /// A name without its extension.
 pub(crate) fn stem(name: &str) -> &str {
-    let parts = if ends_with_any(name, ".atlas.txt .atlas.bytes .pvr.gz .pvr.ccz") { 2 } else { 1 };
-    (0..parts).fold(name, |name, _| {
-        let extension =
-            Path::new(path::file_name(name)).extension().map_or(0, |extension| extension.len() + 1);
-        &name[..name.len() - extension]
+    let double = [".atlas.txt", ".atlas.bytes", ".skel.bytes", ".pvr.gz", ".pvr.ccz"];
+    strip_ending(name, &double).unwrap_or_else(|| {
+        let extension = Path::new(path::file_name(name)).extension();
+        &name[..name.len() - extension.map_or(0, |extension| extension.len() + 1)]
     })
 }

@@ -4,7 +4,9 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use marionet_core::{CancelToken, Error, Result};
+use marionet_assets::Assets;
+use marionet_codec::InputGuard;
+use marionet_core::{Budget, CancelToken, Error, Limits, Result};
 
 /// How the caller follows and stops work on many files.
 #[derive(Default)]
@@ -35,13 +37,25 @@ impl<'a> Job<'a> {
         self.cancel.check()
     }
 
+    /// A full budget, whose charges fail once the job is cancelled.
+    pub(crate) fn budget(&self, assets: &Assets) -> Budget {
+        self.budget_of(assets.limits(), 1)
+    }
+
+    /// One of `shares` equal parts of a budget.
+    pub(crate) fn budget_of(&self, limits: &Limits, shares: usize) -> Budget {
+        let mut limits = limits.clone();
+        limits.memory_bytes /= shares.max(1) as u64;
+        Budget::with_cancel(&limits, self.cancel.clone())
+    }
+
     /// A function to call as each of `total` pictures is done.
     pub(crate) fn counter(&self, total: usize) -> impl Fn() + Sync {
         let done = AtomicUsize::new(0);
         move || {
             self.progress
                 .iter()
-                .for_each(|progress| progress(done.fetch_add(1, Ordering::Relaxed) + 1, total))
+                .for_each(|progress| progress((done.fetch_add(1, Ordering::Relaxed) + 1).min(total), total))
         }
     }
 }
@@ -74,6 +88,33 @@ impl Report {
     pub fn into_result(mut self) -> Result<Self> {
         if self.failures.is_empty() { Ok(self) } else { Err(self.failures.swap_remove(0)) }
     }
+}
+
+/// These assets with the caller's guard, or else with one for what this job reads.
+pub(crate) fn guarded(assets: &Assets) -> (Assets, InputGuard) {
+    let guard = assets.guard().cloned().unwrap_or_default();
+    (assets.clone().with_guard(guard.clone()), guard)
+}
+
+pub(crate) fn threads() -> usize {
+    #[cfg(feature = "threads")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "threads"))]
+    1
+}
+
+/// As [`map_all`], but with no more items under way than there is memory for. Each takes up to `bytes`.
+pub(crate) fn map_within<'a, T: Sync, U: Send>(
+    items: &'a [T],
+    budget: &Budget,
+    bytes: u64,
+    map: impl Fn(&'a T) -> Result<U> + Send + Sync,
+) -> Result<Vec<U>> {
+    let wanted = threads().min(items.len()).max(1) as u64;
+    let at_once = (budget.bytes_left() / bytes.max(1)).clamp(1, wanted);
+    let _held = budget.reserve("one picture", at_once * bytes)?;
+    let batches = items.chunks(if at_once < wanted { at_once as usize } else { usize::MAX });
+    batches.flat_map(|batch| map_all(batch, |item| budget.check_cancel().and_then(|()| map(item)))).collect()
 }
 
 /// Maps on all cores where there are threads, keeping the order.

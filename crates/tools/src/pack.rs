@@ -3,14 +3,18 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use marionet_assets::{AssetFiles, Assets};
-use marionet_atlas::{AtlasFile, AtlasFrame, PackOptions, Packed, pack, write_plist, write_spine};
-use marionet_codec::{AlphaPolicy, PendingFile, Save, StillFormat, TextureFile, sniff};
-use marionet_core::{Error, ErrorKind, Image, Result, Turn};
+use marionet_assets::{AssetFiles, Assets, on_budget};
+use marionet_atlas::{
+    AtlasFrame, PackOptions, Packed, check_plist_name, check_spine_name, pack_within, write_plist,
+    write_spine,
+};
+use marionet_codec::{AlphaPolicy, TextureFile, destination, sniff};
+use marionet_core::file_name::is_picture_name;
+use marionet_core::{Budget, Error, ErrorKind, Image, Remedy, Result, Turn};
 
-use crate::files::{Found, PICTURE_ENDINGS, ends_with_any, find_all, real_path, stem};
-use crate::job::map_all;
-use crate::{Job, Report};
+use crate::atlas_output::{AtlasOutput, earlier_pages};
+use crate::files::{Found, ends_with_any, find_all, is_media_name, real_path, stem};
+use crate::job::{Job, Report, guarded, map_all};
 
 /// Packs the pictures that `inputs` name, and those at any depth in folders that they name, into an atlas.
 ///
@@ -21,7 +25,7 @@ use crate::{Job, Report};
 ///
 /// For a skeleton with meshes, turn [`PackOptions::trim`] off: they may reach into the margins.
 ///
-/// A picture that cannot be read is listed in the report, and the others are packed.
+/// A picture that cannot be read, or whose name the atlas cannot hold, is listed in the report, and the others are packed.
 pub fn pack_files(
     assets: &Assets,
     inputs: &[impl AsRef<str>],
@@ -31,18 +35,32 @@ pub fn pack_files(
 ) -> Result<Report> {
     let target = Target::new(output.as_ref(), options)?;
     let mut report = Report::default();
-    let mut found = find_all(assets, inputs, &mut report.failures);
+    let (assets, guard) = &guarded(assets);
+    let mut found = find_all(assets, inputs, &mut report);
     let earlier_pages = target.earlier_pages(assets);
     found.retain(|file| {
         file.was_named || !real_path(assets, &file.path).is_some_and(|real| earlier_pages.contains(&real))
     });
 
     let count = job.counter(found.len());
-    let read = |file| job.check().and_then(|()| read_picture(assets, file, options)).inspect(|_| count());
+    let budget = job.budget(assets);
+    let read = |file, budget: &Budget| read_picture(assets, file, &target, options, budget);
     let mut pictures: Vec<(&Found, Image)> = Vec::new();
-    for (file, picture) in found.iter().zip(map_all(&found, read)) {
-        match picture {
+    let results = map_all(&found, |file| read(file, &budget).inspect(|_| count()));
+    for (file, result) in found.iter().zip(results) {
+        let result = match result {
+            // Alone it has all that is left, which others that were being decoded had part of.
+            Err(error) if error.remedy() == Some(Remedy::RaiseLimit) => read(file, &budget),
+            result => result,
+        };
+        match result {
             Ok(picture) => pictures.extend(picture.map(|picture| (file, picture))),
+            // If it is only one picture too many, an atlas without it would be of no use.
+            Err(error)
+                if error.remedy() == Some(Remedy::RaiseLimit) && read(file, &job.budget(assets)).is_ok() =>
+            {
+                return Err(error);
+            }
             Err(error) => report.failures.push(error),
         }
     }
@@ -59,52 +77,47 @@ pub fn pack_files(
         names.into_iter().zip(pictures.iter().map(|picture| &picture.1)).collect();
     let mut options = options.clone();
     options.turn = if target.is_spine { Turn::CounterClockwise } else { Turn::Clockwise };
-    let mut packed = pack(&named, &options)?;
-    let files = target.encode(&mut packed)?;
-
-    let read: HashSet<PathBuf> =
-        pictures.iter().filter_map(|(file, _)| real_path(assets, &file.path)).collect();
-    if let Some((path, _)) =
-        files.iter().find(|(path, _)| path.canonicalize().is_ok_and(|real| read.contains(&real)))
-    {
-        let refusal = Error::invalid_argument("this is an input, and would be overwritten");
-        return Err(refusal.in_file(path.display().to_string()).with_help("choose another output"));
-    }
-    let is_foreign = |page: &PathBuf| page.canonicalize().is_ok_and(|real| !earlier_pages.contains(&real));
-    if let Some((page, _)) = files[..packed.pages.len()].iter().find(|(page, _)| is_foreign(page)) {
-        return Err(foreign_page(page));
-    }
-    let pending =
-        files.iter().map(|(path, bytes)| PendingFile::write(path, bytes)).collect::<Result<Vec<_>>>()?;
-    job.check()?;
-    pending.into_iter().try_for_each(PendingFile::commit)?;
-
+    let in_output = |error: Error| error.in_file(target.path.display().to_string());
+    let mut packed = pack_within(&named, &options, &budget).map_err(|error| match error.kind() {
+        ErrorKind::LimitExceeded => in_output(error),
+        _ => error,
+    })?;
+    report.pictures = pictures.len();
+    drop(pictures);
+    let texts = target.texts(&mut packed).map_err(in_output)?;
+    let pages = packed.pages.iter().enumerate().map(|(at, page)| (target.beside(at, ".png"), page)).collect();
+    report.written = AtlasOutput { pages, texts, earlier_pages: &earlier_pages }.write(guard, assets, job)?;
     report.warnings.extend(target.warnings(&packed, &options));
-    (report.pictures, report.pages) = (pictures.len(), packed.pages.len());
-    report.written = files.into_iter().map(|(path, _)| path).collect();
+    report.pages = packed.pages.len();
     Ok(report)
 }
 
-/// The caller named only the atlas, so a picture that happens to have its page's name must not be lost.
-#[doc(hidden)]
-pub fn foreign_page(path: &Path) -> Error {
-    Error::invalid_argument("this would be overwritten, and is no page of the atlas that is being replaced")
-        .in_file(path.display().to_string())
-        .with_help("choose another output, or remove it first")
-}
-
 /// `None` for a file in a folder that is no picture by content or by name.
-fn read_picture(assets: &Assets, file: &Found, options: &PackOptions) -> Result<Option<Image>> {
-    if !file.was_named && !ends_with_any(&file.path, PICTURE_ENDINGS) {
-        let is_picture = assets.read(&file.path).is_ok_and(|bytes| {
+fn read_picture(
+    assets: &Assets,
+    file: &Found,
+    target: &Target<'_>,
+    options: &PackOptions,
+    budget: &Budget,
+) -> Result<Option<Image>> {
+    budget.check_cancel()?;
+    if !file.was_named && !is_picture_name(&file.path) {
+        // Past the guard, since the atlas that is being replaced may lie among the pictures.
+        let read = || assets.source().read(&file.path, assets.limits());
+        let is_picture = |bytes: Vec<u8>| {
             sniff(&bytes).is_some() && marionet_codec::read_header(&bytes, &assets.decode_options()).is_ok()
-        });
-        if !is_picture || file.path.ends_with("@alpha") {
+        };
+        if is_media_name(&file.path) || !read().is_ok_and(is_picture) {
             return Ok(None);
         }
     }
-    let image = assets.image(&file.path)?;
-    Ok(Some(if options.premultiplied { image.premultiplied() } else { image }))
+    let read = || {
+        let image = on_budget(assets, budget).image(&file.path)?;
+        target.check_name(&file.name)?;
+        budget.charge("the pictures", image.as_bytes().len() as u64)?;
+        Ok(Some(if options.premultiplied { image.premultiplied() } else { image }))
+    };
+    read().map_err(assets.blame(&file.path))
 }
 
 /// The files to write.
@@ -120,8 +133,8 @@ impl<'a> Target<'a> {
     fn new(path: &'a Path, options: &PackOptions) -> Result<Self> {
         let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         let (stem, extension) = name.split_at(stem(name).len());
-        let is_spine = ends_with_any(extension, ".atlas .atlas.txt");
-        let cause = if !is_spine && !ends_with_any(extension, ".plist") {
+        let is_spine = ends_with_any(extension, &[".atlas", ".atlas.txt"]);
+        let cause = if !is_spine && !ends_with_any(extension, &[".plist"]) {
             "the output must end in .plist or .atlas"
         } else if is_spine && options.polygons.is_some() {
             "a Spine atlas cannot hold polygon meshes"
@@ -131,6 +144,10 @@ impl<'a> Target<'a> {
             return Ok(Self { path, stem, extension, is_spine });
         };
         Err(Error::invalid_argument(cause).in_file(path.display().to_string()))
+    }
+
+    fn check_name(&self, name: &str) -> Result<()> {
+        if self.is_spine { check_spine_name(stem(name)) } else { check_plist_name(name) }
     }
 
     fn name(&self, page: usize, extension: &str) -> String {
@@ -147,13 +164,10 @@ impl<'a> Target<'a> {
 
     /// The real paths of the pages that an earlier run wrote, which are not pictures to pack.
     fn earlier_pages(&self, assets: &Assets) -> HashSet<PathBuf> {
-        let read = |page: usize| {
-            let path = Some(self.beside(page, self.extension)).filter(|path| path.is_file())?;
-            AtlasFile::read(&std::fs::read(path).ok()?, assets.limits()).ok()
-        };
-        let pages = (0..).map_while(read).flat_map(|atlas| atlas.pages).enumerate();
-        let ours = pages.filter(|(at, page)| page.file == self.name(*at, ".png"));
-        ours.filter_map(|(at, _)| self.beside(at, ".png").canonicalize().ok()).collect()
+        let read = |page: usize| earlier_pages(&self.beside(page, self.extension), assets.limits());
+        let pages = (0..).map_while(read).flatten().enumerate();
+        let ours = pages.filter(|(at, page)| *page == self.name(*at, ".png"));
+        ours.map(|(at, _)| destination(&self.beside(at, ".png"))).collect()
     }
 
     fn frame_names<'f>(
@@ -183,8 +197,8 @@ impl<'a> Target<'a> {
         files.map(name).collect()
     }
 
-    /// Each file's path and bytes. Pages come first, so that no atlas is ever without its page.
-    fn encode(&self, Packed { pages, atlas, .. }: &mut Packed) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    /// Names the pages, and gives each atlas file's path and text.
+    fn texts(&self, Packed { pages, atlas, .. }: &mut Packed) -> Result<Vec<(PathBuf, String)>> {
         for (at, (page, image)) in atlas.pages.iter_mut().zip(&*pages).enumerate() {
             page.file = self.name(at, ".png");
             // Runtimes before 4.0 cannot read `pma: false`, so it is said only where a guess would be wrong.
@@ -196,16 +210,9 @@ impl<'a> Target<'a> {
                 page.premultiplied = Some(false);
             }
         }
-        let mut files = Vec::new();
-        for (at, bytes) in map_all(pages, |page| page.encode(StillFormat::Png)).into_iter().enumerate() {
-            files.push((self.beside(at, ".png"), bytes?));
-        }
-        for at in 0..if self.is_spine { 1 } else { pages.len() } {
-            let text = if self.is_spine { write_spine(atlas) } else { write_plist(atlas, at) };
-            let text = text.map_err(|error| error.in_file(self.path.display().to_string()))?;
-            files.push((self.beside(at, self.extension), text.into_bytes()));
-        }
-        Ok(files)
+        let text = |at| if self.is_spine { write_spine(atlas) } else { write_plist(atlas, at) };
+        let files = 0..if self.is_spine { 1 } else { pages.len() };
+        files.map(|at| Ok((self.beside(at, self.extension), text(at)?))).collect()
     }
 
     fn warnings(&self, packed: &Packed, options: &PackOptions) -> Vec<String> {

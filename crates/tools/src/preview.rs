@@ -7,6 +7,9 @@ use marionet_cpu::CpuPainter;
 use marionet_outline::Outline;
 use marionet_scene::debug;
 
+/// What [`outline_picture`] and encoding it hold at once: the picture, its ground, the canvas and the file.
+pub(crate) const PREVIEW_BYTES_FOR_A_PIXEL: u64 = 16;
+
 pub(crate) fn size_of(image: &Image) -> UVec2 {
     UVec2::new(image.width(), image.height())
 }

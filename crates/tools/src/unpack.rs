@@ -1,14 +1,21 @@
 //! An atlas file to pictures in memory.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 
 use glam::Vec2;
-use marionet_assets::{AssetFiles, Assets};
-use marionet_atlas::{AtlasFile, AtlasFormat, AtlasFrame, FileKind, cut_out, identify};
-use marionet_codec::{AlphaPolicy, check_memory};
-use marionet_core::{Color, Error, Image, Limits, Region, Remedy, Result};
+use marionet_assets::{AssetFiles, Assets, Decoded, on_budget};
+use marionet_atlas::{
+    AtlasFile, AtlasFormat, AtlasFrame, FileKind, FrameIndex, every_frame, identify, unknown_frame,
+    whole_pixel_region,
+};
+use marionet_core::{Budget, Color, Error, Image, Remedy, Result};
 
-use crate::job::map_all;
+use crate::files::split_key;
+use crate::job::{Job, map_within};
+use crate::overlap::{Nested, find_nested};
+use crate::pages::{
+    BYTES_FOR_A_PIXEL, cut_out_with_room, cutting_steps, outside_page, page_alpha, picture_pixels,
+};
 
 /// How to unpack.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -22,26 +29,28 @@ pub struct UnpackOptions {
 
 /// Each frame of a plist, JSON or Spine atlas by name, in file order: upright, untrimmed, with straight alpha.
 ///
-/// All of them together must fit in [`Limits::unpacked_bytes`](marionet_core::Limits::unpacked_bytes).
+/// An index is part of the name, as in `run_2`. A repeated name comes once for each of its pictures, and aliases
+/// come last, each with a copy. All of them together must fit in
+/// [`Limits::unpacked_bytes`](marionet_core::Limits::unpacked_bytes).
 pub fn unpack(assets: &Assets, atlas: &str, options: &UnpackOptions) -> Result<Vec<(String, Image)>> {
-    let mut opened = Opened::new(assets, atlas, options)?;
-    assets.limits().check_bytes(opened.unpacked_bytes()).map_err(assets.blame(atlas))?;
-    let pictures = opened.each_picture(|_, picture| Ok(picture))?;
-    Ok(pictures.into_iter().map(|(at, picture)| (opened.file.frames[at].name.clone(), picture)).collect())
+    let budget = Job::new().budget(assets);
+    let opened = Opened::new(assets, atlas, options, None, &budget)?;
+    let bytes = opened.unpacked_bytes();
+    let room = assets.limits().check_bytes(bytes).and_then(|()| budget.charge("its pictures", bytes));
+    room.map_err(assets.blame(atlas))?;
+    let (images, _) = opened.each_picture(&budget, |_, image| Ok(image))?;
+    Ok(opened.pictures.into_iter().map(|picture| picture.frame.name).zip(images).collect())
 }
 
 /// The straight-alpha pixels of an image file, or of one frame named as `ATLAS#FRAME`.
 pub fn unpack_picture(assets: &Assets, key: &str) -> Result<Image> {
-    let is_file = |path: &str| assets.locate(path).is_ok();
-    let mut splits = key.match_indices('#').map(|(at, _)| (&key[..at], &key[at + 1..]));
-    let Some((atlas, name)) = splits.find(|(atlas, _)| !is_file(key) && is_file(atlas)) else {
-        return assets.image(key);
-    };
-    let mut file = assets.read_atlas(atlas)?;
-    let unknown = || Error::unknown_name("frame", name, file.frames.iter().map(|frame| frame.name.as_str()));
-    file.frames = vec![file.frame(name).cloned().ok_or_else(unknown).map_err(assets.blame(atlas))?];
-    let mut opened = Opened::from_file(assets, assets.locate(atlas)?, file, &UnpackOptions::default())?;
-    Ok(opened.each_picture(|_, picture| Ok(picture))?.pop().unwrap_or_default().1)
+    picture_within(assets, key, &Job::new().budget(assets))
+}
+
+pub(crate) fn picture_within(assets: &Assets, key: &str, budget: &Budget) -> Result<Image> {
+    let Some((atlas, name)) = split_key(assets, key) else { return on_budget(assets, budget).image(key) };
+    let opened = Opened::new(assets, &atlas, &UnpackOptions::default(), Some(name), budget)?;
+    Ok(opened.each_picture(budget, |_, image| Ok(image))?.0.pop().unwrap_or_default())
 }
 
 /// An atlas whose pages have been found.
@@ -49,164 +58,218 @@ pub(crate) struct Opened<'a> {
     assets: &'a Assets,
     pub(crate) path: String,
     pub(crate) file: AtlasFile,
-    /// The path of each page that a frame lies on. Frames on missing pages have been dropped.
+    /// Without those on missing pages.
+    pub(crate) pictures: Vec<Picture>,
+    /// The path of each page that a picture lies on.
     pub(crate) pages: Vec<Option<String>>,
     premultiplied: Option<bool>,
 }
 
+/// One picture to cut out.
+pub(crate) struct Picture {
+    /// On whole pixels, and under the name that the picture gets.
+    pub(crate) frame: AtlasFrame,
+    /// Whether look-ups of its name find a later frame.
+    pub(crate) is_hidden: bool,
+    nested: Option<Nested>,
+}
+
 impl<'a> Opened<'a> {
-    pub(crate) fn new(assets: &'a Assets, path: &str, options: &UnpackOptions) -> Result<Self> {
-        let (path, bytes) = (assets.locate(path)?, assets.read(path)?);
-        let file = AtlasFile::read(&bytes, assets.limits()).map_err(assets.blame(&path))?;
-        // The reader takes any other plist for an atlas with no frames, as the engine does.
-        if file.frames.is_empty() && identify(&bytes, assets.limits()) != FileKind::Atlas {
-            return Err(assets.blame(&path)(FileKind::Other.mistaken_for(FileKind::Atlas)));
-        }
-        Self::from_file(assets, path, file, options)
+    /// With all of its pictures, or `only` one.
+    pub(crate) fn new(
+        assets: &'a Assets,
+        path: &str,
+        options: &UnpackOptions,
+        only: Option<&str>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let (charged, path) = (on_budget(assets, budget), assets.locate(path)?);
+        let read = || {
+            let bytes = charged.read(&path)?;
+            let mut file = AtlasFile::read(&bytes, assets.limits())?;
+            // The reader takes any other plist for an atlas with no frames, as the engine does.
+            if file.frames.is_empty() && identify(&bytes, assets.limits()) != FileKind::Atlas {
+                return Err(FileKind::Other.mistaken_for(FileKind::Atlas));
+            }
+            let pictures = pictures(&charged, &path, &mut file, only, budget)?;
+            Ok((file, pictures))
+        };
+        let (file, pictures) = read().map_err(assets.blame(&path))?;
+        let premultiplied = options.premultiplied;
+        let mut opened = Self { assets, path, file, pictures, pages: Vec::new(), premultiplied };
+        opened.locate_pages(&charged, options.allow_missing)?;
+        Ok(opened)
     }
 
-    fn from_file(
-        assets: &'a Assets,
-        path: String,
-        mut file: AtlasFile,
-        options: &UnpackOptions,
-    ) -> Result<Self> {
-        let mut is_used = vec![false; file.pages.len()];
-        file.frames.iter().for_each(|frame| is_used[frame.page] = true);
-        let locate = |page: usize| is_used[page].then(|| assets.locate_page(&path, &file, page)).transpose();
-        let located: Vec<Result<Option<String>>> = (0..file.pages.len()).map(locate).collect();
-        let missing: Vec<(&Error, &str)> = located
-            .iter()
-            .zip(&file.pages)
-            .filter_map(|(found, page)| Some((found.as_ref().err()?, &*page.file)))
-            .collect();
-        let some_are_there = located.iter().any(|page| matches!(page, Ok(Some(_))));
+    fn locate_pages(&mut self, assets: &Assets, allow_missing: bool) -> Result<()> {
+        let used: HashSet<usize> = self.pictures.iter().map(|picture| picture.frame.page).collect();
+        let mut missing: Vec<(Error, &str)> = Vec::new();
+        for (page, stated) in self.file.pages.iter().enumerate() {
+            let found = assets.locate_page(&self.path, &self.file, page);
+            // A page is an input even if nothing on it is wanted.
+            if let Some((guard, file)) =
+                assets.guard().zip(found.as_ref().ok().and_then(|found| assets.source().disk_path(found)))
+            {
+                guard.keep(file);
+            }
+            let found = used.contains(&page).then_some(found).transpose();
+            self.pages.push(found.unwrap_or_else(|error| {
+                missing.push((error, &stated.file));
+                None
+            }));
+        }
+        let some_are_there = self.pages.iter().any(Option::is_some);
         if let [(first, _), others @ ..] = &missing[..]
-            && !(options.allow_missing && some_are_there)
+            && !(allow_missing && some_are_there)
         {
-            let mut error = Error::clone(first);
+            let mut error = first.clone();
             if !others.is_empty() {
                 let names: Vec<&str> = others.iter().map(|(_, name)| *name).collect();
                 error = error.with_help(format!("also missing: {}", names.join(", ")));
             }
-            return Err(if some_are_there {
-                error.with_help("allow missing pages to unpack the rest").with_remedy(Remedy::AllowMissing)
-            } else {
-                error
-            });
+            if some_are_there {
+                error = error
+                    .with_help("allow missing pages to unpack the rest")
+                    .with_remedy(Remedy::AllowMissing);
+            }
+            return Err(error);
         }
-        file.warnings.extend(
-            missing.iter().map(|(error, _)| format!("{}, so its frames are left out", error.message())),
-        );
-        let pages: Vec<Option<String>> = located.into_iter().map(|page| page.ok().flatten()).collect();
-        file.frames.retain(|frame| pages[frame.page].is_some());
-        Ok(Self { assets, path, file, pages, premultiplied: options.premultiplied })
+        let left_out =
+            missing.iter().map(|(error, _)| format!("{}, so its frames are left out", error.message()));
+        self.file.warnings.extend(left_out);
+        self.pictures.retain(|picture| self.pages[picture.frame.page].is_some());
+        Ok(())
     }
 
     /// The bytes of all its pictures, once their margins are back.
     pub(crate) fn unpacked_bytes(&self) -> u64 {
-        let pixels = |frame: &AtlasFrame| frame.whole_pixel_region().source_size.as_dvec2().element_product();
-        (4.0 * self.file.frames.iter().map(pixels).sum::<f64>()) as u64
+        let pixels = self.pictures.iter().map(|picture| picture_pixels(&picture.frame.region));
+        pixels.fold(0, u64::saturating_add).saturating_mul(4)
     }
 
-    /// The name of each frame's file. Spine's packer splits `run_3.png` into a name and an index.
-    pub(crate) fn file_names(&self) -> Vec<String> {
-        let mut uses = HashMap::new();
-        self.file.frames.iter().for_each(|frame| *uses.entry(&frame.name).or_insert(0) += 1);
-        let name = |frame: &AtlasFrame| match frame.index.filter(|_| uses[&frame.name] > 1) {
-            Some(index) => format!("{}_{index}", frame.name),
-            None => frame.name.clone(),
-        };
-        self.file.frames.iter().map(name).collect()
-    }
-
-    /// Cuts out every frame, one page at a time, and gives `take` its number and picture on any thread.
-    /// The results are in the order of the frames.
+    /// Cuts out every picture, one page at a time, and gives `take` its number and pixels on any thread.
+    /// Returns the results in order, and what is odd about the pages.
     pub(crate) fn each_picture<T: Send>(
-        &mut self,
+        &self,
+        budget: &Budget,
         take: impl Fn(usize, Image) -> Result<T> + Sync,
-    ) -> Result<Vec<(usize, T)>> {
+    ) -> Result<(Vec<T>, Vec<String>)> {
         let mut on_page = vec![Vec::new(); self.pages.len()];
-        self.file.frames.iter().enumerate().for_each(|(at, frame)| on_page[frame.page].push(at));
-        let mut results = Vec::new();
-        for (page, frames) in on_page.iter().enumerate() {
-            let Some(image) = self.straight_page(page)? else { continue };
-            let cut = |&at: &usize| {
-                let frame = &self.file.frames[at];
-                let mut region = frame.whole_pixel_region();
-                // No image file can be empty.
-                region.source_size = region.source_size.max(Vec2::ONE);
-                let blame =
-                    |error: Error| self.assets.blame(&self.path)(error.at(format!("frame {:?}", frame.name)));
-                Ok((at, take(at, cut_out_with_room(&image, &region, self.assets.limits()).map_err(blame)?)?))
-            };
-            results.extend(map_all(frames, cut).into_iter().collect::<Result<Vec<_>>>()?);
-            self.file.warnings.extend(outside_page(&self.file, page, &image));
+        for (at, Picture { frame, nested, .. }) in self.pictures.iter().enumerate() {
+            let size = frame.region.source_size.as_uvec2();
+            self.assets.limits().check_texture(size.x, size.y).map_err(self.blame(frame))?;
+            let clearing = nested.as_ref().map_or(0, |nested| nested.steps(&frame.region));
+            let steps = cutting_steps(&frame.region).saturating_add(clearing);
+            budget.work("its pictures", steps).map_err(self.assets.blame(&self.path))?;
+            on_page[frame.page].push(at);
+        }
+        let (mut results, mut warnings) = (Vec::new(), Vec::new());
+        for (page, places) in on_page.iter().enumerate() {
+            let Some(path) = &self.pages[page] else { continue };
+            let cut = self.cut_page(page, path, places, budget, &mut warnings, &take);
+            results.extend(places.iter().zip(cut.map_err(self.assets.blame(&self.path))?));
         }
         results.sort_unstable_by_key(|result| result.0);
-        Ok(results)
+        Ok((results.into_iter().map(|result| result.1).collect(), warnings))
     }
 
-    fn straight_page(&mut self, page: usize) -> Result<Option<Image>> {
-        let Some(path) = &self.pages[page] else { return Ok(None) };
+    fn cut_page<T: Send>(
+        &self,
+        page: usize,
+        path: &str,
+        places: &[usize],
+        budget: &Budget,
+        warnings: &mut Vec<String>,
+        take: &(impl Fn(usize, Image) -> Result<T> + Sync),
+    ) -> Result<Vec<T>> {
+        let image = self.straight_page(page, path, budget, warnings)?;
+        let _held = budget.reserve("its page", image.as_bytes().len() as u64)?;
+        let mut frames: Vec<(usize, AtlasFrame)> =
+            places.iter().map(|&at| (at, self.pictures[at].frame.clone())).collect();
+        if self.file.is_padded(page, &image) {
+            frames.iter_mut().for_each(|(_, frame)| frame.region.page_size = None);
+        }
+        warnings.extend(outside_page(frames.iter().map(|(_, frame)| frame), &image));
+        let largest = frames.iter().map(|(_, frame)| picture_pixels(&frame.region)).max().unwrap_or(0);
+        map_within(&frames, budget, largest.saturating_mul(BYTES_FOR_A_PIXEL), |(at, frame)| {
+            let mut picture =
+                cut_out_with_room(&image, &frame.region, self.assets.limits()).map_err(self.blame(frame))?;
+            if let Some(nested) = &self.pictures[*at].nested {
+                nested.clear_neighbours(&mut picture, &frame.region);
+            }
+            take(*at, picture)
+        })
+    }
+
+    fn straight_page(
+        &self,
+        page: usize,
+        path: &str,
+        budget: &Budget,
+        warnings: &mut Vec<String>,
+    ) -> Result<Image> {
         let policy = page_alpha(self.assets, &self.path, &self.file, page, self.premultiplied);
-        let decoded = self.assets.examine(path, Some((&self.file, page)))?;
-        self.file.warnings.extend(decoded.warning.map(|warning| format!("page {path}: {warning}")));
-        let mut image = decoded.file.into_straight_image(policy);
-        self.file.fit_page(page, &image);
+        let Decoded { file: decoded, warning, .. } =
+            on_budget(self.assets, budget).examine(path, Some((&self.file, page)))?;
+        warnings.extend(warning.map(|warning| format!("page {path}: {warning}")));
+        budget.work("its pages", decoded.image().pixels().len() as u64 / 2)?;
+        if self.premultiplied == Some(true) && !decoded.is_premultiplied(policy) {
+            warnings
+                .push(format!("{path} is not taken as premultiplied, because it has colour under alpha 0"));
+        }
+        let mut image = decoded.into_straight_image(policy);
         if self.file.format == AtlasFormat::Spine {
             // Spine's packer bleeds colour into clear pixels, where the pictures had none.
-            image
-                .pixels_mut()
-                .iter_mut()
-                .filter(|pixel| pixel.a == 0)
-                .for_each(|pixel| *pixel = Color::TRANSPARENT);
+            let clear = image.pixels_mut().iter_mut().filter(|pixel| pixel.a == 0);
+            clear.for_each(|pixel| *pixel = Color::TRANSPARENT);
         }
-        Ok(Some(image))
+        Ok(image)
+    }
+
+    fn blame(&self, frame: &AtlasFrame) -> impl Fn(Error) -> Error {
+        move |error| self.assets.blame(&self.path)(error.at(format!("frame {:?}", frame.name)))
     }
 }
 
-/// As [`cut_out`], but fails unless there is memory for the picture and for a copy to work on.
-pub(crate) fn cut_out_with_room(page: &Image, region: &Region, limits: &Limits) -> Result<Image> {
-    let size = region.source_size.round().as_uvec2();
-    limits.check_texture(size.x, size.y)?;
-    check_memory(size, 8)?;
-    cut_out(page, region, limits)
-}
-
-/// How a page's colour relates to its alpha. A plist's claim, which engines ignore and so nobody keeps true,
-/// counts only if the pixels bear it out.
-pub(crate) fn page_alpha(
+/// Every frame and every alias that a look-up accepts, or `only` the frame of that name.
+fn pictures(
     assets: &Assets,
     path: &str,
-    file: &AtlasFile,
-    page: usize,
-    given: Option<bool>,
-) -> AlphaPolicy {
-    if given.is_none() && file.format != AtlasFormat::Spine && file.pages[page].claims_premultiplied {
-        return AlphaPolicy::Guess;
-    }
-    assets.page_alpha(path, file, page, given)
-}
-
-/// A warning that names the frames which reach outside their page's real image, if any do.
-pub(crate) fn outside_page(file: &AtlasFile, page: usize, image: &Image) -> Option<String> {
-    let real = Vec2::new(image.width() as f32, image.height() as f32);
-    let leaves = |frame: &&AtlasFrame| {
-        let area = frame.region.page_rect();
-        // The reader has warned of a region that leaves the size which it is measured against.
-        frame.page == page
-            && frame.region.page_size.is_none()
-            && (area.min.min_element() < 0.0 || area.max.cmpgt(real).any())
+    file: &mut AtlasFile,
+    only: Option<&str>,
+    budget: &Budget,
+) -> Result<Vec<Picture>> {
+    let mut nested = find_nested(assets, path, file, budget)?;
+    // Aliases are taken out first, or each of a frame's would be copied for each.
+    let index = FrameIndex::new(&file.frames);
+    let aliases: Vec<Vec<String>> =
+        file.frames.iter_mut().map(|frame| std::mem::take(&mut frame.aliases)).collect();
+    let mut picture = |name: &str, frame: &AtlasFrame, place: Option<usize>| {
+        budget.charge("its frames", 4 * (size_of::<Picture>() + name.len()) as u64)?;
+        let mut cut = frame.clone();
+        (cut.name, cut.region) = (name.to_owned(), whole_pixel_region(frame));
+        // No image file can be empty.
+        cut.region.source_size = cut.region.source_size.max(Vec2::ONE);
+        Ok(Picture {
+            frame: cut,
+            is_hidden: place.is_none(),
+            nested: place.and_then(|place| nested.remove(&place)),
+        })
     };
-    let names = some_names(file.frames.iter().filter(leaves).map(|frame| frame.name.as_str()))?;
-    Some(format!("frames reach outside the {}×{} page: {names}", image.width(), image.height()))
-}
-
-/// The first few names and how many more there are, or `None` if there are none.
-pub(crate) fn some_names<'a>(mut names: impl Iterator<Item = &'a str>) -> Option<String> {
-    const SHOWN: usize = 8;
-    let shown: Vec<String> = names.by_ref().take(SHOWN).map(|name| format!("{name:?}")).collect();
-    let more = Some(names.count()).filter(|&more| more > 0).map(|more| format!(" and {more} more"));
-    (!shown.is_empty()).then(|| shown.join(", ") + &more.unwrap_or_default())
+    if let Some(name) = only {
+        let place = index.frame(name).ok_or_else(|| unknown_frame(file, name))?;
+        return Ok(vec![picture(name, &file.frames[place], Some(place))?]);
+    }
+    let (mut pictures, mut places) = (Vec::new(), (0..file.frames.len()).peekable());
+    for frame in every_frame(file) {
+        let place = places.next_if(|&place| std::ptr::eq(&file.frames[place], frame));
+        pictures.push(picture(&frame.numbered_name(), frame, place)?);
+    }
+    let mut given: HashSet<&str> = file.frames.iter().map(|frame| frame.name.as_str()).collect();
+    for alias in aliases.iter().flatten().filter(|alias| !alias.is_empty() && given.insert(alias)) {
+        if let Some(place) = index.frame(alias) {
+            pictures.push(picture(alias, &file.frames[place], Some(place))?);
+        }
+    }
+    Ok(pictures)
 }

@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 
 use glam::UVec2;
+use marionet_core::{Budget, Result};
 
 use super::PackOptions;
 use super::max_rects::{Bin, Rule, Spot, turned};
@@ -38,6 +39,7 @@ pub(super) struct Layout<'a> {
     options: &'a PackOptions,
     largest: UVec2,
     bin: Bin,
+    budget: &'a Budget,
 }
 
 fn area(size: UVec2) -> u64 {
@@ -45,8 +47,8 @@ fn area(size: UVec2) -> u64 {
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new(cells: &'a [UVec2], options: &'a PackOptions) -> Self {
-        let mut layout = Self { cells, options, largest: UVec2::ZERO, bin: Bin::default() };
+    pub(super) fn new(cells: &'a [UVec2], options: &'a PackOptions, budget: &'a Budget) -> Self {
+        let mut layout = Self { cells, options, largest: UVec2::ZERO, bin: Bin::default(), budget };
         layout.largest = layout.allowed_within(options.max_size);
         layout
     }
@@ -76,19 +78,19 @@ impl<'a> Layout<'a> {
     }
 
     /// A cell that does not [fit](Self::fits) gets a page of its own, after the others.
-    pub(super) fn sheets(&mut self) -> Vec<Sheet> {
+    pub(super) fn sheets(&mut self) -> Result<Vec<Sheet>> {
         let (mut waiting, oversize): (Vec<usize>, Vec<usize>) =
             (0..self.cells.len()).partition(|&cell| self.fits(self.cells[cell]));
         let mut is_placed = vec![false; self.cells.len()];
         let mut sheets = Vec::new();
         while !waiting.is_empty() {
-            let fullest = self.fullest(&waiting);
+            let fullest = self.fullest(&waiting)?;
             fullest.spots.iter().for_each(|&(cell, _)| is_placed[cell] = true);
             waiting.retain(|&cell| !is_placed[cell]);
-            sheets.push(self.smallest(fullest));
+            sheets.push(self.smallest(fullest)?);
         }
         sheets.extend(oversize.into_iter().map(|cell| self.sheet(vec![(cell, Spot::default())])));
-        sheets
+        Ok(sheets)
     }
 
     fn sheet(&self, spots: Vec<(usize, Spot)>) -> Sheet {
@@ -109,7 +111,14 @@ impl<'a> Layout<'a> {
     }
 
     /// Places cells in order. One that finds no room is passed over if `may_skip`, or else ends the attempt.
-    fn attempt(&mut self, order: &Order, page: UVec2, rule: Rule, may_skip: bool) -> Vec<(usize, Spot)> {
+    fn attempt(
+        &mut self,
+        order: &Order,
+        page: UVec2,
+        rule: Rule,
+        may_skip: bool,
+    ) -> Result<Vec<(usize, Spot)>> {
+        let work_before = self.bin.work;
         self.bin.reset(self.room_on(page));
         let mut spots = Vec::with_capacity(order.len());
         for &(cell, narrowest) in order {
@@ -119,16 +128,17 @@ impl<'a> Layout<'a> {
                 None => break,
             }
         }
-        spots
+        self.budget.work("laying out the pages", order.len() as u64 + (self.bin.work - work_before) / 4)?;
+        Ok(spots)
     }
 
     /// A page of the largest size, with as much on it as could be placed.
-    fn fullest(&mut self, waiting: &[usize]) -> Sheet {
+    fn fullest(&mut self, waiting: &[usize]) -> Result<Sheet> {
         let mut best = (0, Vec::new());
         'search: for measure in MEASURES {
             let order = self.order(waiting.iter().copied(), measure);
             for rule in RULES {
-                let spots = self.attempt(&order, self.largest, rule, true);
+                let spots = self.attempt(&order, self.largest, rule, true)?;
                 let covered: u64 = spots.iter().map(|&(cell, _)| area(self.cells[cell])).sum();
                 if covered > best.0 {
                     best = (covered, spots);
@@ -139,10 +149,10 @@ impl<'a> Layout<'a> {
                 }
             }
         }
-        self.sheet(best.1)
+        Ok(self.sheet(best.1))
     }
 
-    fn smallest(&mut self, mut best: Sheet) -> Sheet {
+    fn smallest(&mut self, mut best: Sheet) -> Result<Sheet> {
         let orders = MEASURES.map(|measure| self.order(best.spots.iter().map(|spot| spot.0), measure));
         let needed: u64 = best.spots.iter().map(|&(cell, _)| area(self.cells[cell])).sum();
         let enough_work = self.bin.work + LEAST_WORK + WORK_PER_RECTANGLE * best.spots.len() as u64;
@@ -155,7 +165,7 @@ impl<'a> Layout<'a> {
                     if area(self.room_on(page)) < needed {
                         break;
                     }
-                    let spots = self.attempt(order, page, rule, false);
+                    let spots = self.attempt(order, page, rule, false)?;
                     if spots.len() < order.len() {
                         break;
                     }
@@ -163,7 +173,7 @@ impl<'a> Layout<'a> {
                 }
             }
         }
-        best
+        Ok(best)
     }
 
     /// Page widths, in an order of which any first few are a fair sample.

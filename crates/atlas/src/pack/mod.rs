@@ -8,7 +8,7 @@ mod piece;
 use std::collections::HashMap;
 
 use glam::UVec2;
-use marionet_core::{Error, Image, Region, Result, Turn};
+use marionet_core::{Budget, Error, Image, Limits, Region, Result, Turn};
 
 use crate::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage};
 use layout::Layout;
@@ -38,12 +38,19 @@ pub struct Packed {
 /// # Ok::<(), marionet_core::Error>(())
 /// ```
 pub fn pack(pictures: &[(&str, &Image)], options: &PackOptions) -> Result<Packed> {
+    let mut unlimited = Limits::default();
+    unlimited.memory_bytes = u64::MAX;
+    pack_within(pictures, options, &Budget::new(&unlimited))
+}
+
+/// As [`pack`], charging the search, the pages and the tracing to `budget`.
+pub fn pack_within(pictures: &[(&str, &Image)], options: &PackOptions, budget: &Budget) -> Result<Packed> {
     options.check()?;
     let pieces = map_all(pictures, |(_, picture)| Piece::new(picture, options));
     let (distinct, shared) = share(&pieces, options);
     let spacing = 2 * options.extrude + options.padding;
     let cells: Vec<UVec2> = distinct.iter().map(|piece| piece.size.max(UVec2::ONE) + spacing).collect();
-    let mut layout = Layout::new(&cells, options);
+    let mut layout = Layout::new(&cells, options, budget);
     if let Some(at) = shared.iter().position(|&cell| !options.allow_oversize && !layout.fits(cells[cell])) {
         let (name, size, most) = (pictures[at].0, pieces[at].size, options.max_size);
         let cause =
@@ -55,7 +62,8 @@ pub fn pack(pictures: &[(&str, &Image)], options: &PackOptions) -> Result<Packed
     let format = if is_for_spine { AtlasFormat::Spine } else { AtlasFormat::Plist { format: 3 } };
     let mut packed = Packed { pages: Vec::new(), atlas: AtlasFile::new(format) };
     let mut places = vec![(0, UVec2::ZERO, Turn::None); distinct.len()];
-    for sheet in layout.sheets() {
+    for sheet in layout.sheets()? {
+        budget.charge("the pages", 4 * u64::from(sheet.size.x) * u64::from(sheet.size.y))?;
         let mut page = Image::new(sheet.size.x, sheet.size.y);
         for (cell, spot) in sheet.spots {
             let origin = spot.corner + options.border + options.extrude;
@@ -82,7 +90,7 @@ pub fn pack(pictures: &[(&str, &Image)], options: &PackOptions) -> Result<Packed
         packed.atlas.frames.push(AtlasFrame::new(name, page, region));
     }
     #[cfg(feature = "polygons")]
-    add_meshes(&mut packed, options)?;
+    add_meshes(&mut packed, options, budget)?;
     Ok(packed)
 }
 
@@ -100,11 +108,17 @@ fn share<'a>(pieces: &[Piece<'a>], options: &PackOptions) -> (Vec<Piece<'a>>, Ve
 }
 
 #[cfg(feature = "polygons")]
-fn add_meshes(Packed { pages, atlas }: &mut Packed, options: &PackOptions) -> Result<()> {
+fn add_meshes(Packed { pages, atlas }: &mut Packed, options: &PackOptions, budget: &Budget) -> Result<()> {
+    const STEPS_PER_VERTEX: u64 = 1000;
     let Some(mut tracing) = options.polygons else { return Ok(()) };
     tracing.whole_pixels = true;
-    let trace =
-        |frame: &AtlasFrame| marionet_outline::trace_region(&pages[frame.page], &frame.region, &tracing);
+    let trace = |frame: &AtlasFrame| {
+        budget.work("tracing the frames", frame.region.size.as_dvec2().element_product() as u64)?;
+        let outline = marionet_outline::trace_region(&pages[frame.page], &frame.region, &tracing)?;
+        budget
+            .work("tracing the frames", STEPS_PER_VERTEX * outline.vertices().len() as u64)
+            .map(|()| outline)
+    };
     for (outline, frame) in map_all(&atlas.frames, trace).into_iter().zip(&mut atlas.frames) {
         let outline = outline?;
         frame.region.mesh = (!outline.indices().is_empty()).then(|| outline.to_mesh(&frame.region).into());

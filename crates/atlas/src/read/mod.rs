@@ -1,16 +1,17 @@
 //! Telling files apart by content, and handing each to its reader.
 
 mod animation;
-pub(crate) mod geometry;
 mod json;
+mod json_animations;
+mod members;
 mod plist;
 mod spine;
 
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use marionet_core::json::Tape;
 use marionet_core::{Error, Limits, Result, text};
+use marionet_json::Object;
 
 use crate::tree::{self, Value};
 use crate::{AtlasFile, AtlasFrame};
@@ -50,7 +51,6 @@ impl FileKind {
     }
 
     /// The error for a file of this kind that was opened as `wanted`.
-    #[doc(hidden)]
     pub fn mistaken_for(self, wanted: Self) -> Error {
         let error = Error::malformed(match self {
             Self::Other => format!("this is not {}", wanted.description()),
@@ -87,16 +87,16 @@ impl AtlasFile {
                 (Syntax::Plist(root), FileKind::Atlas | FileKind::Other) if root.is_dictionary() => {
                     plist::read(root, limits)?
                 }
-                (Syntax::Json(root), FileKind::Atlas) => json::read(root)?,
-                (Syntax::Lines(text), FileKind::Atlas) => spine::read(text, limits)?,
+                (Syntax::Json(root), FileKind::Atlas) => json::read(root, limits)?,
+                (Syntax::Lines(_), FileKind::Atlas) => spine::read(&text::decode(bytes)?, limits)?,
                 _ if bytes.is_empty() => return Err(Error::malformed("the file is empty")),
                 (_, kind) => return Err(kind.mistaken_for(FileKind::Atlas)),
             };
-            limits.check_count("frames", atlas.frames.len())?;
+            limits.check_count("frames", atlas.frames.len() + atlas.replaced.len())?;
             if document.is_misencoded {
                 atlas.warn(format_args!("the text is not UTF-8, so names may be wrong; save it as UTF-8"));
             }
-            for frame in &atlas.frames {
+            for frame in atlas.frames.iter().chain(atlas.replaced.iter().map(|(_, hidden)| hidden)) {
                 let rows_used = &mut atlas.pages[frame.page].rows_used;
                 *rows_used = (*rows_used).max(frame.region.page_rect().max.y as u32);
             }
@@ -119,7 +119,7 @@ impl AtlasFile {
 #[derive(Clone, Copy)]
 enum Syntax<'t> {
     Plist(Value<'t>),
-    Json(marionet_core::json::Value<'t>),
+    Json(&'t Object<'t>),
     Lines(&'t str),
 }
 
@@ -162,18 +162,19 @@ fn with_document<T>(
     read: impl FnOnce(Document<'_>) -> Result<T>,
 ) -> Result<T> {
     limits.check_bytes(bytes.len() as u64)?;
-    let (text, is_misencoded, tree, tape);
+    let (text, is_misencoded, tree, json, root);
     let syntax = if bytes.starts_with(b"bplist0") {
         (tree, is_misencoded) = (tree::parse_binary(bytes, limits)?, false);
         Syntax::Plist(tree.root())
     } else {
-        (text, is_misencoded) = decode(bytes)?;
+        (text, is_misencoded) = decode(bytes);
         if text.trim_start().starts_with('<') {
             tree = tree::parse_xml(&text, limits)?;
             Syntax::Plist(tree.root())
         } else if starts_as_json(&text) {
-            tape = Tape::parse(&text, limits)?;
-            Syntax::Json(tape.root())
+            json = marionet_json::Document::parse(bytes, limits)?;
+            root = json.root().object()?;
+            Syntax::Json(&root)
         } else {
             Syntax::Lines(&text)
         }
@@ -181,26 +182,24 @@ fn with_document<T>(
     read(Document { syntax, is_misencoded })
 }
 
-/// A Spine page may be called `{1}.png`.
+/// A Spine page may be called `{1}.png`. JSON that starts with a comment is refused as JSON, with its line.
 fn starts_as_json(text: &str) -> bool {
-    let inside = text.trim_start().strip_prefix('{');
-    inside.is_some_and(|inside| inside.trim_start().starts_with('"') || !spine::is_atlas(text))
+    match text.trim_start() {
+        start if start.starts_with("//") || start.starts_with("/*") => {
+            text.contains('{') && !spine::is_atlas(text)
+        }
+        start => (start.strip_prefix('{'))
+            .is_some_and(|inside| inside.trim_start().starts_with('"') || !spine::is_atlas(text)),
+    }
 }
 
-/// The text, empty for a binary file, and whether its encoding had to be guessed.
-fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, bool)> {
-    let fault = match text::decode(bytes) {
-        Ok(text) => return Ok((text, false)),
-        Err(fault) => fault,
-    };
-    let start = &bytes[..bytes.len().min(256)];
-    if bytes.trim_ascii_start().starts_with(b"<") && !start.contains(&0) {
-        // The engine takes a plist's bytes as they come. Latin-1 keeps different names different.
-        return Ok((bytes.iter().copied().map(char::from).collect(), true));
+/// The text, and whether some of its bytes are not text.
+fn decode(bytes: &[u8]) -> (Cow<'_, str>, bool) {
+    match text::decode_lossy(bytes) {
+        // The engine takes a plist's bytes as they come. A byte for a letter keeps different names different.
+        (_, true) if bytes.trim_ascii_start().starts_with(b"<") => (text::decode_latin1(bytes), true),
+        decoded => decoded,
     }
-    let is_utf16 = matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
-    let is_binary = start.iter().any(|byte| byte.is_ascii_control() && !byte.is_ascii_whitespace());
-    if is_binary && !is_utf16 { Ok(("".into(), false)) } else { Err(fault) }
 }
 
 /// Among the frames from `first` on, which came from one dictionary, the last of a name counts, as in the engines.
@@ -211,7 +210,8 @@ fn keep_last_of_each_name(atlas: &mut AtlasFile, first: usize) {
         listed.iter().rev().map(|frame| !later.insert(frame.name.as_str())).collect();
     for (frame, is_replaced) in listed.into_iter().zip(is_replaced.into_iter().rev()) {
         if is_replaced {
-            atlas.warn(format_args!("frame {:?} is listed again; the last one counts", frame.name));
+            atlas.warn(format_args!("frame {:?} is listed again; look-ups find the last one", frame.name));
+            atlas.replaced.push((atlas.frames.len() + atlas.replaced.len(), frame));
         } else {
             atlas.frames.push(frame);
         }

@@ -3,9 +3,9 @@
 use glam::Vec2;
 use marionet_core::{Error, Limits, Region, RegionMesh, Result, Turn};
 
-use super::geometry::{integers, pair, rectangle};
 use super::{check_range, keep_last_of_each_name};
 use crate::tree::Value;
+use crate::tree::geometry::{integers, pair, rectangle};
 use crate::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage};
 
 /// For each format, a key that its frames cannot do without.

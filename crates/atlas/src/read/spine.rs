@@ -3,10 +3,12 @@
 //! The text is a list of names, each followed by its `key: values` entries. A blank line makes the next
 //! name a page, but edited files gain and lose blank lines, so a name's keys have the last word.
 
+use std::collections::HashMap;
+
 use glam::Vec2;
+use marionet_core::file_name::is_picture_name;
 use marionet_core::{Error, Filter, Limits, Region, Result, Turn};
 
-use crate::file::{PAGE_EXTENSIONS, strip_suffix_blind};
 use crate::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage};
 
 const PAGE_KEYS: [&str; 5] = ["filter", "format", "repeat", "pma", "scale"];
@@ -18,6 +20,8 @@ const MOST_VALUES: usize = 4;
 struct Line<'a> {
     number: usize,
     text: &'a str,
+    /// With the spaces round it.
+    spelling: &'a str,
     /// What stands before the first colon, if there is one.
     key: Option<&'a str>,
     follows_blank: bool,
@@ -28,6 +32,7 @@ pub(super) fn read(text: &str, limits: &Limits) -> Result<AtlasFile> {
     let mut atlas = AtlasFile::new(AtlasFormat::Spine);
     // Entries before the first name are a header, of which none is defined.
     let mut rest = &lines[lines.iter().take_while(|line| line.key.is_some()).count()..];
+    let mut region_names = Vec::new();
     while let Some((name, after)) = rest.split_first() {
         let entries;
         (entries, rest) = after.split_at(after.iter().take_while(|line| line.key.is_some()).count());
@@ -44,8 +49,27 @@ pub(super) fn read(text: &str, limits: &Limits) -> Result<AtlasFile> {
             atlas.warn(format_args!("line {}: {what} {:?}", name.number, name.text));
         }
         if is_page { add_page(&mut atlas, name, entries) } else { add_region(&mut atlas, name, entries) }?;
+        region_names.extend((!is_page).then_some(name));
     }
+    keep_telling_spaces(&mut atlas, &region_names);
     Ok(atlas)
+}
+
+/// Spaces round a name are dropped, unless they are all that tells two regions apart.
+fn keep_telling_spaces(atlas: &mut AtlasFile, names: &[&Line<'_>]) {
+    if names.iter().all(|name| name.spelling == name.text) {
+        return;
+    }
+    let mut spellings = HashMap::new();
+    for (name, frame) in names.iter().zip(&atlas.frames) {
+        let (first, differ) = spellings.entry((name.text, frame.index)).or_insert((name.spelling, false));
+        *differ |= *first != name.spelling;
+    }
+    for (name, frame) in names.iter().zip(&mut atlas.frames) {
+        if spellings[&(name.text, frame.index)].1 {
+            name.spelling.clone_into(&mut frame.name);
+        }
+    }
 }
 
 /// Whether any line has a key that only an atlas would have.
@@ -62,13 +86,14 @@ fn lines<'a>(text: &'a str, limits: &Limits) -> Result<Vec<Line<'a>>> {
     let mut follows_blank = true;
     // A file that was converted to CR LF twice has two CRs before each LF.
     let all = text.split('\n').flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    for (index, text) in all.enumerate() {
-        let text =
-            text.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\0' | '\u{1A}' | '\u{FEFF}'));
+    let is_litter = |character: char| matches!(character, '\0' | '\u{1A}' | '\u{FEFF}');
+    for (index, spelling) in all.enumerate() {
+        let spelling = spelling.trim_matches(is_litter);
+        let text = spelling.trim_matches(|character: char| character.is_whitespace() || is_litter(character));
         if !text.is_empty() {
             limits.check_count("lines", lines.len() + 1)?;
             let key = text.split_once(':').map(|(key, _)| key.trim_end());
-            lines.push(Line { number: index + 1, text, key, follows_blank });
+            lines.push(Line { number: index + 1, text, spelling, key, follows_blank });
         }
         follows_blank = text.is_empty();
     }
@@ -200,7 +225,7 @@ impl<'a> Line<'a> {
     }
 
     fn names_an_image(&self) -> bool {
-        PAGE_EXTENSIONS.iter().any(|extension| strip_suffix_blind(self.text, extension).is_some())
+        is_picture_name(self.text)
     }
 
     fn fault(&self, cause: String) -> Error {
@@ -231,7 +256,7 @@ impl<'a> Line<'a> {
     }
 
     fn number_in(&self, word: &str) -> Result<f32> {
-        let number = marionet_core::number::parse(word).filter(|number| number.abs() <= f64::from(i32::MAX));
+        let number = word.parse::<f64>().ok().filter(|number| number.abs() <= f64::from(i32::MAX));
         let fault = || self.fault(format!("{word:?} in {:?} is not a number in range", self.text));
         number.map(|number| number as f32).ok_or_else(fault)
     }
@@ -243,7 +268,7 @@ impl<'a> Line<'a> {
 
     fn turn(&self) -> Result<Turn> {
         let [word] = self.words()?;
-        match marionet_core::number::parse(word) {
+        match word.parse::<f64>().ok() {
             Some(0.0) => Ok(Turn::None),
             Some(90.0) => Ok(Turn::CounterClockwise),
             Some(180.0) => Ok(Turn::Half),

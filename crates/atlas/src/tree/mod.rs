@@ -4,13 +4,14 @@
 //! nesting can overflow the stack.
 
 mod binary;
+pub(crate) mod geometry;
 mod xml;
 
 use std::borrow::Cow;
 
 use marionet_core::{Limits, Result};
 
-use crate::read::geometry::leading_number;
+use geometry::leading_number;
 pub(crate) use {binary::parse_binary, xml::parse_xml};
 
 #[derive(Debug)]
@@ -60,6 +61,10 @@ impl<'a> Tree<'a> {
         }
         self.nodes.push(Node { key, content, descendants: 0 });
         Ok(())
+    }
+
+    fn is_in_dictionary(&self) -> bool {
+        self.open.last().is_some_and(|&(at, _)| matches!(self.nodes[at].content, Content::Dictionary))
     }
 
     fn close(&mut self) {

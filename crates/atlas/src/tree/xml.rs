@@ -9,8 +9,8 @@ use std::borrow::Cow;
 use marionet_core::text::line_at;
 use marionet_core::{Error, Limits, Result};
 
+use super::geometry::leading_number;
 use super::{Content, Tree};
-use crate::read::geometry::leading_number;
 
 pub(crate) fn parse_xml<'a>(text: &'a str, limits: &Limits) -> Result<Tree<'a>> {
     let mut scanner = Scanner { rest: text };

@@ -8,7 +8,8 @@ use std::collections::HashSet;
 use marionet_core::{Error, Result};
 
 use crate::AtlasFrame;
-pub use {plist::write_plist, spine::write_spine};
+pub use plist::{check_plist_name, write_plist};
+pub use spine::{check_spine_name, write_spine};
 
 /// Refuses a name that would hide another frame.
 fn check_distinct<'a>(frames: impl Iterator<Item = &'a AtlasFrame>) -> Result<()> {

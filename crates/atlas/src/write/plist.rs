@@ -13,12 +13,14 @@ const HEADER: &str = r#"<?xml version="1.0" encoding="UTF-8"?>
 
 /// One page and its frames as an XML plist of format 3.
 ///
-/// Fails if two frames share a name, or if one is turned in a way that a plist cannot say.
+/// Fails if two frames share a name, if XML cannot hold a name, or if a frame is turned in a way that a plist cannot say.
 pub fn write_plist(atlas: &AtlasFile, page: usize) -> Result<String> {
     let frames = || atlas.frames.iter().filter(|frame| frame.page == page);
     let page =
         atlas.pages.get(page).ok_or_else(|| Error::invalid_argument(format!("there is no page {page}")))?;
     check_distinct(frames())?;
+    let names = frames().flat_map(|frame| frame.aliases.iter().chain([&frame.name]));
+    names.chain([&page.file]).chain(&page.pixel_format).try_for_each(|name| check_plist_name(name))?;
     let mut xml = Xml { text: HEADER.to_owned(), depth: 0 };
     xml.open("dict");
     xml.key("frames").open("dict");
@@ -35,6 +37,16 @@ pub fn write_plist(atlas: &AtlasFile, page: usize) -> Result<String> {
     xml.close("dict");
     xml.line("</plist>");
     Ok(xml.text)
+}
+
+/// Refuses a name with a character that XML cannot hold, even as a number.
+pub fn check_plist_name(name: &str) -> Result<()> {
+    let is_allowed = |character| matches!(character, '\t' | '\n' | '\r' | ' '..='\u{FFFD}' | '\u{10000}'..);
+    if !name.chars().all(is_allowed) {
+        return Err(Error::invalid_argument(format!("a plist cannot hold the name {name:?}"))
+            .with_help("XML has no way to write its control characters; rename it"));
+    }
+    Ok(())
 }
 
 fn write_frame(xml: &mut Xml, frame: &AtlasFrame) -> Result<()> {
@@ -116,7 +128,7 @@ impl Xml {
                 '&' => escaped += "&amp;",
                 '<' => escaped += "&lt;",
                 '>' => escaped += "&gt;",
-                ..' ' => escaped += &format!("&#{};", u32::from(character)),
+                _ if character.is_control() => escaped += &format!("&#{};", u32::from(character)),
                 _ => escaped.push(character),
             }
         }

@@ -21,7 +21,11 @@ pub fn write_spine(atlas: &AtlasFile) -> Result<String> {
 }
 
 fn page_entries(page: &AtlasPage) -> Result<String> {
-    let (name, size) = (checked_name(&page.file)?, page.size.unwrap_or_default());
+    let (name, size) = (&page.file, page.size.unwrap_or_default());
+    check_spine_name(name)?;
+    if name.trim() != name {
+        return Err(Error::invalid_argument(format!("the page name {name:?} starts or ends with a space")));
+    }
     let filter = if page.sampling.filter == Filter::Nearest { "Nearest" } else { "Linear" };
     let repeat = ["none", "x", "y", "xy"]
         [usize::from(page.sampling.repeat_x) + 2 * usize::from(page.sampling.repeat_y)];
@@ -34,6 +38,7 @@ fn page_entries(page: &AtlasPage) -> Result<String> {
 }
 
 fn region_entries(frame: &AtlasFrame) -> Result<String> {
+    check_spine_name(&frame.name)?;
     let region = &frame.region;
     let rotate = match region.turn {
         Turn::None => "false",
@@ -47,7 +52,7 @@ fn region_entries(frame: &AtlasFrame) -> Result<String> {
     let split =
         frame.split.map(|[left, right, top, bottom]| format!("  split: {left}, {right}, {top}, {bottom}\n"));
     Ok([
-        format!("{}\n  rotate: {rotate}\n", checked_name(&frame.name)?),
+        format!("{}\n  rotate: {rotate}\n", frame.name),
         pair("xy", region.origin),
         pair("size", region.size),
         split.unwrap_or_default(),
@@ -58,10 +63,13 @@ fn region_entries(frame: &AtlasFrame) -> Result<String> {
     .concat())
 }
 
-fn checked_name(name: &str) -> Result<&str> {
-    if name.is_empty() || name.trim() != name || name.contains(|c: char| c == ':' || c.is_control()) {
+/// Refuses a name that would not be read back as one name. Spaces round it are written, as Spine's packer does.
+pub fn check_spine_name(name: &str) -> Result<()> {
+    // Some readers end a line at the two Unicode separators, and drop a byte-order mark.
+    let breaks = |character: char| character.is_control() || ":\u{2028}\u{2029}\u{FEFF}".contains(character);
+    if name.trim().is_empty() || name.contains(breaks) {
         return Err(Error::invalid_argument(format!("a Spine atlas cannot hold the name {name:?}"))
-            .with_help("a name must not be empty, hold a colon, or start or end with a space"));
+            .with_help("a name must not be blank, or hold a colon or a control character"));
     }
-    Ok(name)
+    Ok(())
 }

@@ -22,11 +22,16 @@ fn small_binary_plists_that_unfold_without_end_are_refused() {
     let doubling: Vec<Vec<u8>> = (1..60).map(|next| vec![0xA2, next, next]).chain([vec![0x09]]).collect();
     let long_text = [vec![0x5F, 0x11, 0x40, 0x00], vec![b'x'; 0x4000]].concat();
     let shared_text = vec![[vec![0xAF, 0x11, 0x40, 0x00], vec![1; 0x4000]].concat(), long_text];
-    for objects in [cycle, doubling, shared_text] {
+    let mut shared_data = shared_text.clone();
+    shared_data[1][0] = 0x4F;
+    for objects in [doubling, shared_text, shared_data] {
         assert_eq!(read(binary_plist(&objects)).unwrap_err().kind(), ErrorKind::LimitExceeded);
     }
     let claims_much = [vec![0xAF, 0x13], vec![0xFF; 8]].concat();
-    assert_eq!(read(binary_plist(&[claims_much])).unwrap_err().kind(), ErrorKind::Malformed);
+    let number_as_key = vec![vec![0xD1, 1, 1], vec![0x10, 7]];
+    for objects in [cycle, vec![claims_much], number_as_key] {
+        assert_eq!(read(binary_plist(&objects)).unwrap_err().kind(), ErrorKind::Malformed);
+    }
 }
 
 #[test]
@@ -76,7 +81,7 @@ fn mutated_files_are_read_and_cut_out_or_refused() {
             for frame in &atlas.frames {
                 assert!(frame.page < atlas.pages.len() && frame.region.picture_to_page().is_finite());
                 nine_patch(&page, &frame.region);
-                let pictures = [&frame.region, &frame.whole_pixel_region()]
+                let pictures = [&frame.region, &marionet_atlas::whole_pixel_region(frame)]
                     .map(|region| cut_out(&page, region, &limits));
                 assert!(pictures.iter().flatten().all(|picture| picture.width() <= 128));
             }

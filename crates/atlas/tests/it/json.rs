@@ -68,3 +68,48 @@ fn faults_name_their_line_and_member() {
     );
     assert!(refusal(HASH.replace("[0, 1, 2]", "[0, 1, -1]")).starts_with("line 9, frames.panel: mesh index"));
 }
+
+fn one_frame(members: &str) -> marionet_atlas::AtlasFile {
+    read(format!(r#"{{"frames": {{"arm": {{{members}}}}}}}"#)).unwrap()
+}
+
+#[test]
+fn inner_padding_is_no_part_of_the_picture() {
+    for (packed, turn) in [
+        (r#""frame": {"x": 0, "y": 2, "w": 34, "h": 54}"#, Turn::None),
+        (r#""frame": {"x": 1, "y": 4, "w": 32, "h": 50}"#, Turn::None),
+        (r#""frame": {"x": 2, "y": 3, "w": 32, "h": 50}, "rotated": true"#, Turn::Clockwise),
+        (r#""frame": {"x": 1, "y": 3, "w": 52, "h": 32}, "rotated": true"#, Turn::Clockwise),
+    ] {
+        let atlas = one_frame(&format!("{packed}, {ARM}"));
+        assert_eq!((&atlas.frames[0].region, atlas.warnings.len()), (&arm().turned(turn), 0), "{packed}");
+    }
+    let uneven = one_frame(&format!(r#""frame": {{"x": 2, "y": 4, "w": 31, "h": 50}}, {ARM}"#));
+    assert_eq!((uneven.frames[0].region.size, uneven.warnings.len()), (Vec2::new(31.0, 50.0), 1));
+}
+
+#[test]
+fn a_frame_that_says_it_is_not_trimmed_is_whole() {
+    let whole = marionet_core::Region::new(2.0, 4.0, 30.0, 50.0);
+    for (packed, flag) in
+        [(PACKED, "false"), (PACKED, "0"), (r#""x": 1, "y": 3, "w": 32, "h": 52"#, r#""false""#)]
+    {
+        assert_eq!(
+            one_frame(&format!(r#""frame": {{{packed}}}, "trimmed": {flag}, {ARM}"#)).frames[0].region,
+            whole
+        );
+    }
+}
+
+#[test]
+fn a_scale_that_is_not_applied_is_told() {
+    assert!(read(HASH).unwrap().warnings[0].contains("`meta.scale` is 0.5"));
+    assert_eq!(read(HASH.replace("0.5", "1")).unwrap().warnings, [""; 0]);
+}
+
+#[test]
+fn a_comment_at_the_start_gets_its_line() {
+    assert!(
+        refusal(format!("\n// made by hand\n{HASH}")).starts_with("line 2: expected value, found a comment")
+    );
+}

@@ -3,9 +3,11 @@
 mod animations;
 mod bad_input;
 mod json;
+mod names;
 mod packing;
 mod pixels;
 mod plist;
+mod sheet_animations;
 mod spine;
 
 use glam::Vec2;

@@ -80,7 +80,7 @@ proptest! {
         prop_assert_eq!(frames.len(), pictures.len());
         for (page, frame) in &frames {
             let at = packed.atlas.frames.iter().position(|ours| ours.name == frame.name).unwrap();
-            let picture = cut_out(&packed.pages[*page], &frame.whole_pixel_region(), &Limits::default()).unwrap();
+            let picture = cut_out(&packed.pages[*page], &marionet_atlas::whole_pixel_region(frame), &Limits::default()).unwrap();
             prop_assert_eq!(picture.pixels(), pictures[at].pixels());
             prop_assert_eq!(frame.region.kept_rect(), packed.atlas.frames[at].region.kept_rect());
         }

@@ -115,7 +115,10 @@ fn a_rounded_offset_is_drawn_as_written_and_unpacked_by_the_color_rect() {
         ("sourceColorRect", "{{2,1},{5,5}}"),
     ];
     let frame = read(sheet(2, &values)).unwrap().frames.remove(0);
-    assert_eq!((frame.region.trim, frame.whole_pixel_region().trim), (Vec2::splat(1.5), Vec2::new(2.0, 1.0)));
+    assert_eq!(
+        (frame.region.trim, marionet_atlas::whole_pixel_region(&frame).trim),
+        (Vec2::splat(1.5), Vec2::new(2.0, 1.0))
+    );
 }
 
 #[test]

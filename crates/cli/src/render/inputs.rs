@@ -1,15 +1,10 @@
 //! From the paths on the command line to the files to render.
 
 use marionet::path;
+use marionet::tools::{find_drawable, likely_kind};
 use marionet::{AssetKind, Assets, Error, ErrorKind, Result};
 
 use super::output::Labels;
-
-/// Deeper than any real project, and an end to folders that link back to themselves.
-const DEEPEST_FOLDER: usize = 12;
-/// Folders are searched for what uses pictures, so these need not be opened.
-const PICTURE_EXTENSIONS: &[&str] =
-    &["png", "jpg", "jpeg", "webp", "gif", "apng", "pvr", "ccz", "pkm", "ktx", "astc"];
 
 #[derive(Debug)]
 pub(super) struct Input {
@@ -51,72 +46,20 @@ impl Inputs {
     }
 }
 
+/// `ATLAS#FRAME` is drawn like a picture.
 fn identify(assets: &Assets, path: &str) -> Result<AssetKind> {
-    match assets.identify(path) {
-        Ok(AssetKind::Unknown) => Ok(match path.to_ascii_lowercase() {
-            name if name.ends_with(".scene.json") => AssetKind::Scene,
-            name if name.ends_with(".plist") || name.contains(".atlas") => AssetKind::Atlas,
-            name if is_picture_name(&name) => AssetKind::Texture,
-            _ => AssetKind::Unknown,
-        }),
-        // `ATLAS#FRAME` is drawn like a picture.
-        Err(error) if error.kind() == ErrorKind::NotFound && path.contains('#') => Ok(AssetKind::Texture),
-        other => other,
-    }
+    likely_kind(assets, path).map(|kind| if kind == AssetKind::Frame { AssetKind::Texture } else { kind })
 }
 
-fn is_picture_name(name: &str) -> bool {
-    name.rsplit_once('.')
-        .is_some_and(|(_, end)| PICTURE_EXTENSIONS.iter().any(|known| end.eq_ignore_ascii_case(known)))
-}
-
-/// The skeletons and scenes below a folder or, if it has none, its atlases.
 fn search(assets: &Assets, folder: &str) -> Vec<Input> {
-    let mut found: Vec<Input> = files_below(assets, folder)
-        .into_iter()
-        .filter(|name| !is_picture_name(name))
-        .map(|label| {
-            let path = path::join(folder, &label);
-            Input { kind: identify(assets, &path), path, label }
-        })
-        .collect();
-    let is_wanted = |input: &Input| match input.kind {
-        Ok(AssetKind::Skeleton | AssetKind::Scene) => true,
-        // A damaged skeleton should be reported, not passed over.
-        Ok(AssetKind::Unknown) | Err(_) => {
-            input.label.to_ascii_lowercase().contains(".skel") && !input.label.ends_with(".meta")
-        }
-        _ => false,
-    };
-    let has_wanted = found.iter().any(is_wanted);
-    found.retain(|input| if has_wanted { is_wanted(input) } else { input.kind == Ok(AssetKind::Atlas) });
+    let input = |(label, kind): (String, _)| Input { path: path::join(folder, &label), label, kind };
+    let mut found: Vec<Input> = find_drawable(assets, folder).into_iter().map(input).collect();
     if found.is_empty() {
         let error = Error::new(ErrorKind::NotFound, "the folder holds no skeleton, scene or atlas");
         let shown = if folder.is_empty() { "." } else { folder };
         found.push(Input { path: folder.into(), label: String::new(), kind: Err(error.in_file(shown)) });
     }
     found
-}
-
-/// Paths from `folder`, in order, without hidden files.
-pub(super) fn files_below(assets: &Assets, folder: &str) -> Vec<String> {
-    let (mut files, mut open) = (Vec::new(), vec![(String::new(), 0)]);
-    let mut visited = std::collections::HashSet::new();
-    while let Some((below, depth)) = open.pop() {
-        let whole = path::join(folder, &below);
-        if std::fs::canonicalize(assets.source().display(&whole)).is_ok_and(|real| !visited.insert(real)) {
-            continue;
-        }
-        for name in assets.source().list(&whole).iter().filter(|name| !name.starts_with('.')) {
-            if assets.source().contains(&path::join(&whole, name)) == Ok(true) {
-                files.push(path::join(&below, name));
-            } else if depth < DEEPEST_FOLDER {
-                open.push((path::join(&below, name), depth + 1));
-            }
-        }
-    }
-    files.sort_unstable();
-    files
 }
 
 /// Drops extensions, except from files such as `hero.json` and `hero.skel` that differ in nothing else.

@@ -50,7 +50,8 @@ pub(crate) struct Args {
     picture: PictureArgs,
     #[command(flatten)]
     skeleton: SkeletonArgs,
-    /// The animation, looping; may repeat, for a file each. Of an atlas, the frames whose names start so
+    /// The animation, looping; may repeat, for a file each. Of an atlas, its tag or animation, or else the frames
+    /// whose names start so
     /// [default: the setup pose for a still, else the longest]
     #[arg(long = "animation", value_name = "NAME")]
     animations: Vec<String>,
@@ -129,7 +130,7 @@ fn jobs<'a>(
         }
         AssetKind::Atlas => sprites::atlas(assets, path, args, renderer),
         AssetKind::Animations => sprites::animations(assets, path, args, renderer),
-        AssetKind::Texture => sprites::picture(assets, path),
+        AssetKind::Texture => sprites::picture(assets, path, renderer),
         AssetKind::Particles => Err(refusal("this is a particle system, which Marionet does not play")),
         AssetKind::Outfit => {
             Err(refusal("this is an outfit").with_help("render a skeleton, and add --outfit FILE"))
@@ -149,8 +150,8 @@ fn check_options_apply(args: &Args, inputs: &Inputs) -> Outcome {
     let mut dress = args.skeleton.clone();
     dress.atlas.take_if(|_| any(&[AssetKind::Animations]));
     let frames = !args.outfits.is_empty() || !args.focus.is_empty() || args.margin.is_some();
-    let plays = (args.all_animations && !any(&[AssetKind::Animations]))
-        || (!args.animations.is_empty() && !any(&[AssetKind::Animations, AssetKind::Atlas]));
+    let plays = (args.all_animations || !args.animations.is_empty())
+        && !any(&[AssetKind::Animations, AssetKind::Atlas]);
     if frames || plays || dress != SkeletonArgs::default() {
         return Err(Failure::WrongCall(
             "an option for a skeleton was given, but no input is a skeleton\n help: in a scene file, skins, \

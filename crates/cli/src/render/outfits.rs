@@ -1,9 +1,10 @@
 //! The outfits of `--outfits`: outfit files, folders of them, and lists.
 
 use marionet::path;
+use marionet::tools::files_in;
 use marionet::{AssetKind, Assets, Error, ErrorKind, ListedOutfit, Outfit, Result, Skeleton};
 
-use super::inputs::{files_below, stem};
+use super::inputs::stem;
 use super::output::Labels;
 
 pub(super) struct NamedOutfit {
@@ -33,13 +34,15 @@ pub(super) fn read_all(given: &[String], assets: &Assets) -> Result<Vec<NamedOut
     for written in given {
         let (tidy, count) = (path::tidy(written), outfits.len());
         if !assets.source().list(&tidy).is_empty() {
-            let files = files_below(assets, &tidy)
+            let files = files_in(assets, &tidy)
                 .into_iter()
                 .filter(|name| name.to_ascii_lowercase().ends_with(".json"));
             let files = files.map(|name| (path::join(&tidy, &name), name));
-            // Atlases and skeletons may lie among them; a damaged file is kept, to be reported.
-            let files = files.filter(|(file, _)| {
-                matches!(assets.identify(file), Ok(AssetKind::Outfit | AssetKind::Unknown))
+            // Atlases and skeletons may lie among them; a damaged file is kept, to be reported, unless it is
+            // hidden, as an editor's settings are.
+            let files = files.filter(|(file, _)| match assets.identify(file) {
+                Ok(AssetKind::Unknown) => !path::file_name(file).starts_with('.'),
+                kind => kind == Ok(AssetKind::Outfit),
             });
             outfits.extend(files.map(|(file, name)| NamedOutfit::from_file(assets, stem(&name), file)));
         } else if assets.identify(written)? == AssetKind::Outfit {

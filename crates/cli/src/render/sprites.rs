@@ -1,32 +1,36 @@
 //! The jobs of pictures, atlases and frame animations.
 
 use marionet::glam::Vec2;
-use marionet::tools::contact_sheet;
+use marionet::tools::{self, SpriteSheet, contact_sheet_with};
 use marionet::{Assets, Error, Frame, FrameAnimation, Rect, Result, Scene, Sprite, View};
 
 use super::Args;
 use super::output::Labels;
 use super::renderer::Renderer;
 use super::subject::{Canvas, Job, Subject};
-
-/// The rate of an atlas's frames, which is also that of an export, so that each shows once.
-const DEFAULT_FPS: f64 = 30.0;
+use crate::context::cancel_on_interrupt;
 
 /// A texture or one frame of an atlas.
-pub(super) fn picture(assets: &Assets, key: &str) -> Result<Vec<Job<'static>>> {
+pub(super) fn picture(assets: &Assets, key: &str, renderer: &Renderer<'_>) -> Result<Vec<Job<'static>>> {
     let frame = assets.picture(key)?;
+    let atlases = key.match_indices('#').map(|(end, _)| &key[..end]);
+    if let Some((atlas, warnings)) =
+        atlases.into_iter().find_map(|atlas| Some((atlas, assets.atlas_warnings(atlas).ok()?)))
+    {
+        warnings.iter().for_each(|warning| renderer.warn(&format!("{atlas}: {warning}")));
+    }
     Ok(vec![Job::new(None, move || Ok(still(frame.clone())))])
 }
 
 /// A still shows an atlas's frames on a contact sheet, and an animation one after the other. `--animation` picks
-/// those whose names start so.
+/// some of them.
 pub(super) fn atlas(
     assets: &Assets,
     path: &str,
     args: &Args,
     renderer: &Renderer<'_>,
 ) -> Result<Vec<Job<'static>>> {
-    let (mut frames, moves) = (assets.atlas_frames(path)?, renderer.moves());
+    let (sheet, moves) = (SpriteSheet::open(assets, path)?, renderer.moves());
     let warnings = assets.atlas_warnings(path)?;
     warnings.iter().for_each(|warning| renderer.warn(&format!("{path}: {warning}")));
     if !moves && (args.picture.background.is_some() || !args.picture.show.is_empty()) {
@@ -34,32 +38,31 @@ pub(super) fn atlas(
             "{path}: a contact sheet is one opaque picture; for --show and --background, render {path}#FRAME"
         ));
     }
-    frames.sort_by_cached_key(|frame| natural_order(frame.name()));
-    if frames.is_empty() {
-        return Err(Error::invalid_argument("the atlas has no frames").in_file(path));
+    let mut names: Vec<&str> = args.animations.iter().map(String::as_str).collect();
+    names.extend(sheet.animation_names().filter(|_| args.all_animations));
+    if names.is_empty() && args.all_animations {
+        renderer.warn(&format!(
+            "{path}: it names no animations, so --all-animations gives one of all its frames"
+        ));
     }
-    let seconds_per_frame = args.picture.fps.unwrap_or(DEFAULT_FPS).recip();
+    names.extend(names.is_empty().then_some(""));
+    // A frame that has no time of its own shows for one frame of the export.
+    let seconds_per_frame = args.picture.fps.map_or(SpriteSheet::DEFAULT_SECONDS_PER_FRAME, f64::recip);
     let mut labels = Labels::default();
-    let job = |prefix: &str| {
-        let chosen: Vec<Frame> =
-            frames.iter().filter(|frame| frame.name().starts_with(prefix)).cloned().collect();
-        if chosen.is_empty() {
-            let names = frames.iter().map(Frame::name);
-            return Err(Error::unknown_name("frame that starts with", prefix, names).in_file(path));
+    let job = |name: &str| {
+        let label = Some(labels.add(if name.is_empty() { "frames" } else { name }));
+        if moves {
+            let animation = sheet.animation(name, seconds_per_frame)?;
+            return Ok(Job::new(label, move || flip_book(&animation)));
         }
-        let label = Some(labels.add(if prefix.is_empty() { "frames" } else { prefix }));
-        let (limits, path) = (assets.limits().clone(), path.to_owned());
-        Ok(Job::new(label, move || match moves {
-            true => flip_book(&FrameAnimation::new("frames", chosen.iter().cloned(), seconds_per_frame)),
-            false => Ok(still(contact_sheet(&chosen, &limits).map_err(|error| error.in_file(&path))?.into())),
+        let (frames, limits, path) = (sheet.frames(name)?, assets.limits().clone(), path.to_owned());
+        Ok(Job::new(label, move || {
+            let picture =
+                contact_sheet_with(&frames, &limits, &tools::Job::new().with_cancel(cancel_on_interrupt()));
+            Ok(still(picture.map_err(|error| error.in_file(&path))?.into()))
         }))
     };
-    args.animations
-        .iter()
-        .map(String::as_str)
-        .chain(args.animations.is_empty().then_some(""))
-        .map(job)
-        .collect()
+    names.into_iter().map(job).collect()
 }
 
 /// The animations of an animation plist.
@@ -120,17 +123,4 @@ fn still(frame: Frame) -> Subject {
 fn on_canvas(scene: Scene, size: Vec2) -> Subject {
     let size = size.ceil().max(Vec2::ONE).as_uvec2();
     Subject::new(scene, Canvas::Own(View::new(size.x, size.y)))
-}
-
-/// Sorts `walk_2` before `walk_10`.
-fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
-    let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    runs.map(|run| match run[0].is_ascii_digit() {
-        true => {
-            let digits: Vec<u8> = run.iter().copied().skip_while(|&digit| digit == b'0').collect();
-            (digits.len(), digits)
-        }
-        false => (usize::MAX, run.to_vec()),
-    })
-    .collect()
 }

@@ -133,3 +133,124 @@ fn mistakes_are_explained_and_write_nothing() {
     }
     assert_eq!((studio.list(""), fs::read(studio.path("blue.png")).unwrap()), (before, picture));
 }
+
+#[test]
+fn no_command_replaces_a_file_that_it_reads() {
+    let studio = Studio::new();
+    studio.write(
+        "hero.atlas",
+        &(fs::read_to_string(studio.path("hero.atlas")).unwrap() + "\nspare.png\nsize:4,4\n"),
+    );
+    fs::copy(studio.path("blue.png"), studio.path("spare.png")).unwrap();
+    studio.write(
+        "o.json",
+        r#"{"version": 1, "items": [{"name": "a", "swap": [{"slot": "head", "image": "blue.png"}]}]}"#,
+    );
+    let files =
+        || studio.list("").into_iter().map(|name| fs::read(studio.path(&name)).unwrap()).collect::<Vec<_>>();
+    let before = files();
+    for words in [
+        "bake hero.json -o new/../hero.atlas",
+        "bake hero.json --outfit o.json -o new/../blue.atlas",
+        "pack blue.png -o new/../blue.plist",
+        "trace hero.atlas#head -o new/../hero.png",
+        "trace hero.atlas#head -o spare.png",
+        "render hero.json -o new/../hero.png",
+        "render hero.json -o spare.png",
+        "render hero.json --outfit o.json -o a/b/../../blue.png",
+        "render hero.json --format gif -o new/../hero.atlas",
+    ] {
+        assert!(studio.run(1, words).contains("this is an input"), "{words}");
+    }
+    assert_eq!(files(), before);
+}
+
+#[test]
+fn inspect_takes_a_frame_or_a_folder() {
+    let studio = Studio::new();
+    let frame = studio.json("inspect hero.atlas#head --json");
+    assert_eq!([&frame["kind"], &frame["name"], &frame["pages"][0]["name"]], ["frame", "head", "hero.png"]);
+    assert_eq!([&frame["size"], &frame["position"]], [&json!([4, 4]), &json!([14, 2])]);
+    assert!(studio.run(1, "inspect hero.atlas#hed").contains("did you mean \"head\"?"));
+
+    studio.add_rig("game/cast/one");
+    studio.write("game/notes.txt", "no file of ours");
+    let folder = studio.json("inspect game --json --strict");
+    let files =
+        folder["files"].as_array().unwrap().iter().map(|file| format!("{} {}", file["name"], file["kind"]));
+    let expected = [("atlas", "atlas"), ("json", "skeleton"), ("png", "texture")];
+    assert_eq!(
+        files.collect::<Vec<_>>(),
+        expected.map(|(end, kind)| format!("\"cast/one.{end}\" \"{kind}\""))
+    );
+    studio.write("game/cut.plist", "<plist><dict><key>frames</key><dict>");
+    assert!(studio.run(1, "inspect game").contains("cut.plist"));
+}
+
+#[test]
+fn json_keeps_the_order_of_its_keys() {
+    let studio = Studio::new();
+    for (words, keys) in [
+        ("inspect hero.atlas --json", ["kind", "file", "format", "related", "pages", "warnings"]),
+        ("trace blue.png --json", ["vertices", "indices", "size", "area", "visible_pixels", "saved"]),
+    ] {
+        let text = studio.output(words);
+        assert!(keys.map(|key| text.find(&format!("\"{key}\":")).unwrap()).is_sorted(), "{text}");
+    }
+}
+
+#[test]
+fn a_sheet_plays_its_tags_for_their_durations() {
+    let studio = Studio::new();
+    let frame = |(x, millis)| json!({"frame": {"x": x, "y": 0, "w": 4, "h": 4}, "duration": millis});
+    let tags = json!([{"name": "back", "from": 0, "to": 1, "direction": "reverse"}, {"name": "red", "from": 0, "to": 0}]);
+    let frames = [(0, 100), (12, 200)].map(frame);
+    studio.write(
+        "cat.json",
+        &json!({"frames": frames, "meta": {"image": "hero.png", "frameTags": tags}}).to_string(),
+    );
+    studio.run(0, "render cat.json --animation back --fps 10 -o back/%d.png");
+    let shown =
+        studio.list("back").into_iter().map(|name| studio.picture(&format!("back/{name}")).pixels()[5]);
+    assert_eq!(shown.collect::<Vec<_>>(), [GREEN, GREEN, RED]);
+    studio.run(0, "render cat.json --all-animations -o all/{animation}.gif");
+    assert_eq!(studio.list("all"), ["back.gif", "red.gif"]);
+}
+
+#[test]
+fn control_characters_in_names_never_reach_the_terminal() {
+    let studio = Studio::new();
+    let name = "a\u{1B}[2J\u{9B}\u{7}";
+    let frames = json!([{"filename": name, "frame": {"x": 90, "y": 0, "w": 4, "h": 4}}]);
+    studio.write("odd.json", &json!({"frames": frames, "meta": {"image": "hero.png"}}).to_string());
+    assert_eq!(studio.json("inspect odd.json --json")["frames"][0]["name"], name);
+    let rig = fs::read_to_string(studio.path("hero.json")).unwrap();
+    studio.write("hero.json", &rig.replace("\"root\"", &json!(name).to_string()));
+    let calls = [
+        "inspect odd.json",
+        "inspect odd.json --json",
+        "inspect .",
+        "unpack odd.json -o out",
+        "dump hero.json",
+    ];
+    let with_name =
+        ["inspect NAME", "inspect a NAME", "trace odd.json#NAMEs", "pack blue.png -o NAME/a.plist"];
+    for words in calls.map(String::from).into_iter().chain(with_name.map(|words| words.replace("NAME", name)))
+    {
+        let output = studio.command(&words).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(
+            !said.is_empty() && !said.replace('\n', "").contains(char::is_control),
+            "{words:?}: {said:?}"
+        );
+    }
+}
+
+#[test]
+fn an_option_that_does_nothing_says_so() {
+    let studio = Studio::new();
+    assert!(studio.run(0, "bake hero.json --fit cover -o out/a.atlas").contains("--fit does nothing"));
+    Image::filled(20, 8, Color::rgba(9, 9, 9, 0)).save(studio.path("hero.png")).unwrap();
+    let said = studio.run(0, "unpack hero.atlas --premultiplied-alpha true -o out");
+    assert!(said.contains("is not taken as premultiplied"), "{said}");
+}

@@ -6,82 +6,12 @@ use std::path::Path;
 
 use marionet::glam::UVec2;
 use marionet::prelude::*;
-use marionet::tools::{Job, PackOptions, Report, UnpackOptions, inspect, pack_files, unpack, unpack_files};
-use marionet::{CancelToken, ErrorKind, Result};
-use tempfile::TempDir;
+use marionet::tools::{
+    Job, PackOptions, UnpackOptions, files_in, pack_files, trace_file, unpack, unpack_picture,
+};
+use marionet::{CancelToken, ErrorKind};
 
-/// A folder whose `page.png` is one row of pixels, each of its own [`shade`].
-struct Desk(TempDir);
-
-fn shade(x: usize) -> Color {
-    Color::rgb(10 + 20 * x as u8, 0, 0)
-}
-
-impl Desk {
-    fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
-        desk.save("page.png", &Image::from_fn(12, 1, |x, _| shade(x as usize)));
-        desk
-    }
-
-    fn assets(&self) -> Assets {
-        Assets::from_dir(self.0.path())
-    }
-
-    fn save(&self, name: &str, picture: &Image) {
-        picture.save(self.0.path().join(name)).unwrap();
-    }
-
-    fn write(&self, name: &str, text: &str) {
-        fs::write(self.0.path().join(name), text).unwrap();
-    }
-
-    /// A JSON atlas in which each name has the next pixel of the page.
-    fn write_atlas(&self, file: &str, names: &[&str]) {
-        let frame =
-            |(x, name)| format!(r#"{{"filename": {name:?}, "frame": {{"x": {x}, "y": 0, "w": 1, "h": 1}}}}"#);
-        let frames: Vec<String> = names.iter().enumerate().map(frame).collect();
-        self.write(
-            file,
-            &format!(r#"{{"frames": [{}], "meta": {{"image": "page.png"}}}}"#, frames.join(",")),
-        );
-    }
-
-    fn unpack(&self, inputs: &[&str], output: &str, job: &Job<'_>) -> Result<Report> {
-        unpack_files(&self.assets(), inputs, self.0.path().join(output), &UnpackOptions::default(), job)
-    }
-
-    fn pack(&self, input: &str, output: &str, options: &PackOptions) -> Report {
-        pack_files(&self.assets(), &[input], self.0.path().join(output), options, &Job::new()).unwrap()
-    }
-
-    /// The bytes of every file below a folder, by its path from there.
-    fn files(&self, folder: &str) -> BTreeMap<String, Vec<u8>> {
-        let mut files = BTreeMap::new();
-        for entry in fs::read_dir(self.0.path().join(folder)).unwrap().map(|entry| entry.unwrap()) {
-            let name = entry.file_name().into_string().unwrap();
-            if entry.path().is_dir() {
-                let below = self.files(&format!("{folder}/{name}"));
-                files.extend(below.into_iter().map(|(path, bytes)| (format!("{name}/{path}"), bytes)));
-            } else {
-                files.insert(name, fs::read(entry.path()).unwrap());
-            }
-        }
-        files
-    }
-
-    fn names(&self, folder: &str) -> Vec<String> {
-        self.files(folder).into_keys().collect()
-    }
-
-    fn color(&self, picture: &str) -> Color {
-        self.assets().image(picture).unwrap().pixels()[0]
-    }
-
-    fn warnings(&self, file: &str) -> String {
-        inspect(&self.assets(), file).unwrap().warnings().join("\n")
-    }
-}
+use crate::desk::{Desk, shade};
 
 /// A wedge of many colours and alphas, with odd clear margins.
 fn wedge(width: u32, height: u32) -> Image {
@@ -247,4 +177,139 @@ fn atlases_packed_by_version_1_open_whole() {
         assert!(frames.iter().any(|frame| frame.region().turn.is_quarter()), "{atlas}");
         assert!(frames.iter().all(|frame| frame.region().mesh.is_some() == (atlas == "polygons.plist")));
     }
+}
+
+#[test]
+fn no_job_replaces_what_it_reads_through_a_folder_that_is_yet_to_be_made() {
+    let desk = Desk::new();
+    desk.write_atlas("a.json", &["page.png"]);
+    let (before, at) = (desk.files("."), |name: &str| desk.0.path().join(name));
+    let (assets, job) = (desk.assets(), Job::new());
+    let refusals = [
+        pack_files(&assets, &["page.png"], at("new/../page.plist"), &PackOptions::default(), &job).map(drop),
+        trace_file(&assets, "page.png", None, &Default::default(), Some(&at("new/../page.png")), &job)
+            .map(drop),
+        trace_file(
+            &assets,
+            "a.json#page.png",
+            None,
+            &Default::default(),
+            Some(&at("x/y/../../page.png")),
+            &job,
+        )
+        .map(drop),
+    ];
+    for refusal in refusals {
+        assert_eq!(refusal.unwrap_err().message(), "this is an input, and would be overwritten");
+    }
+    assert_eq!(desk.files("."), before);
+    assert_eq!(desk.unpack(&["a.json"], "new/..", &job).unwrap().written, [at("new/../page~2.png")]);
+    assert_eq!(desk.files(".")["page.png"], before["page.png"]);
+}
+
+#[test]
+fn a_picture_that_was_not_read_is_not_replaced_by_a_page_either() {
+    let desk = Desk::new();
+    desk.save("in/a.png", &wedge(4, 4));
+    let output = desk.0.path().join("new/../page.plist");
+    let refusal =
+        pack_files(&desk.assets(), &["in"], output, &PackOptions::default(), &Job::new()).unwrap_err();
+    assert!(refusal.message().contains("is no page of the atlas"), "{refusal}");
+    assert_eq!(desk.color("page.png"), shade(0));
+}
+
+#[test]
+fn aliases_repeated_keys_and_indices_each_get_a_file() {
+    let desk = Desk::new();
+    let frame = |x| format!(r#""cat": {{"frame": {{"x": {x}, "y": 0, "w": 1, "h": 1}}}}"#);
+    desk.write(
+        "a.json",
+        &format!(r#"{{"frames": {{{}}}, "meta": {{"image": "page.png"}}}}"#, [0, 1, 2].map(frame).join(",")),
+    );
+    desk.write("a.atlas", "page.png\nhat\nbounds: 3, 0, 1, 1\nindex: 7\n");
+    let frame = |(name, x, aliases)| {
+        let rect = format!("<key>textureRect</key><string>{{{{{x},0}},{{1,1}}}}</string>");
+        format!("<key>{name}</key><dict>{rect}<key>aliases</key><array>{aliases}</array></dict>")
+    };
+    let frames = [
+        ("ok", 4, "<string>yes</string><string>both</string>"),
+        ("no", 5, "<string>both</string><string>ok</string>"),
+    ];
+    let metadata = "<key>format</key><integer>3</integer><key>textureFileName</key><string>page.png</string>";
+    let frames = frames.map(frame).concat();
+    desk.write(
+        "a.plist",
+        &format!(
+            "<dict><key>frames</key><dict>{frames}</dict><key>metadata</key><dict>{metadata}</dict></dict>"
+        ),
+    );
+    for atlas in ["a.json", "a.atlas", "a.plist"] {
+        assert_eq!(desk.unpack(&[atlas], "out", &Job::new()).unwrap().failures, []);
+    }
+    let expected =
+        [("both", 5), ("cat", 2), ("cat~2", 0), ("cat~3", 1), ("hat_7", 3), ("no", 5), ("ok", 4), ("yes", 4)];
+    let found: Vec<_> =
+        desk.names("out").into_iter().map(|name| (desk.color(&format!("out/{name}")), name)).collect();
+    assert_eq!(found, expected.map(|(name, x)| (shade(x), format!("{name}.png"))));
+}
+
+#[test]
+fn nested_regions_are_told_apart_by_their_meshes_or_else_warned_of() {
+    const RED: Color = Color::rgb(255, 0, 0);
+    const BLUE: Color = Color::rgb(0, 0, 255);
+    let desk = Desk::new();
+    let in_red = |x: u32, y: u32| x + y < 8;
+    // The blue triangle is the red one turned by half, 2 pixels further right and down.
+    let page = Image::from_fn(10, 10, |x, y| match (in_red(x, y), in_red(9 - x, 9 - y)) {
+        (true, _) => RED,
+        (_, true) => BLUE,
+        _ => Color::TRANSPARENT,
+    });
+    desk.save("kite.png", &page);
+    desk.write("kite.atlas", "kite.png\nred\nbounds: 0, 0, 8, 8\nblue\nbounds: 2, 2, 8, 8\nrotate: 180\n");
+    let warnings = desk.unpack(&["kite.atlas"], "mixed", &Job::new()).unwrap().warnings;
+    assert!(
+        warnings[0].contains("regions overlap") && warnings[0].ends_with(r#""red", "blue""#),
+        "{warnings:?}"
+    );
+
+    let mesh = r#"{"type": "mesh", "uvs": [0, 0, 1, 0, 0, 1], "triangles": [0, 1, 2], "vertices": [0, 8, 8, 8, 0, 0]}"#;
+    let skin = format!(r#"{{"name": "default", "attachments": {{"a": {{"red": {mesh}, "blue": {mesh}}}}}}}"#);
+    let parts = r#""skeleton": {"spine": "4.2.00"}, "bones": [{"name": "root"}], "slots": [{"name": "a", "bone": "root"}]"#;
+    desk.write("other-name.json", &format!(r#"{{{parts}, "skins": [{skin}]}}"#));
+    assert_eq!(desk.unpack(&["kite.atlas"], "out", &Job::new()).unwrap().warnings, [""; 0]);
+    for (name, color) in [("red", RED), ("blue", BLUE)] {
+        let alone = Image::from_fn(8, 8, |x, y| if in_red(x, y) { color } else { Color::TRANSPARENT });
+        assert_eq!(desk.assets().image(&format!("out/{name}.png")).unwrap(), alone);
+        assert_eq!(unpack_picture(&desk.assets(), &format!("kite.atlas#{name}")).unwrap(), alone);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_picture_whose_name_cannot_be_written_fails_alone() {
+    let desk = Desk::new();
+    ["in/bell\u{7}.png", "in/belly .png"].iter().for_each(|name| desk.save(name, &wedge(4, 4)));
+    for atlas in ["one.plist", "two.atlas"] {
+        let report = desk.pack("in", atlas, &PackOptions::default());
+        assert!(report.failures[0].message().contains("cannot hold the name"), "{report:?}");
+        assert_eq!(desk.assets().atlas_frames(atlas).unwrap().len(), 1);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_is_searched_past_litter_and_through_links_that_do_not_loop() {
+    let desk = Desk::new();
+    for name in ["in/b/c.KTX2", "in/.a.png", "in/._a.png", "in/.git/d.png", "in/.cache/e.png"] {
+        fs::create_dir_all(desk.0.path().join(name).parent().unwrap()).unwrap();
+        desk.write(name, "");
+    }
+    for (link, target) in [("in/b/up", ".."), ("in/twin", "b")] {
+        std::os::unix::fs::symlink(target, desk.0.path().join(link)).unwrap();
+    }
+    assert_eq!(files_in(&desk.assets(), "in"), [".a.png", "b/c.KTX2", "twin/c.KTX2"]);
+    let report = desk.pack("in", "out.plist", &PackOptions::default());
+    assert_eq!((report.failures.len(), report.warnings.len()), (3, 1));
+    assert!(report.warnings[0].contains(".cache"));
 }

@@ -3,14 +3,15 @@
 use std::fmt::{self, Write};
 
 use glam::{UVec2, Vec2};
-use marionet_core::json::quote;
+use marionet_core::Error;
+use serde::{Serialize, Serializer};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Fact {
     Absent,
     Flag(bool),
-    /// Its digits.
-    Number(String),
+    Whole(i64),
+    Fraction(f32),
     Text(String),
     /// A width and a height.
     Size(Vec2),
@@ -41,9 +42,13 @@ macro_rules! facts_from {
 
 facts_from! {
     flag: bool => Self::Flag(flag);
-    count: usize => Self::Number(count.to_string());
-    number: i64 => Self::Number(number.to_string());
-    number: f32 => if number.is_finite() { Self::Number((number + 0.0).to_string()) } else { Self::Absent };
+    count: usize => Self::Whole(count as i64);
+    number: i64 => Self::Whole(number);
+    number: f32 => match number {
+        _ if !number.is_finite() => Self::Absent,
+        _ if number == number as i64 as f32 => Self::Whole(number as i64),
+        _ => Self::Fraction(number),
+    };
     text: &str => Self::Text(text.to_owned());
     text: String => Self::Text(text);
     size: Vec2 => Self::Size(size);
@@ -65,33 +70,15 @@ impl Fact {
         Self::Table(rows.into_iter().collect())
     }
 
-    fn json(&self) -> String {
-        match self {
-            Self::Absent => "null".to_owned(),
-            Self::Flag(flag) => flag.to_string(),
-            Self::Number(digits) => digits.clone(),
-            Self::Text(text) => quote(text),
-            Self::Size(size) => Self::list(size.to_array()).json(),
-            Self::List(items) => format!("[{}]", joined(items.iter().map(Self::json), ", ")),
-            Self::Table(rows) if rows.is_empty() => "[]".to_owned(),
-            Self::Table(rows) => {
-                let rows = rows.iter().map(|row| format!("{{{}}}", json_members(row, ", ")));
-                format!("[\n    {}\n  ]", joined(rows, ",\n    "))
-            }
-        }
-    }
-
     /// Empty if there is nothing to say.
     fn text(&self) -> String {
         match self {
             Self::Absent | Self::Flag(false) | Self::Table(_) => String::new(),
             Self::Flag(true) => "yes".to_owned(),
-            Self::Number(digits) => match digits.split_once('.') {
-                Some((_, fraction)) if fraction.len() > 3 => {
-                    format!("{:.3}", digits.parse().unwrap_or(0.0f64))
-                }
-                _ => digits.clone(),
-            },
+            Self::Whole(number) => number.to_string(),
+            Self::Fraction(number) => {
+                format!("{number:.3}").trim_end_matches('0').trim_end_matches('.').to_owned()
+            }
             // Names come from files, and must not be able to drive the terminal.
             Self::Text(text) => text.replace(char::is_control, "\u{FFFD}"),
             Self::Size(size) => format!("{}×{}", size.x, size.y),
@@ -104,12 +91,28 @@ fn joined(parts: impl Iterator<Item = String>, separator: &str) -> String {
     parts.collect::<Vec<_>>().join(separator)
 }
 
-fn json_members(record: &Record, separator: &str) -> String {
-    joined(record.iter().map(|(key, fact)| format!("\"{key}\": {}", fact.json())), separator)
+impl Serialize for Fact {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Absent => out.serialize_none(),
+            Self::Flag(flag) => flag.serialize(out),
+            Self::Whole(number) => number.serialize(out),
+            Self::Fraction(number) => number.serialize(out),
+            Self::Text(text) => text.serialize(out),
+            Self::Size(size) => size.to_array().map(Self::from).serialize(out),
+            Self::List(items) => items.serialize(out),
+            Self::Table(rows) => out.collect_seq(rows.iter().map(|row| Members(row))),
+        }
+    }
 }
 
-pub(super) fn to_json(record: &Record) -> String {
-    format!("{{\n  {}\n}}", json_members(record, ",\n  "))
+/// A record as an object, with its keys in their order.
+pub(super) struct Members<'a>(pub(super) &'a [(&'static str, Fact)]);
+
+impl Serialize for Members<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_map(self.0.iter().map(|(key, fact)| (key, fact)))
+    }
 }
 
 /// Single facts first, and then each table that has rows.
@@ -155,4 +158,11 @@ fn write_columns(lines: &[Vec<String>], indent: &str, out: &mut impl Write) -> f
 fn shown_width(text: &str) -> usize {
     let is_wide = |character: char| matches!(character, '\u{2E80}'..='\u{D7A3}' | '\u{FF01}'..='\u{FF60}');
     text.chars().map(|character| 1 + usize::from(is_wide(character))).sum()
+}
+
+/// An error as a warning on one line.
+pub(super) fn as_warning(error: &Error) -> String {
+    let told: Vec<&str> =
+        [error.file(), error.place(), Some(error.message())].into_iter().flatten().collect();
+    told.join(": ") + &error.help().map(|help| format!("; {help}")).unwrap_or_default()
 }

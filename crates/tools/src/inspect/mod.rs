@@ -2,17 +2,20 @@
 
 mod atlas;
 mod facts;
+mod folder;
 mod other;
+mod pages;
 mod skeleton;
 
 use std::fmt;
 
-use marionet_assets::{AssetFiles, AssetKind, Assets};
-use marionet_atlas::{AtlasFile, try_identify};
-use marionet_core::{Error, Result};
+use marionet_assets::{AssetFiles, AssetKind, Assets, on_budget};
+use marionet_atlas::try_identify;
+use marionet_core::{Budget, Error, Result, foreign_format};
 
-use crate::files::{PICTURE_ENDINGS, ends_with_any};
-use facts::{Fact, Record, record};
+use crate::files::{is_folder, likely_kind, split_key};
+use crate::job::{Job, Report};
+use facts::{Fact, Members, Record, record};
 
 /// What [`inspect`] found. It prints as tables, without the warnings.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +23,7 @@ pub struct Inspection {
     kind: AssetKind,
     facts: Record,
     warnings: Vec<String>,
+    failures: Vec<Error>,
 }
 
 impl Inspection {
@@ -33,22 +37,44 @@ impl Inspection {
         &self.warnings
     }
 
+    /// Why each file of a folder that could not be read could not.
+    pub fn failures(&self) -> &[Error] {
+        &self.failures
+    }
+
     /// One JSON object with `kind`, `file`, `warnings` and the keys of that kind.
     pub fn to_json(&self) -> String {
         let warnings = record!["warnings" => Fact::list(self.warnings.iter().cloned())];
-        facts::to_json(&[self.facts.clone(), warnings].concat())
+        serde_json::to_string_pretty(&Members(&[self.facts.clone(), warnings].concat())).unwrap_or_default()
     }
 
     fn new(
         assets: &Assets,
         path: &str,
         kind: AssetKind,
-        describe: impl FnOnce(&mut Vec<String>) -> Result<Record>,
+        describe: impl FnOnce(&Assets, &Budget, &mut Vec<String>) -> Result<Record>,
     ) -> Result<Self> {
         let (mut facts, mut warnings) =
             (record!["kind" => kind.name(), "file" => assets.source().display(path)], Vec::new());
-        facts.extend(describe(&mut warnings).map_err(assets.blame(path))?);
-        Ok(Self { kind, facts, warnings })
+        let budget = Job::new().budget(assets);
+        facts.extend(
+            describe(&on_budget(assets, &budget), &budget, &mut warnings).map_err(assets.blame(path))?,
+        );
+        Ok(Self { kind, facts, warnings, failures: Vec::new() })
+    }
+
+    /// How many rows its main tables have, such as `2 pages, 14 frames`.
+    fn tally(&self) -> String {
+        const TOLD: [&str; 7] = ["pages", "frames", "bones", "skins", "animations", "nodes", "items"];
+        let counts = self.facts.iter().filter_map(|(key, fact)| match fact {
+            Fact::Table(rows) if TOLD.contains(key) && !rows.is_empty() => Some(format!(
+                "{} {}",
+                rows.len(),
+                if rows.len() == 1 { key.trim_end_matches('s') } else { key }
+            )),
+            _ => None,
+        });
+        counts.collect::<Vec<_>>().join(", ")
     }
 }
 
@@ -58,61 +84,63 @@ impl fmt::Display for Inspection {
     }
 }
 
-/// Describes an atlas, texture, skeleton, scene, outfit or animation plist, whichever the file holds.
+/// Describes an atlas, texture, skeleton, scene, outfit or animation plist, whichever the file holds, or one frame
+/// named as `ATLAS#FRAME`. A folder gives a line for each such file in it, at any depth.
 ///
 /// It fails only if the file itself cannot be read. Trouble with the pages or atlas that go with it is a warning.
 pub fn inspect(assets: &Assets, path: &str) -> Result<Inspection> {
+    if is_folder(assets, path) {
+        return inspect_folder(assets, path);
+    } else if let Some((atlas, name)) = split_key(assets, path) {
+        return Inspection::new(assets, &atlas, AssetKind::Frame, |assets, budget, warnings| {
+            atlas::describe_one(assets, &atlas, name, budget, warnings)
+        });
+    }
     let path = &assets.locate(path)?;
-    let kind = match assets.identify(path)? {
-        AssetKind::Unknown => kind_by_name(assets, path).map_err(assets.blame(path))?,
-        kind => kind,
-    };
-    Inspection::new(assets, path, kind, |warnings| match kind {
-        AssetKind::Atlas => atlas::describe(assets, path, warnings),
-        AssetKind::Skeleton => skeleton::describe(assets, path, None, warnings),
+    inspect_as(assets, path, likely_kind(assets, path)?)
+}
+
+fn inspect_as(assets: &Assets, path: &str, kind: AssetKind) -> Result<Inspection> {
+    Inspection::new(assets, path, kind, |assets, budget, warnings| match kind {
+        AssetKind::Atlas => atlas::describe(assets, path, budget, warnings),
+        AssetKind::Skeleton => skeleton::describe(assets, path, None, budget, warnings),
         AssetKind::Texture => other::texture(assets, path, warnings),
         AssetKind::Animations => other::animations(assets, path, warnings),
         AssetKind::Scene => other::scene(assets, path, warnings),
         AssetKind::Outfit => other::outfit(assets, path, warnings),
-        _ => {
+        AssetKind::Particles => {
             warnings.push("Marionet does not play particle systems".to_owned());
             Ok(Record::new())
         }
+        _ => Err(why_unknown(assets, &assets.read(path)?)),
     })
+}
+
+fn inspect_folder(assets: &Assets, path: &str) -> Result<Inspection> {
+    let mut report = Report::default();
+    let inspection = Inspection::new(assets, path, AssetKind::Folder, |_, _, _| {
+        folder::describe(assets, path, &mut report, |file, kind| {
+            // What a scene loads is freed with it.
+            let inspection = inspect_as(&assets.with_empty_caches(), file, kind)?;
+            Ok((kind, inspection.tally(), inspection.warnings))
+        })
+    })?;
+    Ok(Inspection { warnings: report.warnings, failures: report.failures, ..inspection })
 }
 
 /// As [`inspect`] for a skeleton, checked against `atlas` and not the one beside it.
 pub fn inspect_skeleton(assets: &Assets, path: &str, atlas: &str) -> Result<Inspection> {
     let (path, atlas) = (&assets.locate(path)?, &assets.locate(atlas)?);
-    Inspection::new(assets, path, AssetKind::Skeleton, |warnings| {
-        skeleton::describe(assets, path, Some(atlas), warnings)
+    Inspection::new(assets, path, AssetKind::Skeleton, |assets, budget, warnings| {
+        skeleton::describe(assets, path, Some(atlas), budget, warnings)
     })
 }
 
-/// For a file whose content says nothing: the reader that its name suggests can say best what is wrong.
-fn kind_by_name(assets: &Assets, path: &str) -> Result<AssetKind> {
-    let bytes = assets.read(path)?;
+fn why_unknown(assets: &Assets, bytes: &[u8]) -> Error {
     if bytes.is_empty() {
-        return Err(Error::malformed("the file is empty"));
-    } else if let Some(refusal) = marionet_core::foreign_format(&bytes) {
-        return Err(refusal);
-    } else if ends_with_any(path, PICTURE_ENDINGS) {
-        return Ok(AssetKind::Texture);
-    } else if ends_with_any(path, ".skel .skel.bytes") {
-        return Ok(AssetKind::Skeleton);
+        return Error::malformed("the file is empty");
     }
-    try_identify(&bytes, assets.limits())?;
-    if ends_with_any(path, ".scene.json") {
-        return Ok(AssetKind::Scene);
-    } else if ends_with_any(path, ".outfit.json") {
-        return Ok(AssetKind::Outfit);
-    } else if ends_with_any(path, ".atlas .atlas.txt") {
-        AtlasFile::read(&bytes, assets.limits())?;
-    }
-    Err(Error::unsupported("this is not an atlas, texture, skeleton, scene, outfit or animation plist"))
-}
-
-/// An error as a warning on one line.
-fn as_warning(error: &Error) -> String {
-    error.to_string().replace("\n help: ", "; ")
+    let other =
+        || Error::unsupported("this is not an atlas, texture, skeleton, scene, outfit or animation plist");
+    foreign_format(bytes).or_else(|| try_identify(bytes, assets.limits()).err()).unwrap_or_else(other)
 }

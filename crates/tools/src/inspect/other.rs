@@ -6,9 +6,8 @@ use marionet_codec::AlphaPolicy;
 use marionet_core::Result;
 use marionet_scene::{NodeRef, SceneFile};
 
-use super::as_warning;
-use super::facts::{Fact, Record, record};
-use crate::unpack::some_names;
+use super::facts::{Fact, Record, as_warning, record};
+use crate::wording::some_names;
 
 pub(super) fn texture(assets: &Assets, path: &str, warnings: &mut Vec<String>) -> Result<Record> {
     let Decoded { file, mask, had_alpha_below, warning } = assets.examine(path, None)?;

@@ -3,16 +3,18 @@
 use std::collections::HashSet;
 
 use marionet_assets::{AssetFiles, Assets};
-use marionet_core::Result;
+use marionet_atlas::FrameIndex;
+use marionet_core::{Budget, Result};
 use marionet_skeleton::{BlendMode, Rig};
 
-use super::facts::{Fact, Record, record};
-use super::{as_warning, atlas};
+use super::facts::{Fact, Record, as_warning, record};
+use super::pages::pages;
 
 pub(super) fn describe(
     assets: &Assets,
     path: &str,
     atlas: Option<&str>,
+    budget: &Budget,
     warnings: &mut Vec<String>,
 ) -> Result<Record> {
     let rig = assets.bare_rig(path)?;
@@ -25,7 +27,7 @@ pub(super) fn describe(
     ];
     if atlas.is_some() || !rig.region_names().is_empty() {
         let atlas = atlas.map_or_else(|| assets.find_atlas(path), |given| Ok(given.to_owned()));
-        match atlas.and_then(|atlas| pictures(assets, &rig, &atlas, warnings)) {
+        match atlas.and_then(|atlas| pictures(assets, &rig, &atlas, budget, warnings)) {
             Ok(pictures) => facts.extend(pictures),
             Err(error) => warnings.push(as_warning(&error)),
         }
@@ -34,25 +36,26 @@ pub(super) fn describe(
     Ok(facts)
 }
 
-fn pictures(assets: &Assets, rig: &Rig, path: &str, warnings: &mut Vec<String>) -> Result<Record> {
-    let mut file = assets.read_atlas(path)?;
-    let pages = atlas::pages(assets, path, &mut file, warnings);
-    let held: HashSet<&str> = file
-        .frames
-        .iter()
-        .flat_map(|frame| frame.aliases.iter().chain([&frame.name]))
-        .map(String::as_str)
-        .collect();
-    let (used, missing): (Vec<String>, Vec<String>) =
-        rig.region_names().into_iter().partition(|name| held.contains(name.as_str()));
+fn pictures(
+    assets: &Assets,
+    rig: &Rig,
+    path: &str,
+    budget: &Budget,
+    warnings: &mut Vec<String>,
+) -> Result<Record> {
+    let file = assets.read_atlas(path)?;
+    let index = FrameIndex::new(&file.frames);
+    let mut missing = rig.region_names();
+    let mut used = HashSet::new();
+    missing.retain(|name| index.region(name).map(|place| used.insert(place)).is_none());
+    let pages = pages(assets, path, &file, |place| used.contains(&place), budget, warnings);
     if !missing.is_empty() {
         warnings.push(format!("regions are missing from the atlas: {}", missing.join(", ")));
     }
-    let used: HashSet<String> = used.into_iter().collect();
     Ok(record![
         "atlas" => assets.source().display(path),
         "regions" => file.frames.len(),
-        "unused_regions" => file.frames.iter().filter(|frame| !used.contains(&frame.name)).count(),
+        "unused_regions" => file.frames.len() - used.len(),
         "missing_regions" => Fact::list(missing),
         "pages" => pages,
     ])

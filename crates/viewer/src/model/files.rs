@@ -4,10 +4,6 @@ use std::path::Path;
 
 use marionet::path;
 
-pub(super) const PICTURE_ENDINGS: [&str; 15] = [
-    "png", "jpg", "jpeg", "webp", "gif", "bmp", "tga", "tif", "tiff", "pvr", "ccz", "pkm", "ktx", "astc",
-    "dds",
-];
 pub(super) const ATLAS_ENDINGS: [&str; 3] = ["plist", "atlas", "atlas.txt"];
 pub(super) const SKELETON_ENDINGS: [&str; 3] = ["skel", "skel.bytes", "json"];
 

@@ -4,11 +4,12 @@ use std::path::Path;
 
 use marionet::glam::Vec2;
 use marionet::path;
+use marionet::tools::{find_drawable, is_picture_name};
 use marionet::{AssetKind, AssetOptions, Assets, Error, MemorySource, Rect, RigOptions, Scene, Skeleton};
 
 use super::character::Character;
 use super::document::{Contents, Document};
-use super::files::{ATLAS_ENDINGS, PICTURE_ENDINGS, SKELETON_ENDINGS, absolute, has_ending};
+use super::files::{ATLAS_ENDINGS, SKELETON_ENDINGS, absolute, has_ending};
 use super::player::Player;
 use super::wardrobe::Shelf;
 use super::watch::{Watch, WatchedFiles};
@@ -88,11 +89,15 @@ impl Session {
         (self.file, self.rig_options) = (file, rig_options);
         if path::is_absolute(&self.file) && Path::new(&self.file).is_dir() {
             self.assets = self.new_assets();
-            let inside = self.files_in(&self.file);
+            // What `render` would draw comes first, and then anything else that shows.
+            let drawable = find_drawable(&self.assets, &self.file).into_iter();
+            let mut inside: Vec<String> = drawable.map(|(name, _)| path::join(&self.file, &name)).collect();
+            inside.extend(self.files_in(&self.file));
             let viewable = |file: &&String| {
                 !matches!(self.assets.identify(file), Ok(AssetKind::Unknown | AssetKind::Outfit))
             };
             self.file = inside.iter().find(viewable).unwrap_or(&self.file).clone();
+            self.watch.clear();
         }
         (self.document, self.characters, self.slot, self.shelf) = Default::default();
         (self.current, self.entry, self.alone) = (0, 0, false);
@@ -266,8 +271,14 @@ impl Session {
 
     /// The files of a folder that look as if they open: skeletons and scenes, then atlases, then pictures.
     pub(crate) fn files_in(&self, folder: &str) -> Vec<String> {
-        let kinds = [&SKELETON_ENDINGS[..], &ATLAS_ENDINGS, &PICTURE_ENDINGS];
-        let rank = |name: &str| kinds.iter().position(|endings| has_ending(name, endings));
+        let rank = |name: &str| {
+            let kinds = [
+                has_ending(name, &SKELETON_ENDINGS),
+                has_ending(name, &ATLAS_ENDINGS),
+                is_picture_name(name),
+            ];
+            kinds.iter().position(|&is_of_kind| is_of_kind)
+        };
         let mut names: Vec<_> = self
             .assets
             .source()

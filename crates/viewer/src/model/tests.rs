@@ -199,3 +199,12 @@ fn an_atlas_shows_a_frame_on_its_page_or_alone() {
     session.show_entry(3, true);
     assert_eq!(session.subject().size(), frames[3].size());
 }
+
+#[test]
+fn a_folder_is_searched_at_any_depth_for_what_render_would_draw() {
+    let art = Art::new();
+    fs::create_dir_all(art.file("game/cast")).unwrap();
+    fs::copy(art.file("patch.png"), art.file("game/a.png")).unwrap();
+    fs::copy(art.file("puppet.json"), art.file("game/cast/puppet.json")).unwrap();
+    assert!(art.open("game").skeleton().is_some());
+}

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use marionet::glam::Vec2;
 use marionet::path;
+use marionet::tools::is_picture_name;
 use marionet::{AssetKind, Error, ErrorKind, Frame, Rect, Result};
 
-use super::files::{ATLAS_ENDINGS, PICTURE_ENDINGS, absolute, has_ending, relative_key, short_name};
+use super::files::{ATLAS_ENDINGS, absolute, has_ending, relative_key, short_name};
 use super::pick::visible_slot;
 use super::{Contents, Notice, Session, SlotEdit};
 use crate::Options;
@@ -180,7 +181,7 @@ impl Session {
     fn read_shelf(&self, source: &str) -> Result<Shelf> {
         let pictures = if source == self.folder() {
             let files = self.files_in(source).into_iter();
-            files.filter(|file| has_ending(file, &PICTURE_ENDINGS)).map(|file| (file, None)).collect()
+            files.filter(|file| is_picture_name(file)).map(|file| (file, None)).collect()
         } else {
             let frames = self.assets.atlas_frames(source)?.into_iter();
             frames.map(|frame| (format!("{source}#{}", frame.name()), Some(frame))).collect()

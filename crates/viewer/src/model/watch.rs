@@ -96,6 +96,10 @@ impl Source for WatchedFiles {
         self.with_source(folder, |source| source.list(folder))
     }
 
+    fn disk_path(&self, file: &str) -> Option<std::path::PathBuf> {
+        self.with_source(file, |source| source.disk_path(file))
+    }
+
     fn display(&self, file: &str) -> String {
         let inside = file.strip_prefix(&self.home).and_then(|rest| rest.strip_prefix('/'));
         inside.filter(|_| !self.home.is_empty()).unwrap_or(file).to_owned()

@@ -18,7 +18,7 @@ pub(crate) fn leading_number(text: &str) -> f32 {
             end = after_digits(exponent);
         }
     }
-    marionet_core::number::parse(&text[..end]).unwrap_or(0.0) as f32
+    text[..end].parse().unwrap_or(0.0)
 }
 
 /// `{a,b}`, if `text` holds that, and what follows it.
@@ -31,19 +31,19 @@ fn take_pair(text: &str) -> Option<(Vec2, &str)> {
 }
 
 /// `{a,b}`
-pub(super) fn pair(text: &str) -> Option<Vec2> {
+pub(crate) fn pair(text: &str) -> Option<Vec2> {
     take_pair(text).map(|(pair, _)| pair)
 }
 
 /// `{{x,y},{w,h}}`, as its corner and its size.
-pub(super) fn rectangle(text: &str) -> Option<(Vec2, Vec2)> {
+pub(crate) fn rectangle(text: &str) -> Option<(Vec2, Vec2)> {
     let (corner, rest) = take_pair(text.split_once('{')?.1)?;
     let (size, rest) = take_pair(rest.trim_ascii_start().strip_prefix(',')?)?;
     rest.contains('}').then_some((corner, size))
 }
 
 /// Integers between white space, up to the first text that is not one.
-pub(super) fn integers(text: &str) -> Vec<i32> {
+pub(crate) fn integers(text: &str) -> Vec<i32> {
     let mut integers = Vec::new();
     for word in text.split_ascii_whitespace() {
         let sign = usize::from(word.starts_with(['+', '-']));
