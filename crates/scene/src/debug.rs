@@ -1,7 +1,7 @@
 //! Overlays that show how a picture is built. Each adds lines to a draw list, so any painter can paint them.
 
 use glam::{Affine2, Vec2};
-use marionet_core::{Blend, Color, DrawList, DrawState, Vertex, sort};
+use marionet_core::{Blend, Color, DrawList, DrawState, Vertex};
 use marionet_skeleton::Skeleton;
 
 use crate::Scene;
@@ -16,7 +16,7 @@ pub fn add_wireframe(list: &mut DrawList) {
     for &[a, b, c] in list.indices().as_chunks::<3>().0 {
         edges.extend([[a, b], [b, c], [c, a]].map(|[from, to]| [from.min(to), from.max(to)]));
     }
-    sort::all(&mut edges);
+    edges.sort_unstable();
     edges.dedup();
     let half_pixel = pixel_size(list) / 2.0;
     for edge in edges {
