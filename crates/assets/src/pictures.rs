@@ -64,7 +64,9 @@ impl Assets {
     pub fn dress(&self, skeleton: &mut Skeleton, outfit_path: &str) -> Result<()> {
         let assets = self.in_one_load();
         let located = assets.locate(outfit_path)?;
-        assets.wear_from(skeleton, &assets.outfit(&located)?, path::folder(&located))
+        assets
+            .wear_from(skeleton, &assets.outfit(&located)?, path::folder(&located))
+            .map_err(self.blame(&located))
     }
 
     /// Puts on an outfit whose pictures are looked for in `folder` first, as [`dress`](Self::dress) does with

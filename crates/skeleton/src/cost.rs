@@ -13,6 +13,8 @@ const STEPS_FOR_A_TIMELINE: u64 = 8;
 const STEPS_FOR_A_PHYSICS_STEP: f64 = 6.0;
 /// For a vertex or a triangle, whichever a mesh has more of.
 const STEPS_FOR_A_VERTEX: u64 = 3;
+/// Cutting a mesh to a picture's edges.
+const STEPS_TO_FIT_A_VERTEX: u64 = 256;
 /// In the character, in a scene's list and in an export's copy of that.
 const BYTES_FOR_A_VERTEX: u64 = 112;
 
@@ -108,7 +110,7 @@ impl Rig {
 /// Charges the pictures that swaps and overlays add.
 pub(crate) fn charge_fitting(vertices: u64, budget: &Budget) -> Result<()> {
     budget.charge("its pictures", vertices.saturating_mul(BYTES_FOR_A_VERTEX))?;
-    budget.work("fitting its pictures", vertices.saturating_mul(8 * STEPS_FOR_A_VERTEX))
+    budget.work("fitting its pictures", vertices.saturating_mul(STEPS_TO_FIT_A_VERTEX))
 }
 
 /// Charges one more character of this rig with these skins, before it is made, posed and drawn.
@@ -155,6 +157,12 @@ pub fn frame_work(skeleton: &Skeleton, seconds: f64) -> u64 {
     let cost = skeleton.rig.cost();
     let outfit = skeleton.outfit_vertices().saturating_mul(STEPS_FOR_A_VERTEX);
     total([cost.posing, (cost.physics as f64 * seconds) as u64, cost.drawing, outfit])
+}
+
+/// Steps of work to [advance](Skeleton::advance) by `seconds`.
+pub fn advance_work(skeleton: &Skeleton, seconds: f64) -> u64 {
+    let cost = skeleton.rig.cost();
+    cost.posing.saturating_add((cost.physics as f64 * seconds) as u64)
 }
 
 /// Steps of work to [fast-forward](Skeleton::fast_forward) by `seconds`.

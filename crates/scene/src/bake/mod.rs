@@ -7,7 +7,7 @@ mod texels;
 use std::sync::Arc;
 
 use glam::{Affine2, UVec2, Vec2};
-use marionet_atlas::{PackOptions, pack};
+use marionet_atlas::{PackOptions, pack_within};
 use marionet_core::{
     AlphaMode, Budget, CancelToken, Filter, Image, Limits, Rect, Result, Texture, TextureData,
 };
@@ -112,7 +112,7 @@ impl Baked {
                 copies.iter().map(|copy| (copy.piece.texture.name(), &copy.image)).collect();
             let mut packing = options.packing(true);
             packing.allow_oversize = true;
-            let (packed, first_page) = (pack(&pictures, &packing)?, pages.len());
+            let (packed, first_page) = (pack_within(&pictures, &packing, &budget)?, pages.len());
             for image in packed.pages {
                 let name = format!("{} (baked page {})", skeleton.rig().name(), pages.len() + 1);
                 pages

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::Vec2;
-use marionet_atlas::{AtlasFile, pack, write_spine};
+use marionet_atlas::{AtlasFile, pack_within, write_spine};
 use marionet_core::{Budget, Error, Filter, Image, Region, Result};
 use marionet_skeleton::{RegionUse, Skeleton};
 
@@ -56,7 +56,7 @@ impl SpineBake {
             tiles.iter_mut().for_each(|tile| tile.image = std::mem::take(&mut tile.image).unpremultiplied());
         }
         let pictures: Vec<_> = regions.keys().copied().zip(tiles.iter().map(|tile| &tile.image)).collect();
-        let packed = pack(&pictures, &options.packing(premultiplied))?;
+        let packed = pack_within(&pictures, &options.packing(premultiplied), &budget)?;
         let textures = rig.textures();
         let is_pixel_art =
             !textures.is_empty() && textures.iter().all(|page| page.sampling().filter == Filter::Nearest);

@@ -65,6 +65,7 @@ impl SceneFile {
                 without_pixels,
                 scene,
                 warnings,
+                bytes_to_a_place: bytes.len(),
                 traced,
                 odd_rigs: HashSet::new(),
                 pending: None,
@@ -105,6 +106,8 @@ struct Reader<'a> {
     without_pixels: bool,
     scene: Scene,
     warnings: Vec<String>,
+    /// What finding a place in the present node passes over.
+    bytes_to_a_place: usize,
     /// The skeleton files whose own warnings have been passed on.
     odd_rigs: HashSet<String>,
     /// Polygon frames, by all that went into tracing them.
@@ -172,6 +175,7 @@ impl Reader<'_> {
 
     /// Keeps its own stack, so that a deep tree needs none of the thread's.
     fn add_nodes(&mut self, nodes: Vec<Value<'_>>) -> Result<()> {
+        let file_bytes = self.bytes_to_a_place;
         let mut open: Vec<(NodeId, _)> = vec![(self.scene.root(), nodes.into_iter())];
         while let Some((parent, siblings)) = open.last_mut() {
             let (parent, Some(node)) = (*parent, siblings.next()) else {
@@ -180,6 +184,7 @@ impl Reader<'_> {
             };
             node.check(self.assets.limits().check_count("nodes", self.scene.node_count() + 1))?;
             node.check(charges::node(node.size(), self.budget))?;
+            self.bytes_to_a_place = file_bytes.saturating_mul(2 * open.len());
             let node = node.object()?;
             let children = node.get("children").map_or(Ok(Vec::new()), Value::items)?;
             let id = match self.add_node(parent, &node) {
@@ -210,10 +215,14 @@ impl Reader<'_> {
     }
 
     fn warn(&mut self, value: Value<'_>, warning: &str) {
-        /// Finding a line takes a pass over the file, and nobody reads more than this.
+        /// Nobody reads more than this.
         const MOST_WARNINGS: usize = 50;
+        /// Finding a place takes a pass over the file for each level above it.
+        const MOST_BYTES_PASSED: usize = 256 << 20;
         if self.warnings.len() < MOST_WARNINGS {
-            self.warnings.push(format!("{}: {warning}", self.place(value)));
+            let has_place = self.warnings.len().saturating_mul(self.bytes_to_a_place) <= MOST_BYTES_PASSED;
+            let place = if has_place { self.place(value) } else { self.shown_path.clone() };
+            self.warnings.push(format!("{place}: {warning}"));
         }
     }
 

@@ -294,6 +294,15 @@ fn nodes_times_stepped_time_are_bounded() {
 }
 
 #[test]
+fn a_dump_is_bounded_by_all_of_its_times() {
+    let hero = Skeleton::new(Assets::new(with_physics()).rig("rig.json").unwrap());
+    let dump =
+        |count| marionet_skeleton::script::dump_times(&hero, None, &vec![20.0; count], &limits(4 * MIB));
+    dump(2).unwrap();
+    assert_over_budget(dump(100));
+}
+
+#[test]
 fn stepping_within_limits_gives_the_same_pose() {
     let hero = Skeleton::new(Assets::new(with_physics()).rig("rig.json").unwrap());
     let (limits, go_on) = (Limits::default(), CancelToken::new());

@@ -5,18 +5,20 @@
 mod dump;
 
 use glam::{Affine2, Vec2, Vec4};
-use marionet_core::{Error, Limits, Result};
+use marionet_core::{Budget, Error, Limits, Result};
 use marionet_json::{Document, Object, Value};
 use serde::Deserialize;
 
 use crate::math::tame;
 use crate::play::EntryState;
-use crate::{Event, PhysicsMode, Skeleton};
+use crate::{Event, PhysicsMode, Skeleton, cost};
 
 /// A skeleton that is being put through its paces.
 struct Run<'a> {
     skeleton: Skeleton,
     limits: &'a Limits,
+    /// Of the whole dump.
+    budget: &'a Budget,
     /// The sum of all time steps.
     time: f64,
     frames: usize,
@@ -89,25 +91,25 @@ pub fn dump_times(
     times: &[f64],
     limits: &Limits,
 ) -> Result<String> {
-    let mut poses = Vec::new();
+    let (mut poses, budget) = (Vec::new(), Budget::new(limits));
     for &time in times {
         if skeleton.rig.has_physics() || !time.is_finite() {
             limits.check_seconds(time.abs())?;
         }
-        let mut run = Run::new(skeleton, limits, &mut poses);
+        let mut run = Run::new(skeleton, limits, &budget, &mut poses);
         if let Some(animation) = animation {
             run.skeleton.play(animation)?.looping();
         }
         run.skeleton.fast_forward_steps(time).try_for_each(|step| run.advance(step))?;
-        run.pose();
+        run.pose()?;
     }
     Ok(list(&poses))
 }
 
 /// What `marionet dump --script` prints: a pose for each `pose` step of a playback script. `name` is for messages.
 pub fn dump_script(skeleton: &Skeleton, name: &str, script: &[u8], limits: &Limits) -> Result<String> {
-    let mut poses = Vec::new();
-    let mut run = Run::new(skeleton, limits, &mut poses);
+    let (mut poses, budget) = (Vec::new(), Budget::new(limits));
+    let mut run = Run::new(skeleton, limits, &budget, &mut poses);
     run.play_script(name, script).map_err(|error| error.in_file(name))?;
     Ok(list(&poses))
 }
@@ -117,8 +119,8 @@ fn list(poses: &[String]) -> String {
 }
 
 impl<'a> Run<'a> {
-    fn new(skeleton: &Skeleton, limits: &'a Limits, poses: &'a mut Vec<String>) -> Self {
-        Self { skeleton: skeleton.clone(), limits, time: 0.0, frames: 0, events: Vec::new(), poses }
+    fn new(skeleton: &Skeleton, limits: &'a Limits, budget: &'a Budget, poses: &'a mut Vec<String>) -> Self {
+        Self { skeleton: skeleton.clone(), limits, budget, time: 0.0, frames: 0, events: Vec::new(), poses }
     }
 
     fn play_script(&mut self, name: &str, script: &[u8]) -> Result<()> {
@@ -172,7 +174,7 @@ impl<'a> Run<'a> {
                 step.require("degrees")?.read()?,
             ),
             "advance" => self.advance_by(step)?,
-            "pose" => self.pose(),
+            "pose" => self.pose()?,
             other => return Err(step.value().blame(Error::unknown_name("op", other, OPS))),
         }
         self.events.extend(self.skeleton.drain_events());
@@ -238,6 +240,7 @@ impl<'a> Run<'a> {
             // A script starts unposed, which shows where a constraint reads a bone before its turn.
             self.skeleton.solution.worlds.fill(Affine2::ZERO);
         }
+        self.budget.work("stepping through that time", cost::advance_work(&self.skeleton, seconds))?;
         self.skeleton.advance(seconds);
         self.time += seconds;
         self.frames += 1;
@@ -245,9 +248,14 @@ impl<'a> Run<'a> {
         self.limits.check_count("events", self.events.len())
     }
 
-    fn pose(&mut self) {
-        self.poses.push(dump::pose(&self.skeleton, self.time, &self.events));
+    fn pose(&mut self) -> Result<()> {
+        let pose = dump::pose(&self.skeleton, self.time, &self.events);
+        // It is copied once more, into the list.
+        self.budget.charge("the poses", 2 * pose.len() as u64)?;
+        self.budget.work("writing the poses", 4 * pose.len() as u64)?;
+        self.poses.push(pose);
         self.events.clear();
+        Ok(())
     }
 }
 
