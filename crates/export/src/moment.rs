@@ -1,7 +1,7 @@
 //! Finding a moment at which an effect shows, for its still.
 
 use marionet_codec::Timing;
-use marionet_core::{Color, Result, View};
+use marionet_core::{Color, Rect, Result, View};
 use marionet_cpu::CpuPainter;
 use marionet_scene::Scene;
 use marionet_skeleton::{AnimationId, Skeleton};
@@ -43,29 +43,17 @@ impl Export<'_> {
 }
 
 fn visible_time(scene: &Scene, meter: &Meter) -> Result<Option<f64>> {
-    let paints = |scene: &mut Scene| {
-        let mut extent = Extent::new(meter);
-        extent.add_scene(scene).map(|()| extent.area.is_some())
-    };
     let seconds = scene.duration().min(meter.limits.animation_seconds);
     let fps = (MOST_LOOKS / seconds).clamp(0.02, LOOKS_A_SECOND);
     let mut playback = Playback::new(scene, 0.0, Timing::new(seconds, fps, 1)?, meter)?;
-    if paints(&mut playback.clip)? {
+    if shows(&mut playback.clip, meter)? {
         return Ok(Some(0.0));
     }
     let Some(area) = loop_area(scene, meter)? else { return Ok(None) };
-    let (view, mut painter) = (View::new(SIDE, SIDE).fitting(area), CpuPainter::new().with_threads(1));
     let (mut frames, mut best) = (playback.frames()?, None);
     while let Some(scene) = frames.next_frame()? {
-        if !paints(scene)? {
-            continue;
-        }
-        let list = scene.draw(&view);
-        meter.charge("finding a moment that shows", painting_cost(list) + u64::from(SIDE * SIDE))?;
-        // Only a texture that the host owns cannot be painted here, and then any such moment will do.
-        let ink =
-            painter.paint(list).map_or(0, |canvas| canvas.premultiplied().pixels().iter().map(ink).sum());
-        if best.is_none_or(|(most, _)| ink > most) {
+        let ink = ink(scene, area, SIDE, meter)?;
+        if best.is_none_or(|(most, _)| ink > most) && shows(scene, meter)? {
             best = Some((ink, frames.time()));
         }
     }
@@ -73,7 +61,22 @@ fn visible_time(scene: &Scene, meter: &Meter) -> Result<Option<f64>> {
     Ok(best.map(|(_, time)| (time * 1e4 - 0.01).ceil() / 1e4))
 }
 
-/// A glow has colour and no alpha.
-fn ink(pixel: &Color) -> u32 {
-    pixel.to_array().into_iter().max().unwrap_or(0).into()
+/// Effects also hide by shrinking to a speck, and a multiply slot leaves nothing on a clear canvas.
+fn shows(scene: &mut Scene, meter: &Meter) -> Result<bool> {
+    let mut extent = Extent::new(meter);
+    extent.add_scene(scene)?;
+    let Some(area) = extent.area.filter(|area| area.size().max_element() >= 1.0) else { return Ok(false) };
+    // Sparks that lie far apart can fall between the pixels of a small canvas.
+    Ok(ink(scene, area, SIDE, meter)? > 0 || ink(scene, area, 4 * SIDE, meter)? > 0)
+}
+
+/// How much the scene paints in `area`, on a canvas `side` pixels square.
+fn ink(scene: &mut Scene, area: Rect, side: u32, meter: &Meter) -> Result<u32> {
+    let list = scene.draw(&View::new(side, side).fitting(area));
+    meter.charge("finding a moment that shows", painting_cost(list) + u64::from(side * side))?;
+    // A glow has colour and no alpha.
+    let strongest = |pixel: &Color| u32::from(pixel.to_array().into_iter().max().unwrap_or(0));
+    // Only a texture that the host owns cannot be painted here, and it is taken to show.
+    let canvas = CpuPainter::new().with_threads(1).paint(list);
+    Ok(canvas.map_or(1, |canvas| canvas.premultiplied().pixels().iter().map(strongest).sum()))
 }

@@ -1,6 +1,6 @@
 use marionet_assets::Assets;
 use marionet_codec::Save;
-use marionet_core::{AlphaMode, Color, DrawList, Image, View};
+use marionet_core::{AlphaMode, Color, DrawList, Image, Texture, TextureData, View};
 use marionet_skeleton::Skeleton;
 
 use crate::support::*;
@@ -34,4 +34,20 @@ fn a_character_with_eight_swaps_from_eight_files_takes_one_draw_call() {
     let (drawn, expected) = (on_gpu(&mut painter, &list), on_cpu(&list));
     assert_eq!((painter.stats().textures, painter.stats().draw_calls), (SLOTS.len() + 1, 1));
     assert_alike(&drawn, &expected, "dressed");
+}
+
+#[test]
+fn a_straight_swap_is_painted_as_its_premultiplied_copy_is() {
+    let Some(mut painter) = painter() else { return };
+    let demo = Assets::from_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../marionet/demo"));
+    let spots = Image::from_fn(8, 8, |x, y| if (x + y) % 2 == 0 { Color::WHITE } else { Color::TRANSPARENT });
+    let [straight, premultiplied] = [AlphaMode::Straight, AlphaMode::Premultiplied].map(|mode| {
+        let mut puppet = Skeleton::new(demo.rig("puppet.json").unwrap());
+        puppet.swap("torso", Texture::new("spots", TextureData::new(spots.clone(), mode))).unwrap();
+        let torso = puppet.slot_bounds("torso").unwrap().unwrap();
+        let mut list = DrawList::new(View::new(64, 64).with_background(SLATE).fitting(torso));
+        puppet.emit(&mut list, &Default::default());
+        on_gpu(&mut painter, &list)
+    });
+    assert_eq!(straight, premultiplied);
 }

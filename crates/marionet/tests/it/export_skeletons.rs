@@ -193,3 +193,15 @@ fn an_effect_is_shown_at_its_fullest_in_the_longest_animation_that_shows() {
     assert_eq!(export().visible_time(&swaying(0.5, 0.85)), Ok(Some(0.0)));
     assert_eq!(export().visible_animation(&skeleton(json!({"animations": {"wait": wait}}))), Ok(None));
 }
+
+#[test]
+fn a_speck_or_a_lone_shadow_does_not_count_as_showing() {
+    for (scale, blend, shows) in [(1.0, "normal", true), (0.001, "normal", false), (1.0, "multiply", false)] {
+        let mut scene = Scene::new();
+        scene.add(skeleton(json!({
+            "bones": [{"name": "root", "scaleX": scale, "scaleY": scale}],
+            "slots": [{"name": "a", "bone": "root", "attachment": "p0", "blend": blend}],
+        })));
+        assert_eq!(export().visible_time(&scene), Ok(shows.then_some(0.0)), "{scale} {blend}");
+    }
+}
