@@ -4,18 +4,17 @@ use std::cell::Cell;
 use std::fmt;
 use std::marker::PhantomData;
 
-use marionet_core::{Error, Limits, Result, text};
+use marionet_core::{Error, ErrorKind, Limits, Result, text};
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
 /// Shallow enough for the smallest stacks, however high the caller's limit is.
 const MOST_NESTING: usize = 512;
 
 pub(crate) fn check(text: &str, limits: &Limits) -> Result<()> {
-    let (mut limits, exceeded) = (limits.clone(), Cell::new(None));
-    limits.nesting = limits.nesting.min(MOST_NESTING);
+    let exceeded = Cell::new(None);
     let mut parser = serde_json::Deserializer::from_str(text);
     parser.disable_recursion_limit();
-    let walked = Walk { limits: &limits, exceeded: &exceeded, depth: 1 }.deserialize(&mut parser);
+    let walked = Walk { limits, exceeded: &exceeded, depth: 1 }.deserialize(&mut parser);
     walked.and_then(|()| parser.end()).map_err(|fault| {
         let line_start: usize =
             text.split_inclusive('\n').take(fault.line().saturating_sub(1)).map(str::len).sum();
@@ -53,6 +52,10 @@ impl Walk<'_> {
             E::custom("over a limit")
         };
         self.limits.check_nesting(self.depth).map_err(stop)?;
+        if self.depth > MOST_NESTING {
+            let cause = format!("values are nested over {MOST_NESTING} deep");
+            return Err(stop(Error::new(ErrorKind::LimitExceeded, cause)));
+        }
         let mut count = 0;
         while next(Self { depth: self.depth + 1, ..self })? {
             count += 1;
