@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use marionet_assets::{AssetFiles, AssetKind, Assets, path};
+use marionet_atlas::try_identify;
 use marionet_core::file_name::{is_picture_name, strip_ending};
 use marionet_core::{Error, ErrorKind, Result};
 
@@ -60,13 +61,21 @@ pub fn find_drawable(assets: &Assets, folder: &str) -> Vec<(String, Result<Asset
 pub fn likely_kind(assets: &Assets, path: &str) -> Result<AssetKind> {
     Ok(match assets.identify(path) {
         Ok(AssetKind::Unknown) if is_picture_name(path) => AssetKind::Texture,
-        Ok(AssetKind::Unknown) if is_atlas_name(path) => AssetKind::Atlas,
+        Ok(AssetKind::Unknown) if is_atlas_name(path) && !is_other_plist(assets, path) => AssetKind::Atlas,
         Ok(AssetKind::Unknown) if ends_with_any(path, &BINARY_SKELETON_ENDINGS) => AssetKind::Skeleton,
         Ok(AssetKind::Unknown) if ends_with_any(path, &[".scene.json"]) => AssetKind::Scene,
         Ok(AssetKind::Unknown) if ends_with_any(path, &[".outfit.json"]) => AssetKind::Outfit,
         Err(error) if error.kind() == ErrorKind::NotFound && path.contains('#') => AssetKind::Frame,
         kind => kind?,
     })
+}
+
+/// Such as an app's `Info.plist`, which is whole, and holds nothing of ours.
+fn is_other_plist(assets: &Assets, path: &str) -> bool {
+    let is_whole_plist = |bytes: Vec<u8>| {
+        bytes.windows(5).any(|word| word == b"plist") && try_identify(&bytes, assets.limits()).is_ok()
+    };
+    assets.read(path).is_ok_and(is_whole_plist)
 }
 
 /// The files that `inputs` name and those in the folders that they name. What cannot be found goes to the report.

@@ -29,7 +29,8 @@ fn read_tag(tag: &Object<'_>, atlas: &mut AtlasFile) -> Option<Listed> {
     let text = |key| tag.get(key).and_then(loose_text).unwrap_or_default();
     let whole =
         |value: Value<'_>| loose_number(value).filter(|number| *number >= 0.0).map(|number| number as usize);
-    let (name, count) = (text("name"), atlas.frames.len() + atlas.replaced.len());
+    let name = Some(text("name")).filter(|name| !name.is_empty()).unwrap_or_else(|| "unnamed".to_owned());
+    let count = atlas.frames.len() + atlas.replaced.len();
     let [first, last, repeat] = ["from", "to", "repeat"].map(|key| tag.get(key).and_then(whole));
     let Some((first, last)) = first.zip(last).filter(|(first, last)| first <= last && *first < count) else {
         atlas.warn(format_args!("tag {name:?} marks none of the {count} frames, and is left out"));
@@ -38,7 +39,7 @@ fn read_tag(tag: &Object<'_>, atlas: &mut AtlasFile) -> Option<Listed> {
     if last >= count {
         atlas.warn(format_args!("tag {name:?} runs past the last of the {count} frames, and ends there"));
     }
-    let direction = match &*text("direction").to_ascii_lowercase() {
+    let direction = match &*text("direction").trim().to_ascii_lowercase() {
         "" | "forward" => Direction::Forward,
         "reverse" => Direction::Reverse,
         "pingpong" => Direction::PingPong,

@@ -46,9 +46,13 @@ impl Inputs {
     }
 }
 
-/// `ATLAS#FRAME` is drawn like a picture.
 fn identify(assets: &Assets, path: &str) -> Result<AssetKind> {
-    likely_kind(assets, path).map(|kind| if kind == AssetKind::Frame { AssetKind::Texture } else { kind })
+    Ok(match likely_kind(assets, path)? {
+        // `ATLAS#FRAME` is drawn like a picture.
+        AssetKind::Frame => AssetKind::Texture,
+        AssetKind::Unknown if path.to_ascii_lowercase().ends_with(".plist") => AssetKind::Atlas,
+        kind => kind,
+    })
 }
 
 fn search(assets: &Assets, folder: &str) -> Vec<Input> {

@@ -175,6 +175,8 @@ fn inspect_takes_a_frame_or_a_folder() {
 
     studio.add_rig("game/cast/one");
     studio.write("game/notes.txt", "no file of ours");
+    studio.write("game/Info.plist", "<plist><dict><key>name</key><string>game</string></dict></plist>");
+    assert!(studio.run(1, "inspect game/Info.plist").contains("this is not an atlas, texture"));
     let folder = studio.json("inspect game --json --strict");
     let files =
         folder["files"].as_array().unwrap().iter().map(|file| format!("{} {}", file["name"], file["kind"]));
