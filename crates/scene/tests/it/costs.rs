@@ -352,19 +352,19 @@ fn cancelling_stops_loading_stepping_and_baking() {
 
 #[test]
 fn a_bake_is_bounded_by_all_of_its_pictures() {
-    let mut hero = Skeleton::new(Assets::new(files()).rig("hero.json").unwrap());
     let mut options = BakeOptions::default();
     options.limits = limits(4 * MIB);
-    let mut bake_with = |more| {
-        (0..more).for_each(|_| {
-            hero.overlay("body", Swap::new(Image::filled(128, 128, RED)).fit(Fit::Natural)).unwrap()
-        });
-        (Baked::new(&hero, &options), SpineBake::new(&hero, "page", &options))
+    let with_overlays = |count, fit| {
+        let mut hero = Skeleton::new(Assets::new(files()).rig("hero.json").unwrap());
+        for _ in 0..count {
+            hero.overlay("body", Swap::new(Image::filled(128, 128, RED)).fit(fit)).unwrap();
+        }
+        hero
     };
-    assert!(matches!(bake_with(1), (Ok(_), Ok(_))));
-    let (page, atlas) = bake_with(60);
-    assert_over_budget(page);
-    assert_over_budget(atlas);
+    Baked::new(&with_overlays(1, Fit::Natural), &options).unwrap();
+    assert_over_budget(Baked::new(&with_overlays(60, Fit::Natural), &options));
+    SpineBake::new(&with_overlays(1, Fit::Contain), "page", &options).unwrap();
+    assert_over_budget(SpineBake::new(&with_overlays(60, Fit::Contain), "page", &options));
 }
 
 #[test]
