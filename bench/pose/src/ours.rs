@@ -1,4 +1,5 @@
-//! Marionet's side. It builds the whole draw list: positions, texture coordinates, colours and indices.
+//! Marionet's side. Each instance keeps buffers of its own up to date: positions, texture coordinates,
+//! colours and indices.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -6,8 +7,8 @@ use std::sync::Arc;
 use bench_harness::Outcome;
 use marionet_atlas::AtlasFile;
 use marionet_core::glam::Vec2;
-use marionet_core::{AlphaMode, Color, DrawList, Frame, Image, Limits, Placement, Region, Texture};
-use marionet_skeleton::{PhysicsMode, Rig, SharedPoses, Skeleton, SlotId};
+use marionet_core::{AlphaMode, Color, Frame, Image, Limits, Region, Texture};
+use marionet_skeleton::{PhysicsMode, Rig, SharedPoses, Skeleton, SlotId, VertexLayout, Written};
 
 use crate::Subject;
 use crate::crowd::{Crowd, FRAME, head_start};
@@ -19,9 +20,20 @@ pub struct OurCrowd {
     buffers: Vec<Buffers>,
 }
 
-/// All that is needed to draw one instance.
+/// All that is needed to draw one instance, but for the runs, which it holds itself.
 #[derive(Default)]
-struct Buffers(DrawList);
+struct Buffers {
+    positions: Vec<u8>,
+    /// Texture coordinates and both colours.
+    attributes: Vec<u8>,
+    indices: Vec<u16>,
+    written: [Written; 2],
+}
+
+/// So many are posed and then written, while their bones are still in the processor's cache.
+const BATCH: usize = 16;
+const POSITIONS: VertexLayout = VertexLayout::new(8).position(0);
+const ATTRIBUTES: VertexLayout = VertexLayout::new(16).uv(0).color(8).dark(12);
 
 impl Atlas {
     pub fn read(subject: &Subject) -> Outcome<Self> {
@@ -46,11 +58,6 @@ pub fn character(rig: &Arc<Rig>, subject: &Subject) -> Outcome<Skeleton> {
     skeleton.set_skins(subject.skin)?;
     skeleton.play(subject.animation)?.looping();
     Ok(skeleton)
-}
-
-/// Poses all in one call.
-fn advance(skeletons: &mut [Skeleton], seconds: f64) {
-    skeletons.iter_mut().for_each(|skeleton| skeleton.advance(seconds));
 }
 
 impl OurCrowd {
@@ -109,9 +116,9 @@ impl OurCrowd {
 
 impl Crowd for OurCrowd {
     fn frame(&mut self) {
-        advance(&mut self.skeletons, FRAME.into());
-        for (skeleton, buffers) in self.skeletons.iter_mut().zip(&mut self.buffers) {
-            buffers.fill(skeleton);
+        for (skeletons, buffers) in self.skeletons.chunks_mut(BATCH).zip(self.buffers.chunks_mut(BATCH)) {
+            Skeleton::advance_all(&mut *skeletons, FRAME.into());
+            skeletons.iter().zip(buffers).for_each(|(skeleton, buffers)| buffers.fill(skeleton));
         }
     }
 
@@ -124,15 +131,29 @@ impl Crowd for OurCrowd {
     }
 
     fn vertices_of(&mut self, index: usize) -> Vec<[f32; 2]> {
-        self.buffers[index].fill(&mut self.skeletons[index]);
-        self.buffers[index].0.vertices().iter().map(|vertex| vertex.position).collect()
+        self.buffers[index].fill(&self.skeletons[index]);
+        let numbers =
+            self.buffers[index].positions.as_chunks().0.iter().map(|bytes| f32::from_ne_bytes(*bytes));
+        numbers.collect::<Vec<_>>().as_chunks().0.to_vec()
     }
 }
 
 impl Buffers {
-    fn fill(&mut self, skeleton: &mut Skeleton) {
-        self.0.restart();
-        skeleton.emit(&mut self.0, &Placement::default());
+    fn fill(&mut self, skeleton: &Skeleton) {
+        self.try_fill(skeleton).expect("the buffers fit the geometry");
         std::hint::black_box(self);
+    }
+
+    fn try_fill(&mut self, skeleton: &Skeleton) -> marionet_core::Result<()> {
+        let geometry = skeleton.geometry()?;
+        self.positions.resize(8 * geometry.vertex_count(), 0);
+        self.attributes.resize(16 * geometry.vertex_count(), 0);
+        geometry.write_vertices(&mut self.positions, &POSITIONS, &mut self.written[0])?;
+        if geometry.write_vertices(&mut self.attributes, &ATTRIBUTES, &mut self.written[1])? {
+            self.indices.resize(geometry.index_count(), 0);
+            geometry.write_indices_u16(&mut self.indices, 0)?;
+        }
+        std::hint::black_box(geometry.runs());
+        Ok(())
     }
 }

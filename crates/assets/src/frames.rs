@@ -155,7 +155,8 @@ impl Assets {
 
     /// Forgets the frames that only the cache holds, and returns how many. Their textures stay.
     pub fn remove_unused_frames(&mut self) -> usize {
-        self.frames_mut().remove_where(|entry| entry.loaded().is_none_or(|frame| frame.holders() == 1))
+        self.frames_mut()
+            .remove_where(|entry| entry.loaded().is_none_or(|frame| marionet_core::frame_holders(frame) == 1))
     }
 
     /// Forgets the frames on this texture, and returns how many.

@@ -99,7 +99,7 @@ impl Asset {
     /// What it counts for under the cap.
     fn bytes(&self) -> usize {
         match self {
-            Self::Texture(cached) => cached.texture.bytes_with_copies(),
+            Self::Texture(cached) => cached.texture.data().byte_size(),
             Self::Rig(cached) => cached.file_size,
             Self::Atlas(kept) => kept.file.len(),
         }

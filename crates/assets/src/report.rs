@@ -47,7 +47,7 @@ impl Assets {
         let describe = |path: &String, texture: &Texture| HeldTexture {
             path: path.clone(),
             size: texture.size(),
-            bytes: texture.bytes_with_copies(),
+            bytes: texture.data().byte_size(),
             users: marionet_core::texture_holders(texture) - 1,
         };
         let mut report = AssetReport {

@@ -28,6 +28,7 @@ pub struct Sampler<'a> {
 }
 
 impl<'a> Sampler<'a> {
+    /// For the picture that `region` marks on `page`.
     pub fn new(page: &'a Image, region: &Region) -> Self {
         let real = UVec2::new(page.width(), page.height()).as_dvec2();
         let scale = region.page_size.map_or(DVec2::ONE, |stated| real / stated.as_dvec2());

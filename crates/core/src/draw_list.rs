@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Affine2;
 
 use crate::reused::Reused;
-use crate::{AlphaRule, Blend, Color, Rect, Texture, Triangles, View};
+use crate::{AlphaRule, Blend, Color, Error, Rect, Result, Texture, View};
 
 /// The two triangles of a quad whose corners go bottom left, top left, top right, bottom right.
 /// Painters look for this pattern, to draw a parallelogram as one shape.
@@ -116,10 +116,11 @@ impl Run {
 }
 
 /// A place in a [`DrawList`] between two things that were added.
-#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ListMark {
+    /// How many vertices come before it.
     pub vertex: u32,
+    /// How many indices do.
     pub index: u32,
 }
 
@@ -132,6 +133,7 @@ pub struct DrawList {
     vertices: Reused<Vertex>,
     indices: Reused<u32>,
     runs: Reused<Run>,
+    refusal: Option<Error>,
 }
 
 impl DrawList {
@@ -153,6 +155,13 @@ impl DrawList {
         self.indices.truncate(0);
         self.runs.drop_spares();
         self.runs.truncate(0);
+        self.refusal = None;
+    }
+
+    /// Fails if a character or a scene was left out since the list was last emptied, because drawing it would
+    /// have gone over [`memory_bytes`](crate::Limits::memory_bytes). Marionet's painters ask, and yours should.
+    pub fn check(&self) -> Result<()> {
+        self.refusal.clone().map_or(Ok(()), Err)
     }
 
     /// The view to paint it for.
@@ -200,7 +209,8 @@ impl DrawList {
     #[inline]
     pub fn push_quad(&mut self, state: DrawState<'_>, corners: [Vertex; 4]) {
         self.open_run(state);
-        self.add_quad(corners);
+        self.add_indices(self.vertices.len(), &QUAD_INDICES);
+        self.vertices.grow(4).copy_from_slice(&corners);
     }
 
     /// Adds triangles. `indices` count from the first of `vertices`.
@@ -228,40 +238,10 @@ impl DrawList {
     }
 
     /// Makes sure that the last run has this state. Something must then be added to it.
-    #[doc(hidden)]
     #[inline]
-    pub fn open_run(&mut self, state: DrawState<'_>) {
+    fn open_run(&mut self, state: DrawState<'_>) {
         if self.runs.last().is_none_or(|run| run.state() != state) {
             self.add_run(state);
-        }
-    }
-
-    /// The same, for a state that differs from the last run's in nothing but its texture.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn switch_texture(&mut self, texture: Option<&Texture>) {
-        // A restarted list mostly still has that texture in the next place.
-        if let Some([last, next]) = self.runs.last_and_spare()
-            && next.texture.as_ref() == texture
-            && next.texture != last.texture
-        {
-            let end = self.indices.len() as u32;
-            (next.blend, next.material, next.indices) = (last.blend, last.material, end..end);
-            next.scissor = last.scissor;
-            return self.runs.revive();
-        }
-        self.switch_to_unforeseen_texture(texture);
-    }
-
-    #[inline(never)]
-    fn switch_to_unforeseen_texture(&mut self, texture: Option<&Texture>) {
-        if let Some(last) = self.runs.last().filter(|last| last.texture.as_ref() != texture) {
-            self.add_run(DrawState {
-                texture,
-                blend: last.blend,
-                scissor: last.scissor,
-                material: last.material,
-            });
         }
     }
 
@@ -274,27 +254,6 @@ impl DrawList {
             run.texture = texture.cloned();
         }
         (run.blend, run.scissor, run.material, run.indices) = (blend, scissor, material, end..end);
-    }
-
-    /// Adds a quad to the last run.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn add_quad(&mut self, corners: [Vertex; 4]) {
-        self.add_indices(self.vertices.len(), &QUAD_INDICES);
-        self.vertices.grow(4).copy_from_slice(&corners);
-    }
-
-    /// Adds triangles to the last run, and returns their vertices to be filled in, padded to whole fours.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn add_triangles(&mut self, triangles: &Triangles) -> &mut [Vertex] {
-        let count = triangles.vertex_count();
-        let (first, added) = (self.vertices.len() as u32, self.indices.grow_with_slack(triangles.len(), 7));
-        for (added, eight) in added.as_chunks_mut::<8>().0.iter_mut().zip(triangles.eights()) {
-            *added = eight.map(|index| first + index);
-        }
-        self.extend_run();
-        self.vertices.grow_with_slack(count, count.wrapping_neg() % 4)
     }
 
     #[inline(always)]
@@ -311,17 +270,45 @@ impl DrawList {
             run.indices.end = self.indices.len() as u32;
         }
     }
+}
 
+/// Writing into a [`DrawList`] in place, for Marionet's own crates. The caller keeps the indices in range.
+pub trait ListEdit {
     /// The present end of the list.
-    #[doc(hidden)]
+    fn mark(&self) -> ListMark;
+
+    /// Drops all that was added after `mark`.
+    fn truncate(&mut self, mark: ListMark);
+
+    /// Adds so many vertices, and runs of so many indices each, and returns where they start. Both hold
+    /// whatever was there before.
+    fn grow<'a>(&mut self, vertices: usize, runs: impl Iterator<Item = (DrawState<'a>, usize)>) -> ListMark;
+
+    /// Whether `part` is what [`grow`](Self::grow) would add for these vertices and runs.
+    fn fits<'a>(
+        &self,
+        part: Range<ListMark>,
+        vertices: usize,
+        runs: impl Iterator<Item = (DrawState<'a>, usize)>,
+    ) -> bool;
+
+    /// Puts `newer` in place of `part`, if it [`fits`](Self::fits).
+    fn overwrite(&mut self, part: Range<ListMark>, newer: &DrawList) -> bool;
+
+    /// All vertices and all indices.
+    fn buffers_mut(&mut self) -> (&mut [Vertex], &mut [u32]);
+
+    /// Notes why something was left out, for [`DrawList::check`]. The first reason is kept.
+    fn refuse(&mut self, reason: Error);
+}
+
+impl ListEdit for DrawList {
     #[inline]
-    pub fn mark(&self) -> ListMark {
+    fn mark(&self) -> ListMark {
         ListMark { vertex: self.vertices.len() as u32, index: self.indices.len() as u32 }
     }
 
-    /// Drops all that was added after `mark`.
-    #[doc(hidden)]
-    pub fn truncate(&mut self, mark: ListMark) {
+    fn truncate(&mut self, mark: ListMark) {
         self.vertices.truncate(mark.vertex as usize);
         self.indices.truncate(mark.index as usize);
         self.runs.truncate(self.runs.partition_point(|run| run.indices.start < mark.index));
@@ -331,27 +318,55 @@ impl DrawList {
         }
     }
 
-    /// Puts the vertices of `newer` in place of those in `part`, if nothing else about them differs.
-    #[doc(hidden)]
-    pub fn overwrite(&mut self, part: Range<ListMark>, newer: &Self) -> bool {
-        let Range { start, end } = part;
-        let indices = &self.indices[start.index as usize..end.index as usize];
-        let vertices = &mut self.vertices[start.vertex as usize..end.vertex as usize];
-        let has_same_state = |run: &Run| {
-            let holder = &self.runs
-                [self.runs.partition_point(|old| old.indices.end <= start.index + run.indices.start)];
-            holder.indices.end >= start.index + run.indices.end && holder.state() == run.state()
+    #[inline]
+    fn grow<'a>(&mut self, vertices: usize, runs: impl Iterator<Item = (DrawState<'a>, usize)>) -> ListMark {
+        let start = self.mark();
+        self.vertices.grow(vertices);
+        for (state, indices) in runs {
+            self.open_run(state);
+            self.indices.grow(indices);
+            self.extend_run();
+        }
+        start
+    }
+
+    fn fits<'a>(
+        &self,
+        part: Range<ListMark>,
+        vertices: usize,
+        mut runs: impl Iterator<Item = (DrawState<'a>, usize)>,
+    ) -> bool {
+        let mut end = part.start.index as usize;
+        let mut holder = self.runs.partition_point(|run| run.indices().end <= end);
+        let is_held = |(state, indices): (DrawState<'_>, usize)| {
+            end += indices;
+            let Some(run) = self.runs.get(holder) else { return false };
+            holder += usize::from(run.indices().end == end);
+            run.indices().end >= end && run.state() == state
         };
-        let fits = (vertices.len(), indices.len()) == (newer.vertices.len(), newer.indices.len())
-            && indices
-                .iter()
-                .zip(newer.indices())
-                .fold(true, |same, (old, new)| same & (*old == start.vertex + new))
-            && newer.runs.iter().all(has_same_state);
+        (part.end.vertex - part.start.vertex) as usize == vertices
+            && runs.all(is_held)
+            && end == part.end.index as usize
+    }
+
+    fn overwrite(&mut self, part: Range<ListMark>, newer: &Self) -> bool {
+        let runs = newer.runs.iter().map(|run| (run.state(), run.indices().len()));
+        let (start, fits) = (part.start, self.fits(part, newer.vertices.len(), runs));
         if fits {
-            vertices.copy_from_slice(&newer.vertices);
+            self.vertices[start.vertex as usize..][..newer.vertices.len()].copy_from_slice(&newer.vertices);
+            let indices = self.indices[start.index as usize..].iter_mut().zip(newer.indices());
+            indices.for_each(|(old, new)| *old = start.vertex + new);
         }
         fits
+    }
+
+    #[inline]
+    fn buffers_mut(&mut self) -> (&mut [Vertex], &mut [u32]) {
+        (&mut self.vertices, &mut self.indices)
+    }
+
+    fn refuse(&mut self, reason: Error) {
+        self.refusal.get_or_insert(reason);
     }
 }
 
@@ -389,32 +404,6 @@ mod tests {
         assert_eq!(list, fresh);
         list.restart();
         assert!(watched.upgrade().is_none());
-    }
-
-    #[test]
-    fn a_texture_switch_takes_nothing_from_the_run_that_was_there_before() {
-        let [one, two] = [(); 2].map(|()| Texture::from_image("same", Image::new(1, 1)));
-        let fill = |list: &mut DrawList, first: DrawState<'_>, later: [&Texture; 2]| {
-            list.push_quad(first, Default::default());
-            for texture in later {
-                list.switch_texture(Some(texture));
-                list.add_quad(Default::default());
-            }
-        };
-        let scissor = Some(Rect::default());
-        let state = DrawState { texture: Some(&one), blend: Blend::ADDITIVE, scissor, material: 3 };
-        for before in [[&two, &one], [&one, &two]] {
-            for later in [[&two, &one], [&one, &two], [&two, &two]] {
-                let (mut list, mut fresh) = (DrawList::default(), DrawList::default());
-                fill(&mut list, DrawState::new(None, Blend::STRAIGHT), before);
-                list.restart();
-                fill(&mut list, state, later);
-                for texture in [&one, later[0], later[1]] {
-                    fresh.push_quad(DrawState { texture: Some(texture), ..state }, Default::default());
-                }
-                assert_eq!(list, fresh);
-            }
-        }
     }
 
     #[test]

@@ -50,13 +50,11 @@ impl Frame {
 
     /// Maps a place in the untrimmed picture (pixels from its top left) to texture coordinates, where
     /// `v = 0` is the top row.
-    #[doc(hidden)]
     pub fn picture_to_uv(&self) -> Affine2 {
         Affine2::from_scale(self.page_size().recip()) * self.region().picture_to_page()
     }
 
     /// The texture coordinates of each vertex of the region's mesh; none if it has no mesh.
-    #[doc(hidden)]
     pub fn mesh_uvs(&self) -> impl Iterator<Item = Vec2> {
         self.region().mesh.iter().flat_map(|mesh| {
             let page_size = mesh.page_size().unwrap_or_else(|| self.page_size());
@@ -67,12 +65,11 @@ impl Frame {
     fn page_size(&self) -> Vec2 {
         self.region().page_size.unwrap_or_else(|| self.texture().size().as_vec2())
     }
+}
 
-    /// How many handles there are, this one included.
-    #[doc(hidden)]
-    pub fn holders(&self) -> usize {
-        Arc::strong_count(&self.0)
-    }
+/// How many handles to the frame there are, this one included.
+pub fn frame_holders(frame: &Frame) -> usize {
+    Arc::strong_count(&frame.0)
 }
 
 /// Frames are equal when one is a clone of the other.

@@ -10,7 +10,6 @@ mod budget;
 mod cancel;
 mod canvas;
 mod color;
-#[doc(hidden)]
 pub mod cut_out;
 mod draw_list;
 mod error;
@@ -19,7 +18,6 @@ mod foreign;
 mod frame;
 mod image;
 mod limits;
-mod loose;
 mod pending;
 mod rect;
 mod region;
@@ -28,7 +26,7 @@ mod reused;
 pub mod sort;
 pub mod text;
 mod texture;
-mod triangles;
+mod texture_tracker;
 mod view;
 
 pub use blend::{AlphaRule, Blend, BlendFactor};
@@ -37,10 +35,10 @@ pub use budget::{Budget, Reserved};
 pub use cancel::CancelToken;
 pub use canvas::Canvas;
 pub use color::Color;
-pub use draw_list::{DrawList, DrawState, ListMark, Placement, QUAD_INDICES, Run, Vertex};
+pub use draw_list::{DrawList, DrawState, ListEdit, ListMark, Placement, QUAD_INDICES, Run, Vertex};
 pub use error::{Error, ErrorKind, Remedy, Result, did_you_mean};
 pub use foreign::{foreign_format, or_foreign};
-pub use frame::Frame;
+pub use frame::{Frame, frame_holders};
 pub use glam;
 pub use image::Image;
 pub use limits::Limits;
@@ -51,5 +49,5 @@ pub use texture::{
     AlphaMode, Filter, Sampling, Texture, TextureData, WeakTexture, premultiplied_data,
     premultiplied_texture, texture_file_name, texture_holders, texture_replacements,
 };
-pub use triangles::Triangles;
+pub use texture_tracker::{TextureChange, TextureTracker};
 pub use view::View;

@@ -135,13 +135,12 @@ impl RegionMesh {
     }
 
     /// States the size of page that the page positions refer to, as a plist's `metadata.size` does.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_page_size(self, page_size: Option<Vec2>) -> Self {
         Self { page_size, ..self }
     }
 
-    #[doc(hidden)]
+    /// The size of page that the page positions refer to, if it is not the region's.
     pub fn page_size(&self) -> Option<Vec2> {
         self.page_size
     }

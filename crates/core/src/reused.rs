@@ -18,18 +18,12 @@ impl<T: Copy + Default> Reused<T> {
     /// Adds `count` items, which hold whatever was there before.
     #[inline(always)]
     pub(crate) fn grow(&mut self, count: usize) -> &mut [T] {
-        self.grow_with_slack(count, 0)
-    }
-
-    /// The same, followed by `slack` items that may be written to but are not part of the list.
-    #[inline(always)]
-    pub(crate) fn grow_with_slack(&mut self, count: usize, slack: usize) -> &mut [T] {
-        let (start, end) = (self.len, self.len + count + slack);
+        let (start, end) = (self.len, self.len + count);
         self.len += count;
         if start <= end && end <= self.items.len() {
             &mut self.items[start..end]
         } else {
-            &mut self.make_room(start, end)[..count + slack]
+            self.make_room(start, end)
         }
     }
 
@@ -51,18 +45,6 @@ impl<T> Reused<T> {
         let place = self.len;
         self.len += 1;
         if place < self.items.len() { &mut self.items[place] } else { self.add_new(make()) }
-    }
-
-    /// The last item, and the one that was after it before.
-    #[inline(always)]
-    pub(crate) fn last_and_spare(&mut self) -> Option<&mut [T; 2]> {
-        self.items.get_mut(self.len.wrapping_sub(1)..)?.first_chunk_mut()
-    }
-
-    /// Adds the spare item that [`last_and_spare`](Self::last_and_spare) found.
-    #[inline(always)]
-    pub(crate) fn revive(&mut self) {
-        self.len += 1;
     }
 
     #[inline(never)]

@@ -2,11 +2,10 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, Weak};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock, Weak};
 
 use glam::UVec2;
 
-use crate::loose::LooseCopy;
 use crate::{Blend, Blocks, Color, Error, Image, Result};
 
 /// How a texture's colour relates to its alpha.
@@ -149,7 +148,6 @@ struct Shared {
     generation: AtomicU64,
     /// See [`premultiplied_texture`].
     premultiplied: OnceLock<Texture>,
-    loose_copies: Mutex<Vec<LooseCopy>>,
     // Copies of what `data` says, so that a frame's work takes no lock.
     size: AtomicU64,
     alpha: AtomicU8,
@@ -169,7 +167,6 @@ impl Texture {
             name: name.into(),
             generation: AtomicU64::new(0),
             premultiplied: OnceLock::new(),
-            loose_copies: Mutex::default(),
             size: AtomicU64::new(bytemuck::cast(data.size.to_array())),
             alpha: AtomicU8::new(data.alpha as u8),
             sampling: AtomicU8::new(0),
@@ -241,8 +238,6 @@ impl Texture {
 
     /// Points this handle, and so all its users, at new pixels.
     pub fn replace(&self, data: TextureData) {
-        let copies = self.loose_copies();
-        copies.iter().for_each(|copy| copy.refresh(&data));
         if let Some(twin) = self.0.premultiplied.get() {
             twin.replace(premultiplied_data(data.clone()));
         }
@@ -252,17 +247,6 @@ impl Texture {
         *held = Arc::new(data);
         self.0.generation.fetch_add(1, Ordering::Release);
         REPLACED.fetch_add(1, Ordering::Release);
-    }
-
-    pub(crate) fn loose_copies(&self) -> MutexGuard<'_, Vec<LooseCopy>> {
-        self.0.loose_copies.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Memory held by its pixels, and by the copies that were made of its frames for dress-up.
-    #[doc(hidden)]
-    pub fn bytes_with_copies(&self) -> usize {
-        let copies: usize = self.loose_copies().iter().map(|copy| copy.texture.bytes_with_copies()).sum();
-        self.data().byte_size() + copies
     }
 
     /// How it is read.

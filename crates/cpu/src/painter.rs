@@ -124,6 +124,7 @@ impl CpuPainter {
     }
 
     fn check(&self, list: &DrawList) -> Result<()> {
+        list.check()?;
         let size = list.view().pixel_size();
         self.limits.check_canvas(size.x, size.y)?;
         self.cancel.check()?;

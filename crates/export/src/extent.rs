@@ -29,6 +29,7 @@ impl<'a> Extent<'a> {
     pub(crate) fn add_scene(&mut self, scene: &mut Scene) -> Result<()> {
         scene.set_culling(false);
         let list = scene.draw(&View::default());
+        list.check()?;
         self.add(list, 0..list.indices().len())
     }
 

@@ -180,6 +180,7 @@ fn focus_area(
             let part = std::mem::replace(&mut start, list.indices().len())..start;
             parts.extend(slots.contains(&slot).then_some(part));
         });
+        list.check()?;
         meter.charge("measuring it", list.indices().len() as u64)?;
         parts.into_iter().try_for_each(|part| extent.add(&list, part))?;
         if extent.area.is_none() {

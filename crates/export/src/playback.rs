@@ -96,6 +96,11 @@ impl<C: Clip> Frames<C> {
         if playback.frame == playback.timing.frames() {
             return Ok(None);
         }
+        if let Some(scene) = playback.clip.as_scene() {
+            // What a clipping polygon costs is known only once it has been drawn.
+            let unpaid = scene.work(playback.timing.fps().recip()).saturating_sub(playback.steps_for_a_frame);
+            playback.meter.charge("clipping its frames", unpaid)?;
+        }
         let time = playback.lead.sample_time(playback.start + playback.frame as f64 / playback.timing.fps());
         if time > playback.time {
             playback.clip.advance(time - playback.time);

@@ -58,6 +58,7 @@ impl Resources {
         layer.reset(&self.pipelines.layouts);
         self.textures.free_unused();
         let prepared = self.gpu.check_alive().and_then(|()| {
+            list.check()?;
             self.gpu.check_size("canvas", target.size)?;
             if place(whole(list.view()), target).is_none() {
                 Ok(())

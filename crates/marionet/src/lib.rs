@@ -151,9 +151,10 @@ pub mod skeleton {
 /// ```
 pub mod draw {
     pub use marionet_core::{
-        AlphaRule, BlockFormat, Blocks, DrawState, Placement, QUAD_INDICES, Run, Sampling, TextureData,
-        Vertex, WeakTexture,
+        AlphaRule, BlockFormat, Blocks, DrawState, Placement, QUAD_INDICES, Run, Sampling, TextureChange,
+        TextureData, TextureTracker, Vertex, WeakTexture,
     };
+    pub use marionet_skeleton::{Geometry, GeometryRun, SlotRange, VertexLayout, Written};
 }
 
 /// Animations as GIF, WebP, APNG and numbered pictures, with no display, GPU or outside program.

@@ -156,7 +156,9 @@ pub fn charge_inventory(skeleton: &Skeleton, budget: &Budget) -> Result<()> {
 pub fn frame_work(skeleton: &Skeleton, seconds: f64) -> u64 {
     let cost = skeleton.rig.cost();
     let outfit = skeleton.outfit_vertices().saturating_mul(STEPS_FOR_A_VERTEX);
-    total([cost.posing, (cost.physics as f64 * seconds) as u64, cost.drawing, outfit])
+    // What clips cost is known only once they have been cut.
+    let drawing = cost.drawing.saturating_add(outfit).max(skeleton.retained.last_cost() / 8);
+    total([cost.posing, (cost.physics as f64 * seconds) as u64, drawing])
 }
 
 /// Steps of work to [advance](Skeleton::advance) by `seconds`.

@@ -20,8 +20,8 @@ mod skeleton;
 mod skin;
 mod solve;
 
-#[doc(hidden)]
-pub use dress::{Costume, Layer, Move, Piece, RegionUse, Relocation};
+pub use draw::{Geometry, GeometryRun, SlotRange, VertexLayout, Written, geometry_within};
+pub use dress::{Costume, Layer, Move, Piece, RegionUse, Relocation, costume, pieces, relocate};
 pub use dress::{Fit, Item, Loan, Outfit, Pictures, Swap, read_outfit, read_swap, wear_within};
 pub use find::Find;
 pub use info::{

@@ -4,13 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
-use marionet_core::{Budget, Error, Limits, Result, Triangles};
+use marionet_core::{Budget, Error, Limits, Result};
 
 use crate::data::{
     AnimationBuilder, AnimationData, AnimationId, Art, AttachmentData, AttachmentId, AttachmentKind, BoneId,
     ConstraintData, ConstraintId, ConstraintKind, Curve, DeformKey, FromIndex, Mesh, OrderKey, Owner,
     PhysicsSetting, PlaceholderId, RigData, Sequence, SettingChannels, Skin, SkinId, SlotId, Target,
-    Timeline, Version, Vertices, Weights, order_key,
+    Timeline, Triangles, Version, Vertices, Weights, order_key,
 };
 use crate::fault::{ensure, fault};
 use crate::links::Link;

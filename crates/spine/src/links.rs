@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use marionet_core::{Error, Result, Triangles};
+use marionet_core::{Error, Result};
 
 use crate::data::{
-    Art, AttachmentId, AttachmentKind, FromIndex, Mesh, Name, PlaceholderId, SkinId, SlotId, Vertices,
+    Art, AttachmentId, AttachmentKind, FromIndex, Mesh, Name, PlaceholderId, SkinId, SlotId, Triangles,
+    Vertices,
 };
 use crate::draft::Draft;
 use crate::fault::{ensure, fault, within};

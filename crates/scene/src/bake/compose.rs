@@ -88,7 +88,7 @@ impl Tile {
         bounds: Bounds<'_>,
     ) -> Option<Result<Self>> {
         // Each layer may be cut from its page first.
-        let mut cut_out = layers.iter().filter(|layer| !layer.is_own && !layer.frame.is_whole_texture());
+        let mut cut_out = layers.iter().filter(|layer| layer.has_neighbours());
         if let Err(error) =
             cut_out.try_for_each(|layer| charge_picture(layer.frame.size().as_uvec2(), 1, bounds.1))
         {
@@ -137,8 +137,7 @@ struct Placed<'a> {
 
 impl<'a> Picture<'a> {
     fn new(layer: &'a Layer) -> Option<Self> {
-        let stays = layer.is_own || layer.frame.is_whole_texture();
-        let frame = if stays { layer.frame.clone() } else { layer.frame.loose(None)? };
+        let frame = layer.apart()?;
         Some(Self { layer, texels: Texels::of(frame.texture(), 0)?, to_uv: frame.picture_to_uv() })
     }
 

@@ -11,7 +11,7 @@ use marionet_atlas::{PackOptions, pack_within};
 use marionet_core::{
     AlphaMode, Budget, CancelToken, Filter, Image, Limits, Rect, Result, Texture, TextureData,
 };
-use marionet_skeleton::{Move, Piece, Relocation, Skeleton, cost};
+use marionet_skeleton::{Move, Piece, Relocation, Skeleton, cost, pieces, relocate};
 
 pub use spine::SpineBake;
 use texels::{Texels, charge_picture};
@@ -99,7 +99,7 @@ impl Baked {
     /// Gathers all that the worn skins, swaps and overlays of `skeleton` can show, in any animation.
     pub fn new(skeleton: &Skeleton, options: &BakeOptions) -> Result<Self> {
         let budget = options.budget_for(skeleton)?;
-        let pieces = merged(skeleton.pieces(), &budget)?;
+        let pieces = merged(pieces(skeleton), &budget)?;
         let (mut pages, mut moves) = (Vec::new(), Vec::new());
         for filter in [Filter::Linear, Filter::Nearest] {
             let alike = pieces.iter().filter(|piece| piece.texture.sampling().filter == filter);
@@ -129,7 +129,7 @@ impl Baked {
     /// Makes `skeleton` draw from the page. Any number of characters can share it.
     /// [`Skeleton::undress`] lets go of it.
     pub fn apply_to(&self, skeleton: &mut Skeleton) {
-        skeleton.relocate(Arc::clone(&self.relocation));
+        relocate(skeleton, Arc::clone(&self.relocation));
     }
 
     /// The page, or several if one was not enough.
@@ -187,12 +187,6 @@ impl<'a> Excerpt<'a> {
 
     fn moved_to(&self, page: &Texture, origin: Vec2) -> Move {
         let to_page = Affine2::from_scale(page.size().as_vec2().recip()) * Affine2::from_translation(origin);
-        let Piece { texture, area, .. } = self.piece;
-        Move {
-            source: (texture.id(), texture.generation()),
-            area: *area,
-            page: page.clone(),
-            to_page: to_page * self.to_image,
-        }
+        self.piece.moved_to(page.clone(), to_page * self.to_image)
     }
 }

@@ -31,7 +31,7 @@ impl SpineBake {
     /// or all pictures are in skins that are neither worn nor asked for.
     pub fn new(skeleton: &Skeleton, page_stem: &str, options: &BakeOptions) -> Result<Self> {
         let budget = options.budget_for(skeleton)?;
-        let (costume, rig) = (skeleton.costume(), skeleton.rig());
+        let (costume, rig) = (marionet_skeleton::costume(skeleton), skeleton.rig());
         if !options.all_skins && !costume.uses.is_empty() && !costume.uses.iter().any(|user| user.is_worn) {
             let refusal =
                 Error::invalid_argument("it shows nothing without a skin, so the atlas would be empty");

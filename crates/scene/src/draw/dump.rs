@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use marionet_core::{DrawList, ListMark, Run, Vertex, texture_file_name};
+use marionet_core::{DrawList, ListEdit, ListMark, Run, Vertex, texture_file_name};
 use marionet_skeleton::SlotId;
 use serde::Serialize;
 

@@ -1,11 +1,11 @@
 //! Writes sprites and skeletons into a draw list.
 
 use glam::{Affine2, Vec2};
-use marionet_core::{Color, DrawList, DrawState, Placement, Rect, Vertex, sort};
+use marionet_core::{Color, DrawList, DrawState, ListEdit, Placement, Rect, Vertex};
 use marionet_skeleton::SlotId;
 
 use super::order::Order;
-use super::{Drawing, Look, Placed};
+use super::{Drawing, Look, Placed, Role};
 use crate::sprite::Shape;
 use crate::tree::{Index, Tree};
 
@@ -13,28 +13,58 @@ use crate::tree::{Index, Tree};
 const ITEMS_FOR_EACH_TOUCHED: usize = 4;
 
 impl Drawing {
-    /// Emits each touched item over its old vertices, and cuts the list at the first that does not fit.
-    pub(super) fn overwrite_touched(&mut self, tree: &Tree) {
-        sort::all(&mut self.touched);
+    pub(super) fn write_list(&mut self, tree: &Tree) {
+        if self.list.check().is_err() {
+            self.list.clear();
+        }
+        self.touched.sort_unstable();
         self.touched.dedup();
+        let (listed, items) = (self.listed(), &self.order.items);
+        self.touched.retain(|&item| (item as usize) < listed);
+        let due = self.touched.iter().map(|&item| &items[item as usize]).chain(&items[listed..]).copied();
+        let due = due
+            .chain(self.order.all_props())
+            .filter(|&node| self.placed[node as usize].role == Role::Skeleton);
+        if let Err(refusal) = self.skeletons.prepare(tree, due) {
+            self.list.clear();
+            self.list.refuse(refusal);
+            self.marks.clear();
+        } else {
+            self.overwrite_touched(tree);
+            self.list_the_rest(tree);
+            self.skeletons.write(tree, &mut self.list);
+        }
+        self.touched.clear();
+    }
+
+    /// Writes each touched item over its old vertices, and cuts the list at the first that does not fit.
+    fn overwrite_touched(&mut self, tree: &Tree) {
         let emitter = Emitter { tree, order: &self.order, placed: &self.placed, looks: &self.looks };
-        for (done, &item) in self.touched.iter().enumerate() {
-            let Some(&[start, end]) = self.marks.get(item as usize..item as usize + 2) else { break };
-            let items_left = self.marks.len() - 1 - item as usize;
-            let fits = items_left > (self.touched.len() - done) * ITEMS_FOR_EACH_TOUCHED && {
-                self.scratch.restart();
-                emitter.emit(self.order.items[item as usize], &mut self.scratch, None);
-                self.list.overwrite(start..end, &self.scratch)
+        let lone_skeleton = |item: u32| emitter.lone_skeleton(self.order.items[item as usize]);
+        let mut others_left = self.touched.iter().filter(|&&item| lone_skeleton(item).is_none()).count();
+        for &item in &self.touched {
+            let (node, part) =
+                (self.order.items[item as usize], self.marks[item as usize]..self.marks[item as usize + 1]);
+            let fits = if let Some(place) = lone_skeleton(item) {
+                self.skeletons.keep(tree, place, &emitter.placement(node), &self.list, part)
+            } else {
+                let is_worth_it = self.marks.len() - 1 - item as usize > others_left * ITEMS_FOR_EACH_TOUCHED;
+                others_left -= 1;
+                is_worth_it && {
+                    self.scratch.restart();
+                    emitter.emit(node, &mut self.scratch, None);
+                    self.list.overwrite(part, &self.scratch)
+                }
             };
             if !fits {
                 self.marks.truncate(item as usize + 1);
+                break;
             }
         }
-        self.touched.clear();
         self.scratch.clear();
     }
 
-    pub(super) fn list_the_rest(&mut self, tree: &Tree) {
+    fn list_the_rest(&mut self, tree: &Tree) {
         self.list.truncate(self.marks.pop().unwrap_or_default());
         let rest = &self.order.items[self.marks.len()..];
         self.nodes_relisted = rest.len();
@@ -43,7 +73,10 @@ impl Drawing {
             self.marks.push(start);
             self.placed[node as usize].first_vertex = start.vertex;
             let emitter = Emitter { tree, order: &self.order, placed: &self.placed, looks: &self.looks };
-            emitter.emit(node, &mut self.list, None);
+            match emitter.lone_skeleton(node) {
+                Some(place) => self.skeletons.add(tree, place, &emitter.placement(node), &mut self.list),
+                None => emitter.emit(node, &mut self.list, None),
+            }
         }
         self.marks.push(self.list.mark());
     }
@@ -60,14 +93,29 @@ pub(super) struct Emitter<'a> {
 }
 
 impl Emitter<'_> {
+    /// The place in [`Tree::skeletons`] of a skeleton that has no props.
+    #[inline]
+    fn lone_skeleton(&self, node: Index) -> Option<usize> {
+        let is_lone =
+            self.placed[node as usize].role == Role::Skeleton && self.order.props_of(node).next().is_none();
+        if is_lone { self.tree.skeleton_place(node) } else { None }
+    }
+
+    #[inline]
+    fn placement(&self, node: Index) -> Placement {
+        let (mut placement, look) =
+            (Placement::from(self.placed[node as usize].to_scene), &self.looks[node as usize]);
+        (placement.color, placement.scissor, placement.material) = (look.color, look.scissor, look.material);
+        placement
+    }
+
     #[inline]
     pub(super) fn emit(&self, node: Index, list: &mut DrawList, observer: Option<&mut Observer<'_>>) {
         let (placed, look) = (&self.placed[node as usize], &self.looks[node as usize]);
         if placed.culled {
             return;
         }
-        let mut placement = Placement::from(placed.to_scene);
-        (placement.color, placement.scissor, placement.material) = (look.color, look.scissor, look.material);
+        let placement = self.placement(node);
         let state = DrawState::new(look.texture.as_ref(), look.blend).placed(&placement);
         let vertex = |position: Vec2, uv: Vec2| Vertex {
             position: position.to_array(),
@@ -101,9 +149,6 @@ impl Emitter<'_> {
         mut observer: Option<&mut Observer<'_>>,
     ) {
         let Some(skeleton) = self.tree.skeleton(node) else { return };
-        if observer.is_none() && self.order.props_of(node).next().is_none() {
-            return skeleton.emit(list, placement);
-        }
         skeleton.emit_with(list, placement, |slot, list| {
             if let Some(observer) = &mut observer {
                 observer(node, Some(slot), list);

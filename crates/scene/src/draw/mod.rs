@@ -6,11 +6,13 @@
 //! 2. works out transform, colour and shape again, only below the nodes that changed ([`refresh`]);
 //! 3. writes their vertices over the old ones. Where that does not fit (a sprite was culled, a skeleton
 //!    shows another attachment), the list is cut there and the rest is added from what step 2 keeps ([`emit`]).
+//!    Of a skeleton that fits, only the positions are written ([`skeletons`]).
 
 mod dump;
 mod emit;
 mod order;
 mod refresh;
+mod skeletons;
 
 use glam::{Affine2, Vec2};
 use marionet_core::{Blend, Color, DrawList, ListMark, Rect, Texture, View};
@@ -18,6 +20,7 @@ use marionet_core::{Blend, Color, DrawList, ListMark, Rect, Texture, View};
 use crate::sprite::Shape;
 use crate::tree::{Changes, EVERYTHING, Index, NONE, ROOT, Tree};
 use order::Order;
+use skeletons::Skeletons;
 
 /// Figures for the list that a scene drew last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -126,6 +129,7 @@ pub(crate) struct Drawing {
     /// Items in the list that must be emitted again to see whether they still fit.
     touched: Vec<u32>,
     scratch: DrawList,
+    skeletons: Skeletons,
     /// The part of the scene that sprites are culled against.
     window: Option<Rect>,
     texture_replacements: u64,
@@ -143,8 +147,7 @@ impl Drawing {
         if window_moved {
             self.cull_again();
         }
-        self.overwrite_touched(tree);
-        self.list_the_rest(tree);
+        self.write_list(tree);
         self.list.set_view(*view);
         &self.list
     }

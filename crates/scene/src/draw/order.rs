@@ -2,8 +2,6 @@
 
 use marionet_skeleton::SlotId;
 
-use marionet_core::sort;
-
 use crate::tree::{Index, NONE, ROOT, Tree};
 
 /// Emitting a skeleton calls back for its props, which can be skeletons, so each level takes stack.
@@ -84,8 +82,8 @@ impl Order {
         self.walk(tree);
         let back_to_front =
             |a: &Drawn, b: &Drawn| a.global_z.total_cmp(&b.global_z).then(a.sequence.cmp(&b.sequence));
-        sort::by(&mut self.drawn, back_to_front);
-        sort::by(&mut self.props, |a, b| a.host_key().cmp(&b.host_key()).then(back_to_front(a, b)));
+        self.drawn.sort_unstable_by(back_to_front);
+        self.props.sort_unstable_by(|a, b| a.host_key().cmp(&b.host_key()).then(back_to_front(a, b)));
 
         let mut unchanged =
             self.items.iter().zip(&self.drawn).take_while(|(old, new)| **old == new.node).count();
@@ -107,9 +105,13 @@ impl Order {
         unchanged.min(first_with_props.unwrap_or(usize::MAX))
     }
 
+    pub(super) fn all_props(&self) -> impl Iterator<Item = Index> {
+        self.props.iter().map(|prop| prop.node)
+    }
+
     /// Every item and prop, in no useful order.
     pub(super) fn all_drawn(&self) -> impl Iterator<Item = Index> {
-        self.items.iter().copied().chain(self.props.iter().map(|prop| prop.node))
+        self.items.iter().copied().chain(self.all_props())
     }
 
     /// The props of one skeleton with their slots. Those of one slot go back to front.
@@ -166,7 +168,7 @@ impl Order {
         let visible = tree.children(node).filter(|&child| tree.links(child).visible);
         self.siblings.clear();
         self.siblings.extend(visible.zip(0..).map(|(child, arrival)| (tree.links(child).z, arrival, child)));
-        sort::all(&mut self.siblings);
+        self.siblings.sort_unstable();
         let depth = host.map_or(0, |host| host.depth) + 1;
         let enter = |&(_, _, child): &(i32, u32, Index)| {
             let slot = tree.links(child).slot.filter(|_| depth <= MOST_NESTED_PROPS);

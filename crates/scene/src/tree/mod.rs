@@ -294,7 +294,11 @@ impl Tree {
     }
 
     pub(crate) fn skeleton(&self, index: Index) -> Option<&Skeleton> {
-        if let Kind::Skeleton(place) = self.node(index).kind { Some(&self.skeletons[place].1) } else { None }
+        self.skeleton_place(index).map(|place| &self.skeletons[place].1)
+    }
+
+    pub(crate) fn skeleton_place(&self, index: Index) -> Option<usize> {
+        if let Kind::Skeleton(place) = self.node(index).kind { Some(place) } else { None }
     }
 
     pub(crate) fn skeleton_mut(&mut self, index: Index) -> Result<&mut Skeleton> {

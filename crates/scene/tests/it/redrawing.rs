@@ -1,7 +1,8 @@
-use glam::Vec2;
-use marionet_core::{Blend, Frame, Rect};
+use glam::{Affine2, Vec2};
+use marionet_core::{Blend, DrawList, ErrorKind, Frame, Limits, Rect};
+use marionet_cpu::CpuPainter;
 use marionet_scene::{Content, NodeId, Scene, Sprite};
-use marionet_skeleton::Skeleton;
+use marionet_skeleton::{Rig, Skeleton};
 use proptest::prelude::*;
 
 use crate::fixtures::*;
@@ -108,4 +109,55 @@ fn only_what_changed_is_worked_on_again() {
     assert_eq!(work(&mut scene, 55.0), (1, 1));
     scene.remove(hero).unwrap();
     assert_eq!(work(&mut scene, 55.0), (0, 101));
+}
+
+#[test]
+fn a_crowd_is_the_same_on_any_number_of_threads_as_its_characters_one_by_one() {
+    let (stock, mut scene) = (stock(), Scene::new());
+    let place = |index: usize| Vec2::new(index as f32, 9.0);
+    let crowd: Vec<NodeId> = (0..100)
+        .map(|index| {
+            let mut hero = stock.hero.clone();
+            hero.advance(index as f64 * 0.001);
+            scene.add(hero).position(place(index).x, place(index).y).id()
+        })
+        .collect();
+    for threads in [1, 3] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let mut relisted = Vec::new();
+        for _ in 0..20 {
+            scene.advance(0.05);
+            let mut expected = DrawList::new(view());
+            for (index, &id) in crowd.iter().enumerate() {
+                scene
+                    .skeleton(id)
+                    .unwrap()
+                    .clone()
+                    .emit(&mut expected, &Affine2::from_translation(place(index)).into());
+            }
+            pool.install(|| assert_eq!(*scene.draw(&view()), expected));
+            relisted.push(scene.stats().nodes_relisted);
+        }
+        assert!(relisted.contains(&0) && relisted.iter().any(|&count| count > 40), "{relisted:?}");
+    }
+}
+
+#[test]
+fn a_crowd_over_the_limit_draws_nothing_and_cannot_be_painted_until_it_shrinks() {
+    let mut limits = Limits::default();
+    limits.memory_bytes = 2 << 20;
+    let json = br#"{"bones": [{"name": "root"}], "slots": [{"name": "hat", "bone": "root"}]}"#;
+    let mut hero = Skeleton::new(Rig::from_bytes("hats.json", json, &limits).unwrap());
+    let hat = Frame::from(texture(4, 4));
+    (0..1000).for_each(|_| hero.overlay("hat", &hat).unwrap());
+    let mut scene = Scene::new();
+    let crowd: Vec<NodeId> = (0..10).map(|_| scene.add(hero.clone()).id()).collect();
+    for _ in 0..2 {
+        let list = scene.draw(&view());
+        assert_eq!(list.vertices().len(), 0);
+        assert_eq!(CpuPainter::new().paint(list).unwrap_err().kind(), ErrorKind::LimitExceeded);
+    }
+    crowd[..2].iter().for_each(|&id| scene.remove(id).unwrap());
+    let list = scene.draw(&view());
+    assert_eq!((list.check(), list.vertices().len()), (Ok(()), 32_000));
 }

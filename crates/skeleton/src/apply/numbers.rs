@@ -22,7 +22,7 @@ impl PoseWriter<'_> {
         if !self.plan.has_slot(id) {
             return;
         }
-        let (slot, data) = (&mut self.pose.slots[id.index()], &self.rig.slots[id.index()]);
+        let (slot, data) = (&self.pose.slots[id.index()], &self.rig.slots[id.index()]);
         let flat = |light: Vec4, dark: Vec3| [light.x, light.y, light.z, light.w, dark.x, dark.y, dark.z];
         let (mut present, setup) =
             (flat(slot.color, slot.dark), flat(data.color, data.dark.unwrap_or_default()));
@@ -40,8 +40,7 @@ impl PoseWriter<'_> {
         }
         let light = Vec4::from_slice(&present);
         let dark = if data.dark.is_some() { Vec3::from_slice(&present[4..]) } else { slot.dark };
-        self.pose.revisions.colors += u32::from((light, dark) != (slot.color, slot.dark));
-        (slot.color, slot.dark) = (light, dark);
+        self.pose.tint(id, light, dark);
     }
 
     pub(super) fn apply_ik(

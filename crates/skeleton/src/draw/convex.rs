@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec2;
-use marionet_core::{Rect, sort};
+use marionet_core::Rect;
 
 /// Convex pieces, each counter-clockwise, and the memory to make them in.
 #[derive(Debug, Default)]
@@ -36,14 +36,14 @@ fn winds_once(polygon: &[Vec2]) -> bool {
 }
 
 impl Pieces {
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&[Vec2], Rect)> {
+    pub(super) fn iter(&self) -> impl ExactSizeIterator<Item = (&[Vec2], Rect)> {
         self.pieces.iter().map(|(range, bounds)| (&self.corners[range.clone()], *bounds))
     }
 
     /// Becomes the convex hull of `points`, which get sorted.
     pub(super) fn wrap(&mut self, points: &mut [Vec2]) {
         self.clear(points.len());
-        sort::by(points, |a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+        points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
         self.add_half_hull(&mut points.iter());
         self.add_half_hull(&mut points.iter().rev());
         self.end_piece();
@@ -61,8 +61,8 @@ impl Pieces {
     }
 
     /// Becomes the pieces of `polygon`, which may wind either way. Ears are cut off one by one,
-    /// and those of one fan are joined while they stay convex.
-    pub(super) fn split(&mut self, polygon: &mut Vec<Vec2>) {
+    /// and those of one fan are joined while they stay convex. Returns how many points were tested.
+    pub(super) fn split(&mut self, polygon: &mut Vec<Vec2>) -> usize {
         self.clear(polygon.len());
         polygon.dedup();
         polygon.pop_if({
@@ -80,15 +80,18 @@ impl Pieces {
         );
         let corner_turn =
             |(at, &[before, after]): (usize, &[usize; 2])| turn(polygon[before], polygon[at], polygon[after]);
-        if self.ring.iter().enumerate().map(corner_turn).all(|turn| turn >= 0.0) && winds_once(polygon) {
-            self.corners.extend_from_slice(polygon);
-        } else {
-            self.cut_ears(polygon);
-        }
+        let tests =
+            if self.ring.iter().enumerate().map(corner_turn).all(|turn| turn >= 0.0) && winds_once(polygon) {
+                self.corners.extend_from_slice(polygon);
+                0
+            } else {
+                self.cut_ears(polygon)
+            };
         self.end_piece();
+        tests
     }
 
-    fn cut_ears(&mut self, polygon: &[Vec2]) {
+    fn cut_ears(&mut self, polygon: &[Vec2]) -> usize {
         let (mut left, mut at, mut misses, mut tests) = (polygon.len(), 0, 0, 0);
         while left >= 3 {
             let [before, after] = self.ring[at];
@@ -102,6 +105,7 @@ impl Pieces {
             self.ring[after][0] = before;
             (left, at, misses) = (left - 1, after, 0);
         }
+        tests.min(MOST_POINT_TESTS)
     }
 
     fn is_ear(&self, polygon: &[Vec2], at: usize) -> bool {

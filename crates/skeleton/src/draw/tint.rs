@@ -1,13 +1,9 @@
 //! A slot's colours and blend mode, as a painter wants them for one texture.
 
 use glam::{Vec3, Vec4};
-use marionet_core::{Blend, BlendFactor, Color, Texture};
+use marionet_core::{Blend, BlendFactor, Color};
 
 use crate::rig::BlendMode;
-
-/// The texture of the part that a [`Sink`](super::Sink) has been made ready for.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Paint<'a>(pub(super) Option<&'a Texture>);
 
 /// The two colours of a [`Vertex`](marionet_core::Vertex).
 #[derive(Clone, Copy, Debug)]
@@ -25,6 +21,16 @@ impl Tint {
         Self {
             color: to_bytes(light * Vec4::new(alpha, alpha, alpha, 1.0)),
             dark: to_bytes((dark * alpha).extend(flag)),
+        }
+    }
+
+    /// The same at a share of its opacity.
+    #[inline]
+    pub(super) fn faded(self, opacity: f32) -> Self {
+        let rgb = if self.dark.a == 0 { 1.0 } else { opacity };
+        Self {
+            color: to_bytes(from_bytes(self.color) * Vec4::new(rgb, rgb, rgb, opacity)),
+            dark: to_bytes(from_bytes(self.dark) * Vec4::new(rgb, rgb, rgb, 1.0)),
         }
     }
 }

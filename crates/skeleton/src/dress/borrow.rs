@@ -89,7 +89,7 @@ impl Skeleton {
             }
         }
         matcher.finish("attachment", loan.name)?;
-        self.dress.substitute(slot, only, Substitute::Borrowed(Arc::new(attachment)));
+        self.substitute(slot, only, Substitute::Borrowed(Arc::new(attachment)));
         Ok(())
     }
 

@@ -35,13 +35,13 @@ impl Skeleton {
     pub fn swap(&mut self, slot: impl Find<SlotId>, picture: impl Into<Swap>) -> Result<()> {
         let (slot, swap) = (self.rig.find(slot)?, picture.into());
         let only = self.rig.find_key(slot, swap.attachment.as_deref())?;
-        self.dress.substitute(slot, only, Substitute::Picture(swap.picture, swap.placing.checked()?));
+        self.substitute(slot, only, Substitute::Picture(swap.picture, swap.placing.checked()?));
         Ok(())
     }
 
     /// Undoes all of a slot's swaps and borrowed attachments. Those of the outfit stay.
     pub fn unswap(&mut self, slot: impl Find<SlotId>) -> Result<()> {
-        self.dress.remove(self.rig.find(slot)?, &|change| matches!(change, Change::Swap(..)));
+        self.undo_changes(self.rig.find(slot)?, &|change| matches!(change, Change::Swap(..)));
         Ok(())
     }
 
@@ -49,7 +49,7 @@ impl Skeleton {
     pub fn unswap_attachment(&mut self, slot: impl Find<SlotId>, name: &str) -> Result<()> {
         let slot = self.rig.find(slot)?;
         let key = self.rig.find_key(slot, Some(name))?;
-        self.dress.remove(slot, &|change| matches!(change, Change::Swap(only, _) if *only == key));
+        self.undo_changes(slot, &|change| matches!(change, Change::Swap(only, _) if *only == key));
         Ok(())
     }
 
@@ -64,13 +64,13 @@ impl Skeleton {
         let (slot, swap) = (self.rig.find(slot)?, picture.into());
         let only = self.rig.find_key(slot, swap.attachment.as_deref())?;
         let change = Change::Overlay(only, swap.picture, swap.placing.checked()?);
-        self.dress.edit(slot, |changes| changes.direct.push(change));
+        self.edit_dress(slot, |changes| changes.direct.push(change));
         Ok(())
     }
 
     /// Removes the pictures that [`overlay`](Self::overlay) added to a slot.
     pub fn remove_overlays(&mut self, slot: impl Find<SlotId>) -> Result<()> {
-        self.dress.remove(self.rig.find(slot)?, &|change| matches!(change, Change::Overlay(..)));
+        self.undo_changes(self.rig.find(slot)?, &|change| matches!(change, Change::Overlay(..)));
         Ok(())
     }
 
@@ -78,26 +78,26 @@ impl Skeleton {
     /// [`set_slot_color`](Self::set_slot_color), it stays when an animation keys the colour.
     pub fn dye(&mut self, slot: impl Find<SlotId>, color: Color) -> Result<()> {
         let is_dye = |change: &Change| matches!(change, Change::Dye(_));
-        self.dress.replace(self.rig.find(slot)?, &is_dye, Some(Change::Dye(from_bytes(color))));
+        self.replace_changes(self.rig.find(slot)?, &is_dye, Some(Change::Dye(from_bytes(color))));
         Ok(())
     }
 
     /// Undoes [`dye`](Self::dye).
     pub fn undye(&mut self, slot: impl Find<SlotId>) -> Result<()> {
-        self.dress.remove(self.rig.find(slot)?, &|change| matches!(change, Change::Dye(_)));
+        self.undo_changes(self.rig.find(slot)?, &|change| matches!(change, Change::Dye(_)));
         Ok(())
     }
 
     /// Keeps a slot's pictures from being drawn, whatever animations put there.
     pub fn hide(&mut self, slot: impl Find<SlotId>) -> Result<()> {
         let is_hiding = |change: &Change| matches!(change, Change::Hidden(_));
-        self.dress.replace(self.rig.find(slot)?, &is_hiding, Some(Change::Hidden(true)));
+        self.replace_changes(self.rig.find(slot)?, &is_hiding, Some(Change::Hidden(true)));
         Ok(())
     }
 
     /// Undoes [`hide`](Self::hide).
     pub fn unhide(&mut self, slot: impl Find<SlotId>) -> Result<()> {
-        self.dress.remove(self.rig.find(slot)?, &|change| matches!(change, Change::Hidden(_)));
+        self.undo_changes(self.rig.find(slot)?, &|change| matches!(change, Change::Hidden(_)));
         Ok(())
     }
 
@@ -105,23 +105,22 @@ impl Skeleton {
     pub fn undress(&mut self) {
         self.wear_items(Vec::new());
         self.dress = Dress::default();
+        self.retained.forget();
     }
-}
 
-impl Dress {
     /// Swaps that the new one would always cover are dropped, so repeating it holds nothing more.
     pub(super) fn substitute(&mut self, slot: SlotId, only: Option<PlaceholderId>, substitute: Substitute) {
         let is_covered =
             |change: &Change| matches!(change, Change::Swap(key, _) if only.is_none() || *key == only);
-        self.replace(slot, &is_covered, Some(Change::Swap(only, substitute)));
+        self.replace_changes(slot, &is_covered, Some(Change::Swap(only, substitute)));
     }
 
-    fn remove(&mut self, slot: SlotId, is_undone: &dyn Fn(&Change) -> bool) {
-        self.replace(slot, is_undone, None);
+    fn undo_changes(&mut self, slot: SlotId, is_undone: &dyn Fn(&Change) -> bool) {
+        self.replace_changes(slot, is_undone, None);
     }
 
-    fn replace(&mut self, slot: SlotId, is_undone: &dyn Fn(&Change) -> bool, new: Option<Change>) {
-        self.edit(slot, |changes| {
+    fn replace_changes(&mut self, slot: SlotId, is_undone: &dyn Fn(&Change) -> bool, new: Option<Change>) {
+        self.edit_dress(slot, |changes| {
             changes.direct.retain(|change| !is_undone(change));
             changes.direct.extend(new);
         });

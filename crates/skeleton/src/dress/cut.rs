@@ -8,28 +8,13 @@ use std::collections::HashMap;
 use glam::Vec2;
 use marionet_core::Rect;
 
+use crate::rig::Between;
+
 /// A point this near a line, in pixels, counts as on it.
 const ON_THE_LINE: f32 = 1e-3;
 
 /// The corners of a convex polygon.
 pub(super) type Face = Vec<u32>;
-
-/// A point that a cut made.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Between {
-    pub(super) from: u32,
-    pub(super) to: u32,
-    pub(super) along: f32,
-}
-
-impl Between {
-    /// Where it lies, given all earlier points in any space.
-    #[inline]
-    pub(super) fn among(self, points: &[Vec2]) -> Vec2 {
-        let from = points[self.from as usize];
-        from + (points[self.to as usize] - from) * self.along
-    }
-}
 
 /// The points on one side of a line.
 #[derive(Clone, Copy, Debug)]

@@ -6,55 +6,67 @@ use glam::{Affine2, Vec2, Vec4};
 use marionet_core::{Frame, Rect, Texture};
 
 use super::layout::{Extent, Layout};
-use super::part::Part;
 use super::slot::{Changes, Look};
-use crate::rig::{Attachment, AttachmentKind, ColorChannels, FromIndex, PlaceholderId, Target};
+use crate::rig::{
+    Attachment, AttachmentKind, ColorChannels, Copies, FromIndex, PlaceholderId, Shape, Target,
+    is_whole_texture,
+};
 use crate::{Skeleton, SlotId};
 
 /// Texels that a character can show.
-#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Piece {
+    /// Where they are now.
     pub texture: Texture,
     /// The mipmap level to take them from.
     pub level: usize,
     /// In texture coordinates.
     pub area: Rect,
+    is_copy: bool,
+}
+
+impl Piece {
+    /// Notes that its texels are on `page` as well. `to_page` starts from its own texture coordinates.
+    pub fn moved_to(&self, page: Texture, to_page: Affine2) -> Move {
+        let (source, copy) =
+            ((self.texture.id(), self.texture.generation()), self.is_copy.then(|| self.texture.clone()));
+        Move { source, _copy: copy, area: self.area, page, to_page }
+    }
 }
 
 /// Where the texels of some pieces are to be found instead.
-#[doc(hidden)]
 #[derive(Debug)]
 pub struct Relocation(pub Vec<Move>);
 
 /// Where one area of a texture went.
-#[doc(hidden)]
 #[derive(Debug)]
 pub struct Move {
     /// The old texture's id and generation, so that it is not kept alive.
-    pub source: (u64, u64),
-    pub area: Rect,
-    pub page: Texture,
+    source: (u64, u64),
+    /// A copy that was made for dress-up is, since it would come back under another id.
+    _copy: Option<Texture>,
+    area: Rect,
+    page: Texture,
     /// From the old texture coordinates to the page's.
-    pub to_page: Affine2,
+    to_page: Affine2,
 }
 
 impl Relocation {
-    /// Moves `part` if all that it shows was moved.
-    pub(super) fn apply(&self, part: &mut Part, base: Option<&Attachment>) {
-        let source = (part.texture().id(), part.texture().generation());
-        let Some(reach) = part.reach(base) else { return };
+    /// Moves `shape` if all that it shows was moved.
+    pub(super) fn apply(&self, shape: &mut Shape) {
+        let source = (shape.texture.id(), shape.texture.generation());
+        let Some(reach) = shape.reach() else { return };
         let holds = |found: &&Move| found.source == source && found.area.union(reach) == found.area;
         if let Some(found) = self.0.iter().find(holds) {
-            part.move_to(&found.page, &found.to_page);
+            (shape.texture, shape.to_uv) = (found.page.clone(), found.to_page * shape.to_uv);
         }
     }
 }
 
 /// A dressed character in terms of the atlas regions that its skeleton file names.
-#[doc(hidden)]
 #[derive(Debug, Default)]
 pub struct Costume {
+    /// For every attachment of every skin.
     pub uses: Vec<RegionUse>,
     /// The skins to wear, borrowed ones aside.
     pub skins: Vec<String>,
@@ -63,10 +75,11 @@ pub struct Costume {
 }
 
 /// One attachment's use of one region.
-#[doc(hidden)]
 #[derive(Debug)]
 pub struct RegionUse {
+    /// The region's name.
     pub region: String,
+    /// The name of the attachment's slot.
     pub slot: String,
     /// What the rig's atlas has under that name.
     pub original: Option<Frame>,
@@ -83,9 +96,9 @@ pub struct RegionUse {
 }
 
 /// A picture in an attachment's box.
-#[doc(hidden)]
 #[derive(Debug)]
 pub struct Layer {
+    /// With no more detail than the box can use.
     pub frame: Frame,
     /// From the picture's pixels to fractions of the box, measured from its top left.
     pub to_box: Affine2,
@@ -98,77 +111,86 @@ pub struct Layer {
 }
 
 impl Layer {
-    fn new(layout: &Layout) -> Self {
+    /// Whether [`apart`](Self::apart) makes a copy.
+    pub fn has_neighbours(&self) -> bool {
+        !self.is_own && !is_whole_texture(&self.frame)
+    }
+
+    /// The frame to read, whose edges blend with nothing foreign. `None` if it has no pixels.
+    pub fn apart(&self) -> Option<Frame> {
+        if self.has_neighbours() { Copies::default().of(&self.frame, None) } else { Some(self.frame.clone()) }
+    }
+
+    fn new(layout: &Layout, copies: &Copies) -> Self {
         let to_box = layout.box_to_picture().inverse();
         let (is_confined, resolution) = (layout.extent != Extent::Picture, layout.room.resolution);
-        Self { frame: layout.coarse_frame(), to_box, is_confined, is_own: false, resolution }
+        Self { frame: layout.coarse_frame(copies), to_box, is_confined, is_own: false, resolution }
     }
 }
 
-#[doc(hidden)]
-impl Skeleton {
-    /// The texels of every picture that the worn skins and the dress can show.
-    pub fn pieces(&self) -> Vec<Piece> {
-        let mut pieces = Vec::new();
-        for slot in self.active_slots() {
-            let offered =
-                self.rig.placeholders_of(slot).iter().map(|&key| (Some(key), self.plan.lookup(key)));
-            let now = &self.shown_pose().slots[slot.index()];
-            for (key, id) in offered.chain([(now.placeholder, now.attachment), (None, None)]) {
-                let attachment = id.map(|id| &self.rig.attachments[id.index()]);
-                let without_picture = u32::from(!self.starts_with_picture(slot));
-                let frames = attachment
-                    .and_then(|attachment| attachment.art())
-                    .map_or(without_picture, |art| art.frame_count());
-                for look in
-                    (0..frames as usize).filter_map(|frame| self.changes(slot).look(key, attachment, frame))
-                {
-                    pieces.extend(look.parts().iter().filter_map(|part| {
-                        let (texture, level) = (part.texture().clone(), part.level as usize);
-                        Some(Piece { texture, level, area: part.reach(look.base)? })
-                    }));
-                }
+/// The texels of every picture that the worn skins and the dress can show.
+pub fn pieces(skeleton: &Skeleton) -> Vec<Piece> {
+    let mut pieces = Vec::new();
+    for slot in skeleton.active_slots() {
+        let offered =
+            skeleton.rig.placeholders_of(slot).iter().map(|&key| (Some(key), skeleton.plan.lookup(key)));
+        let now = &skeleton.shown_pose().slots[slot.index()];
+        for (key, id) in offered.chain([(now.placeholder, now.attachment), (None, None)]) {
+            let attachment = id.map(|id| &skeleton.rig.attachments[id.index()]);
+            let without_picture = u32::from(!skeleton.starts_with_picture(slot));
+            let frames = attachment
+                .and_then(|attachment| attachment.art())
+                .map_or(without_picture, |art| art.frame_count());
+            for look in
+                (0..frames as usize).filter_map(|frame| skeleton.changes(slot).look(key, attachment, frame))
+            {
+                let parts =
+                    if look.is_affordable(&skeleton.rig) { look.parts(&skeleton.rig) } else { Vec::new() };
+                pieces.extend(parts.into_iter().filter_map(|part| {
+                    let (area, level) = (part.shape.reach()?, part.level as usize);
+                    Some(Piece { texture: part.shape.texture, level, area, is_copy: part.is_copy })
+                }));
             }
         }
-        pieces
     }
+    pieces
+}
 
-    /// Draws from other pages from now on, wherever they hold what is to be shown.
-    pub fn relocate(&mut self, relocation: Arc<Relocation>) {
-        self.dress.baked = Some(relocation);
-        (0..self.rig.slots.len()).rev().for_each(|slot| self.dress.edit(SlotId::new(slot), |_| {}));
-    }
+/// Draws from other pages from now on, wherever they hold what is to be shown.
+pub fn relocate(skeleton: &mut Skeleton, relocation: Arc<Relocation>) {
+    skeleton.dress.baked = Some(relocation);
+    (0..skeleton.rig.slots.len()).rev().for_each(|slot| skeleton.edit_dress(SlotId::new(slot), |_| {}));
+}
 
-    /// What each region of the skeleton file would have to hold to give the present look.
-    pub fn costume(&self) -> Costume {
-        let (rig, mut costume) = (&*self.rig, Costume::default());
-        for skin in self.plan.skins.iter().map(|skin| &rig.skins[skin.index()]) {
-            if skin.is_borrowed {
-                costume
-                    .omissions
-                    .push(format!("skin {:?} is borrowed, so the skeleton file lacks it", skin.name));
-            } else {
-                costume.skins.push(skin.name.to_string());
-            }
-        }
-        for &(key, id) in rig.skins.iter().filter(|skin| !skin.is_borrowed).flat_map(|skin| &skin.entries) {
-            let slot = rig.placeholders[key.index()].slot;
-            let is_worn = self.plan.lookup(key) == Some(id) && self.plan.has_slot(slot);
-            self.note_uses(key, &rig.attachments[id.index()], is_worn, &mut costume);
-        }
-        for slot in self.active_slots().filter(|&slot| !self.starts_with_picture(slot)) {
-            let what = match self.changes(slot).look(None, None, 0) {
-                Some(look) if look.borrowed.is_some() => "a borrowed attachment",
-                Some(look) if !look.overlays.is_empty() => "an overlay",
-                _ => continue,
-            };
-            let name = &rig.slots[slot.index()].name;
+/// What each region of the skeleton file would have to hold to give the present look.
+pub fn costume(skeleton: &Skeleton) -> Costume {
+    let (rig, mut costume) = (&*skeleton.rig, Costume::default());
+    for skin in skeleton.plan.skins.iter().map(|skin| &rig.skins[skin.index()]) {
+        if skin.is_borrowed {
             costume
                 .omissions
-                .push(format!("slot {name:?} has {what} while it is empty, and no region to hold it"));
+                .push(format!("skin {:?} is borrowed, so the skeleton file lacks it", skin.name));
+        } else {
+            costume.skins.push(skin.name.to_string());
         }
-        costume
     }
+    for &(key, id) in rig.skins.iter().filter(|skin| !skin.is_borrowed).flat_map(|skin| &skin.entries) {
+        let slot = rig.placeholders[key.index()].slot;
+        let is_worn = skeleton.plan.lookup(key) == Some(id) && skeleton.plan.has_slot(slot);
+        skeleton.note_uses(key, &rig.attachments[id.index()], is_worn, &mut costume);
+    }
+    for slot in skeleton.active_slots().filter(|&slot| !skeleton.starts_with_picture(slot)) {
+        let what = match skeleton.changes(slot).look(None, None, 0) {
+            Some(look) if look.borrowed.is_some() => "a borrowed attachment",
+            Some(look) if !look.overlays.is_empty() => "an overlay",
+            _ => continue,
+        };
+        let name = &rig.slots[slot.index()].name;
+        costume
+            .omissions
+            .push(format!("slot {name:?} has {what} while it is empty, and no region to hold it"));
+    }
+    costume
 }
 
 impl Skeleton {
@@ -198,7 +220,9 @@ impl Skeleton {
                 reach: mesh.and_then(|mesh| Rect::around(mesh.uvs().iter().copied())),
                 ignores_trim,
                 is_worn,
-                layers: look.as_ref().map_or(Some(Vec::new()), |look| layers_of(look, ignores_trim)),
+                layers: look
+                    .as_ref()
+                    .map_or(Some(Vec::new()), |look| layers_of(look, ignores_trim, &self.rig.copies)),
                 dye: look.map_or(Vec4::ONE, |look| look.dye),
             });
         }
@@ -225,7 +249,7 @@ impl Skeleton {
     }
 }
 
-fn layers_of(look: &Look<'_>, ignores_trim: bool) -> Option<Vec<Layer>> {
+fn layers_of(look: &Look<'_>, ignores_trim: bool, copies: &Copies) -> Option<Vec<Layer>> {
     let is_unchanged = look.swap.is_none() && look.overlays.is_empty() && look.dye == Vec4::ONE;
     if is_unchanged || look.borrowed.is_some() {
         return None;
@@ -237,6 +261,11 @@ fn layers_of(look: &Look<'_>, ignores_trim: bool) -> Option<Vec<Layer>> {
         let to_box = Affine2::from_scale(size.recip()) * Affine2::from_translation(-corner);
         Layer { frame: own.frame.clone(), to_box, is_confined: true, is_own: true, resolution: size }
     });
-    let added = look.swap.iter().chain(&look.overlays).filter(|layout| layout.is_drawable()).map(Layer::new);
+    let added = look
+        .swap
+        .iter()
+        .chain(&look.overlays)
+        .filter(|layout| layout.is_drawable())
+        .map(|layout| Layer::new(layout, copies));
     Some(own.into_iter().chain(added).filter(|layer| layer.to_box.is_finite()).collect())
 }

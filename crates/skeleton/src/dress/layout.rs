@@ -4,7 +4,7 @@ use glam::{Affine2, UVec2, Vec2};
 use marionet_core::Frame;
 
 use super::swap::{Fit, Placing};
-use crate::rig::{Attachment, AttachmentKind, Rectangle};
+use crate::rig::{Attachment, AttachmentKind, Copies, Rectangle, is_whole_texture};
 
 /// An atlas frame up to this size is never reduced, since a copy would not batch with its page.
 const LARGEST_SHARED_FRAME: f32 = 512.0;
@@ -124,18 +124,19 @@ impl Layout {
 
     /// The frame to draw: for a picture far larger than its box, a smaller copy with mipmaps.
     /// The number is the mipmap level that is nearest the box's resolution.
-    pub(super) fn filtered_frame(&self) -> (Frame, u32) {
+    pub(super) fn filtered_frame(&self, copies: &Copies) -> (Frame, u32) {
         let excess = self.excess();
         let is_shared =
-            !self.frame.is_whole_texture() && self.frame.size().max_element() <= LARGEST_SHARED_FRAME;
+            !is_whole_texture(&self.frame) && self.frame.size().max_element() <= LARGEST_SHARED_FRAME;
         let spare = excess.min_element().min(SPARE_LEVELS);
-        let copy = (excess != UVec2::ZERO && !is_shared).then(|| self.frame.loose(Some(excess - spare)));
+        let copy =
+            (excess != UVec2::ZERO && !is_shared).then(|| copies.of(&self.frame, Some(excess - spare)));
         copy.flatten().map_or_else(|| (self.frame.clone(), 0), |copy| (copy, spare))
     }
 
     /// The frame with no more detail than the box can use, for a page without mipmaps.
-    pub(super) fn coarse_frame(&self) -> Frame {
+    pub(super) fn coarse_frame(&self, copies: &Copies) -> Frame {
         let excess = Some(self.excess()).filter(|&excess| excess != UVec2::ZERO);
-        excess.and_then(|excess| self.frame.loose(Some(excess))).unwrap_or_else(|| self.frame.clone())
+        excess.and_then(|excess| copies.of(&self.frame, Some(excess))).unwrap_or_else(|| self.frame.clone())
     }
 }

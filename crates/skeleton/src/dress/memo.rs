@@ -24,15 +24,6 @@ impl<T> Default for Memo<T> {
 }
 
 impl<T> Memo<T> {
-    #[inline(always)]
-    pub(super) fn get(&self, key: u64) -> Option<&T> {
-        let (mut node, mut path) = (self.0.get()?, key);
-        while node.key != key {
-            (node, path) = (node.branches.get()?[path as usize & 1].0.get()?, path >> 1);
-        }
-        Some(&node.value)
-    }
-
     #[inline]
     pub(super) fn get_or_insert_with(&self, key: u64, make: impl Fn() -> T) -> &T {
         let (mut place, mut path) = (self, key);
@@ -56,7 +47,5 @@ mod tests {
         let keys = || (0..100).chain([1 << 40, u64::MAX]);
         keys().for_each(|key| assert_eq!(*memo.get_or_insert_with(key, || !key), !key));
         keys().for_each(|key| assert_eq!(*memo.get_or_insert_with(key, || 7), !key));
-        keys().for_each(|key| assert_eq!(memo.get(key), Some(&!key)));
-        assert_eq!(memo.get(100), None);
     }
 }

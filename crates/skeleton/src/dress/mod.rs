@@ -16,7 +16,6 @@ mod memo;
 mod outfit;
 mod outfit_file;
 mod part;
-mod recent_cuts;
 mod reweigh;
 mod sheet;
 mod slot;
@@ -26,14 +25,15 @@ mod wear;
 use std::sync::Arc;
 
 pub use borrow::Loan;
-#[doc(hidden)]
-pub use inventory::{Costume, Layer, Move, Piece, RegionUse, Relocation};
+pub use inventory::{Costume, Layer, Move, Piece, RegionUse, Relocation, costume, pieces, relocate};
 pub use outfit::{Item, Outfit, Pictures};
 pub use outfit_file::{read_outfit, read_swap};
-pub(crate) use recent_cuts::RecentCuts;
+pub(crate) use part::own_shape;
+pub(crate) use slot::Drawing;
 pub use swap::{Fit, Swap};
 pub use wear::wear_within;
 
+use crate::Skeleton;
 use crate::rig::{SkinId, SlotId};
 use slot::{Changes, SlotDress};
 use wear::Worn;
@@ -54,17 +54,20 @@ impl Dress {
     pub(crate) fn slot(&self, slot: SlotId) -> Option<&SlotDress> {
         self.slots.get(slot.index())?.as_deref()
     }
+}
 
+impl Skeleton {
     /// Edits one slot's changes. What was worked out from the old ones is dropped.
-    fn edit(&mut self, slot: SlotId, edit: impl FnOnce(&mut Changes)) {
-        if self.slots.len() <= slot.index() {
-            self.slots.resize(slot.index() + 1, None);
+    fn edit_dress(&mut self, slot: SlotId, edit: impl FnOnce(&mut Changes)) {
+        self.retained.forget();
+        let Dress { slots, baked, .. } = &mut self.dress;
+        if slots.len() <= slot.index() {
+            slots.resize(slot.index() + 1, None);
         }
-        let place = &mut self.slots[slot.index()];
-        let mut changes = place.take().map(SlotDress::into_changes).unwrap_or_default();
+        let mut changes = slots[slot.index()].take().map(SlotDress::into_changes).unwrap_or_default();
         edit(&mut changes);
-        if !changes.is_empty() || self.baked.is_some() {
-            *place = Some(Arc::new(SlotDress::new(changes, self.baked.clone())));
+        if !changes.is_empty() || baked.is_some() {
+            slots[slot.index()] = Some(Arc::new(SlotDress::new(changes, baked.clone())));
         }
     }
 }

@@ -1,262 +1,182 @@
-//! One picture of a dressed slot, ready to draw.
+//! Fitting one picture to an attachment.
 
 use std::sync::Arc;
 
-use glam::{Affine2, Vec2, Vec4, Vec4Swizzles};
-use marionet_core::{Frame, Rect, Texture, Triangles, Vertex};
+use glam::{Affine2, Vec2, Vec4};
+use marionet_core::{Frame, Rect};
 
-use super::cut::{Between, Surface};
+use super::cut::Surface;
 use super::layout::{Extent, Layout};
-use super::recent_cuts::CutKey;
 use super::reweigh::reweighed;
 use super::sheet::{Beyond, Mapping, Sheet};
-use crate::draw::{Drawable, Shown, Sink, from_bytes, to_bytes};
-use crate::rig::{Attachment, Fit, Mesh, Picture, Quad};
-use crate::skin::PairTransform;
+use crate::math::ratio;
+use crate::rig::{
+    Attachment, AttachmentKind, Body, Copies, Cut, CutKey, CutMesh, Mesh, Rig, Shape, Triangles, Vertices,
+    picture_to_bone,
+};
 
+/// Spine's own packer trims a mesh's picture to its hull, rounded by up to this many pixels.
+const HULL_ROUNDING: f32 = 1.0;
+/// Each frame of a sequence gets a cut of its own, so a mesh with more indices in all is left whole.
+const MOST_CUT_INDICES: u64 = 1 << 20;
+
+/// One picture of a dressed slot.
 #[derive(Debug)]
 pub(super) struct Part {
-    /// Multiplies the slot's colour.
-    color: Vec4,
+    pub(super) shape: Shape,
     /// The mipmap level of its texture that suits its slot.
     pub(super) level: u32,
-    shape: Shape,
-}
-
-#[derive(Debug)]
-enum Shape {
-    /// A quad or the whole mesh, which costs just what the rig's own picture does.
-    Plain(Picture),
-    Cut(Arc<Pieces>),
-}
-
-/// What is left of a quad or a mesh once it is cut to its frame.
-#[derive(Clone, Debug)]
-pub(super) struct Pieces {
-    /// Its fit leaves `uvs` as they are.
-    picture: Picture,
-    triangles: Triangles,
-    positions: Positions,
-    uvs: Box<[Vec2]>,
-    /// The vertices that are not opaque, with their opacity.
-    faded: Box<[(u32, f32)]>,
-    /// All of the above as an ordinary mesh, which holds while no deform key bends it.
-    undeformed: Option<Mesh>,
-}
-
-#[derive(Clone, Debug)]
-enum Positions {
-    /// In the space of the slot's bone.
-    Rigid(Box<[Vec2]>),
-    /// The mesh's vertices are followed by the `made` ones, and of all those the `used` are drawn.
-    Skinned { made: Box<[Between]>, used: Box<[u32]> },
+    /// Whether its texture is one of the rig's [`Copies`].
+    pub(super) is_copy: bool,
 }
 
 impl Part {
-    pub(super) fn plain(picture: Picture, color: Vec4) -> Self {
-        Self { color, level: 0, shape: Shape::Plain(picture) }
-    }
-
     /// The picture of `layout` on `base`, unless nothing of it shows.
-    pub(super) fn fitted(layout: &Layout, base: Option<&Attachment>, color: Vec4) -> Option<Self> {
+    pub(super) fn fitted(
+        layout: &Layout,
+        base: Option<&Attachment>,
+        color: Vec4,
+        copies: &Copies,
+    ) -> Option<Self> {
         if !layout.is_drawable() {
             return None;
         }
-        let (frame, level) = layout.filtered_frame();
-        let sheet = Sheet::new(frame);
-        let shape = match base.filter(|base| base.mesh().is_some()) {
-            Some(base) => on_mesh(layout, &sheet, base),
-            None => on_quad(layout, &sheet),
-        };
-        Some(Self { color, level, shape: shape? })
-    }
-
-    #[inline(always)]
-    pub(super) fn draw(&self, shown: &Shown<'_>, sink: &mut Sink<'_>) {
-        if let Some(drawable) = self.drawable(shown) {
-            shown.draw(drawable, sink);
-        } else if let Shape::Cut(pieces) = &self.shape {
-            pieces.draw(shown, self.color, sink);
-        }
-    }
-
-    /// `None` for pieces that are no ordinary quad or mesh.
-    #[inline(always)]
-    pub(super) fn drawable<'a>(&'a self, shown: &Shown<'a>) -> Option<Drawable<'a>> {
-        let (picture, mesh) = match &self.shape {
-            Shape::Plain(picture) => (picture, shown.attachment.and_then(|base| base.mesh())),
-            Shape::Cut(pieces) => {
-                (&pieces.picture, Some(pieces.undeformed.as_ref().filter(|_| shown.pose.deform.is_empty())?))
+        let (frame, level) = layout.filtered_frame(copies);
+        let sheet = Sheet::new(frame, copies);
+        let to_picture = layout.box_to_picture();
+        let (body, to_uv) = match base.map(|base| (base, &base.kind)) {
+            Some((base, AttachmentKind::Mesh { mesh, .. })) => {
+                let beyond = if layout.extent == Extent::Attachment { Beyond::Edge } else { Beyond::Nothing };
+                on_mesh(&sheet, base, mesh, to_picture, beyond)
             }
-        };
-        Some(Drawable { picture, color: &self.color, mesh })
-    }
-
-    pub(super) fn texture(&self) -> &Texture {
-        match &self.shape {
-            Shape::Plain(picture) => &picture.texture,
-            Shape::Cut(pieces) => &pieces.picture.texture,
-        }
-    }
-
-    /// The texture coordinates that it reaches.
-    pub(super) fn reach(&self, base: Option<&Attachment>) -> Option<Rect> {
-        match &self.shape {
-            Shape::Plain(Picture { fit: Fit::Quad(quad), .. }) => {
-                Rect::around(quad.uvs.iter().flat_map(|pair| [pair.xy(), pair.zw()]))
+            _ => {
+                let spread = if layout.extent == Extent::Picture { whole(&layout.frame) } else { to_picture };
+                on_quad(&sheet, spread, layout.room.to_bone? * layout.to_room)
             }
-            Shape::Plain(Picture { fit: Fit::Mesh(to_uv), .. }) => {
-                Rect::around(base?.mesh()?.uvs().iter().map(|uv| to_uv.apply(Vec4::from((*uv, *uv))).xy()))
-            }
-            Shape::Cut(pieces) => Rect::around(pieces.uvs.iter().copied()),
-        }
-    }
-
-    /// Takes its texels from `page` from now on, at the coordinates that `to_page` gives.
-    pub(super) fn move_to(&mut self, page: &Texture, to_page: &Affine2) {
-        match &mut self.shape {
-            Shape::Plain(picture) => {
-                picture.texture = page.clone();
-                match &mut picture.fit {
-                    Fit::Quad(quad) => {
-                        quad.uvs = quad.uvs.map(|pair| PairTransform::new(to_page).apply(pair))
-                    }
-                    Fit::Mesh(to_uv) => *to_uv = PairTransform::new(&(*to_page * to_uv.to_affine())),
-                }
-            }
-            Shape::Cut(pieces) => {
-                let pieces = Arc::make_mut(pieces);
-                pieces.picture.texture = page.clone();
-                let undeformed =
-                    pieces.undeformed.iter_mut().flat_map(|mesh| mesh.uv_fours.as_flattened_mut());
-                pieces.uvs.iter_mut().chain(undeformed).for_each(|uv| *uv = to_page.transform_point2(*uv));
-            }
-        }
+        }?;
+        let texture = sheet.frame().texture();
+        Some(Self {
+            shape: Shape::new(body, texture, to_uv, color),
+            level,
+            is_copy: texture != layout.frame.texture(),
+        })
     }
 }
 
-fn picture(frame: &Frame, fit: Fit) -> Picture {
-    Picture { frame: frame.clone(), texture: frame.texture().clone(), fit }
+/// An attachment's own picture, fitted when it is first asked for. `None` if no atlas gave it one, and
+/// `Some(None)` if nothing of it shows.
+#[inline(always)]
+pub(crate) fn own_shape<'a>(
+    rig: &Rig,
+    attachment: &'a Attachment,
+    frame: usize,
+) -> Option<&'a Option<Arc<Shape>>> {
+    let picture = attachment.pictures.get(frame)?.as_ref()?;
+    Some(picture.shape.get_or_init(|| fit_own(rig, attachment, &picture.frame).map(Arc::new)))
 }
 
-fn on_mesh(layout: &Layout, sheet: &Sheet, base: &Attachment) -> Option<Shape> {
-    let mesh = base.mesh()?;
-    let to_picture = layout.box_to_picture();
-    let beyond = if layout.extent == Extent::Attachment { Beyond::Edge } else { Beyond::Nothing };
-    let key = CutKey::new(sheet.frame(), to_picture, beyond);
-    if let Some(pieces) = base.recent_cuts.get(&key) {
-        return Some(Shape::Cut(pieces));
+/// It is drawn as Spine draws it, unless that would show its neighbours on the page.
+#[cold]
+fn fit_own(rig: &Rig, attachment: &Attachment, frame: &Frame) -> Option<Shape> {
+    let (art, region) = (attachment.art()?, frame.region());
+    let plain =
+        |body, to_picture| Shape::new(body, frame.texture(), frame.picture_to_uv() * to_picture, art.color);
+    let cut = |cut: &dyn Fn(&Sheet) -> Option<(Body, Affine2)>| {
+        let sheet = Sheet::new(frame.clone(), &rig.copies);
+        cut(&sheet).map(|(body, to_uv)| Shape::new(body, sheet.frame().texture(), to_uv, art.color))
+    };
+    match &attachment.kind {
+        AttachmentKind::Region { rectangle, .. } => {
+            let to_bone =
+                picture_to_bone(rectangle) * Affine2::from_scale(frame.size().map(|side| ratio(1.0, side)));
+            if rig.cuts_to_frames && region.mesh.is_some() {
+                return cut(&|sheet| on_quad(sheet, whole(frame), to_bone));
+            }
+            Some(plain(Body::quad(region.kept_rect(), &to_bone), Affine2::IDENTITY))
+        }
+        AttachmentKind::Mesh { mesh, .. } => {
+            let to_picture = if rig.switches.meshes_ignore_trim {
+                Affine2::from_translation(region.trim) * Affine2::from_scale(region.size)
+            } else {
+                whole(frame)
+            };
+            let is_affordable =
+                mesh.triangles.len() as u64 * u64::from(art.frame_count()) <= MOST_CUT_INDICES;
+            if rig.cuts_to_frames
+                && is_affordable
+                && (region.mesh.is_some() || overruns(mesh, &to_picture, frame))
+            {
+                return cut(&|sheet| on_mesh(sheet, attachment, mesh, to_picture, Beyond::Edge));
+            }
+            Some(plain(Body::Mesh(Arc::clone(mesh)), to_picture))
+        }
+        _ => None,
+    }
+}
+
+/// Whether a mesh reaches into a margin that was trimmed from its picture.
+fn overruns(mesh: &Mesh, to_picture: &Affine2, frame: &Frame) -> bool {
+    let (picture, kept) =
+        (Rect { min: Vec2::ZERO, max: frame.size() }, frame.region().kept_rect().grown(HULL_ROUNDING));
+    let is_in_margin = |point: Vec2| !kept.contains(point.max(picture.min).min(picture.max));
+    mesh.uvs().iter().any(|&uv| is_in_margin(to_picture.transform_point2(uv)))
+}
+
+/// From fractions of a picture to its pixels.
+fn whole(frame: &Frame) -> Affine2 {
+    Affine2::from_scale(frame.size())
+}
+
+/// A body and its map to texture coordinates. A mesh that needs no cut costs just what the rig's own picture does.
+fn on_mesh(
+    sheet: &Sheet,
+    base: &Attachment,
+    mesh: &Arc<Mesh>,
+    to_picture: Affine2,
+    beyond: Beyond,
+) -> Option<(Body, Affine2)> {
+    let key = CutKey::new(sheet.frame(), to_picture, beyond == Beyond::Edge);
+    if let Some(cut) = base.recent_cuts.get(&key) {
+        return Some((Body::Cut(cut), Affine2::IDENTITY));
     }
     let points = mesh.uvs().iter().map(|&uv| to_picture.transform_point2(uv)).collect();
     let mut surface = Surface::new(points, mesh.triangles.chunks(3).map(Vec::from).collect());
     let mapping = sheet.cut(&mut surface, beyond);
     if let Some(to_uv) = mapping.uniform_over(&surface).filter(|_| !surface.is_changed) {
-        return Some(Shape::Plain(picture(
-            sheet.frame(),
-            Fit::Mesh(PairTransform::new(&(to_uv * to_picture))),
-        )));
+        return Some((Body::Mesh(Arc::clone(mesh)), to_uv * to_picture));
     }
-    let skinned =
-        |used: Vec<u32>| Positions::Skinned { made: surface.made.as_slice().into(), used: used.into() };
-    let mut pieces = Pieces::new(sheet, &surface, &mapping, skinned)?;
-    if let (Positions::Skinned { made, used }, []) = (&pieces.positions, &*pieces.faded) {
-        pieces.undeformed = reweighed(&mesh.vertices, made, used, &pieces.uvs, &pieces.triangles);
-    }
-    let pieces = Arc::new(pieces);
-    base.recent_cuts.keep(key, &pieces);
-    Some(Shape::Cut(pieces))
+    let (mut used, mut indices) = surface.triangulate();
+    let undeformed = reweighed(&mesh.vertices, &surface.made, &mut used, &mut indices);
+    let cut = textured(&surface, &mapping, &used, &indices)?;
+    let source = CutMesh { mesh: Arc::clone(mesh), made: surface.made.into(), used: used.into() };
+    let cut = Arc::new(Cut { undeformed, source: Some(source), ..cut });
+    base.recent_cuts.keep(key, &cut);
+    Some((Body::Cut(cut), Affine2::IDENTITY))
 }
 
-fn on_quad(layout: &Layout, sheet: &Sheet) -> Option<Shape> {
-    let to_picture = match layout.extent {
-        Extent::Picture => Affine2::from_scale(layout.frame.size()),
-        Extent::Attachment | Extent::Overlap => layout.box_to_picture(),
-    };
+/// The same for the unit square under `to_picture`. `to_bone` starts from the picture's pixels.
+fn on_quad(sheet: &Sheet, to_picture: Affine2, to_bone: Affine2) -> Option<(Body, Affine2)> {
     let corners = [Vec2::Y, Vec2::ZERO, Vec2::X, Vec2::ONE].map(|corner| to_picture.transform_point2(corner));
     let mut surface = Surface::new(corners.into(), vec![vec![0, 1, 2, 3]]);
     let mapping = sheet.cut(&mut surface, Beyond::Nothing);
-    let to_bone = layout.room.to_bone? * layout.to_room;
     if let (Some(to_uv), [face]) = (mapping.uniform_over(&surface), &surface.faces[..])
         && let Ok(face) = <[u32; 4]>::try_from(&face[..])
     {
-        let [a, b, c, d] = face.map(|corner| surface.points[corner as usize]);
-        let pairs = |map| [(a, b), (c, d)].map(|pair| PairTransform::new(map).apply(pair.into()));
-        let quad = Quad { corners: pairs(&to_bone), uvs: pairs(&to_uv) };
-        return Some(Shape::Plain(picture(sheet.frame(), Fit::Quad(quad))));
+        return Some((Body::quad_at(face.map(|corner| surface.points[corner as usize]), &to_bone), to_uv));
     }
-    let in_bone = |&point: &u32| to_bone.transform_point2(surface.points[point as usize]);
-    Pieces::new(sheet, &surface, &mapping, |used| Positions::Rigid(used.iter().map(in_bone).collect()))
-        .map(|pieces| Shape::Cut(pieces.into()))
+    let (used, indices) = surface.triangulate();
+    let in_bone = |&point: &u32| to_bone.transform_point2(surface.points[point as usize]).to_array();
+    let vertices = Vertices::rigid(used.iter().map(in_bone).collect::<Vec<_>>().as_flattened());
+    let cut = Cut { undeformed: Some(vertices), ..textured(&surface, &mapping, &used, &indices)? };
+    Some((Body::Cut(cut.into()), Affine2::IDENTITY))
 }
 
-impl Pieces {
-    fn new(
-        sheet: &Sheet,
-        surface: &Surface,
-        mapping: &Mapping,
-        positions: impl FnOnce(Vec<u32>) -> Positions,
-    ) -> Option<Self> {
-        let (used, indices) = surface.triangulate();
-        let triangles = Triangles::new(&indices, used.len()).filter(|triangles| !triangles.is_empty())?;
-        let (uvs, opacities): (Vec<_>, Vec<_>) =
-            used.iter().map(|&point| mapping.at(surface.points[point as usize])).unzip();
-        let faded = (0..).zip(opacities).filter(|&(_, opacity)| opacity < 1.0).collect();
-        Some(Self {
-            picture: picture(sheet.frame(), Fit::Mesh(PairTransform::new(&Affine2::IDENTITY))),
-            triangles,
-            positions: positions(used),
-            uvs: uvs.into(),
-            faded,
-            undeformed: None,
-        })
-    }
-
-    #[inline(never)]
-    fn draw(&self, shown: &Shown<'_>, color: Vec4, sink: &mut Sink<'_>) {
-        match (&self.positions, shown.attachment.and_then(|base| base.mesh())) {
-            (Positions::Rigid(points), _) => {
-                let transform = sink.placement.transform * *shown.world;
-                self.emit(shown, color, sink, points.iter().map(|&point| transform.transform_point2(point)));
-            }
-            (Positions::Skinned { made, used }, Some(mesh)) => sink.with_points(|sink, points| {
-                shown.skinning().place(&mesh.vertices, points);
-                let transform = sink.placement.transform;
-                points.iter_mut().for_each(|point| *point = transform.transform_point2(*point));
-                made.iter().for_each(|between| points.push(between.among(points)));
-                self.emit(shown, color, sink, used.iter().map(|&point| points[point as usize]));
-            }),
-            (Positions::Skinned { .. }, None) => {}
-        }
-    }
-
-    /// `positions` are in scene space.
-    #[inline(always)]
-    fn emit(
-        &self,
-        shown: &Shown<'_>,
-        color: Vec4,
-        sink: &mut Sink<'_>,
-        positions: impl Iterator<Item = Vec2> + Clone,
-    ) {
-        let Some(paint) = sink.paint(shown, Some(&self.picture.texture), color) else { return };
-        let (color, dark) = (sink.tint().color, sink.tint().dark);
-        sink.triangles(paint, &self.triangles, |vertices| {
-            for ((vertex, position), &uv) in vertices.iter_mut().zip(positions.clone()).zip(&self.uvs) {
-                *vertex = Vertex { position: position.into(), uv: uv.into(), color, dark };
-            }
-            for &(index, opacity) in &self.faded {
-                let rgb = if marionet_core::premultiplied_texture(&self.picture.texture)
-                    .alpha_mode()
-                    .samples_premultiplied()
-                {
-                    opacity
-                } else {
-                    1.0
-                };
-                let vertex = &mut vertices[index as usize];
-                vertex.color = to_bytes(from_bytes(color) * Vec4::new(rgb, rgb, rgb, opacity));
-                vertex.dark = to_bytes(from_bytes(dark) * Vec4::new(rgb, rgb, rgb, 1.0));
-            }
-        });
-    }
+/// A cut of the `used` points of `surface`, which still lacks their positions. `None` if nothing is left.
+fn textured(surface: &Surface, mapping: &Mapping, used: &[u32], indices: &[u32]) -> Option<Cut> {
+    let triangles = Triangles::new(indices, used.len()).filter(|triangles| !triangles.is_empty())?;
+    let (mut uvs, opacities): (Vec<_>, Vec<_>) =
+        used.iter().map(|&point| mapping.at(surface.points[point as usize])).unzip();
+    uvs.resize(used.len().next_multiple_of(4), Vec2::ZERO);
+    let faded = (0..).zip(opacities).filter(|&(_, opacity)| opacity < 1.0).collect();
+    Some(Cut { uvs: uvs.as_chunks().0.into(), triangles, faded, undeformed: None, source: None })
 }

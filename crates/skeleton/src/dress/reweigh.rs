@@ -4,27 +4,22 @@
 //! that no deform key bends is then skinned as fast as any other.
 
 use glam::{Affine2, Vec2};
-use marionet_core::{Triangles, sort};
 
-use super::cut::Between;
-use crate::rig::{Influence, Mesh, Vertices};
+use crate::rig::{Between, Influence, Vertices};
 use crate::skin::Skinning;
 
 /// Beyond this, interpolating the skinned points is the faster way.
 const MOST_INFLUENCES: usize = 32;
 
-/// A mesh of the `used` ones among `vertices`, which are followed by the `made` ones. `uvs` and `triangles`
-/// count within `used`.
+/// The `used` ones among `vertices`, which are followed by the `made` ones. It may put `used` in another
+/// order, and then changes `indices`, which count within it, to match.
 pub(super) fn reweighed(
     vertices: &Vertices,
     made: &[Between],
-    used: &[u32],
-    uvs: &[Vec2],
-    triangles: &Triangles,
-) -> Option<Mesh> {
-    let Some(mut points) = vertices.influences() else {
-        return Some(Mesh::new(rigid(vertices, made, used), uvs.iter().copied(), triangles.clone()));
-    };
+    used: &mut [u32],
+    indices: &mut [u32],
+) -> Option<Vertices> {
+    let Some(mut points) = vertices.influences() else { return Some(rigid(vertices, made, used)) };
     for &Between { from, to, along } in made {
         let share = |end: u32, share: f32| {
             points[end as usize].iter().map(move |&pull| Influence { weight: pull.weight * share, ..pull })
@@ -35,33 +30,23 @@ pub(super) fn reweighed(
         }
         points.push(pulls);
     }
-    weighted(&used.iter().map(|&point| &points[point as usize][..]).collect::<Vec<_>>(), uvs, triangles)
-}
-
-/// Four vertices cost a term for each bone that moves any of them, so those of the same bones go together.
-fn weighted(pulls: &[&[Influence]], uvs: &[Vec2], triangles: &Triangles) -> Option<Mesh> {
-    let bones: Vec<_> = pulls.iter().copied().map(bones_of).collect();
-    let mut order: Vec<usize> = (0..pulls.len()).collect();
-    // The vertex breaks ties, so that every build gives the same order.
-    sort::by_key(&mut order, |&vertex| (&bones[vertex], vertex));
-    let (mut places, mut counts, mut influences) = (vec![0; order.len()], Vec::new(), Vec::new());
-    for (place, &vertex) in (0..).zip(&order) {
-        places[vertex] = place;
-        counts.push(pulls[vertex].len() as u32);
-        influences.extend_from_slice(pulls[vertex]);
+    // Four vertices cost a term for each bone that moves any of them, so those of the same bones go together.
+    let mut order: Vec<(usize, u32)> = used.iter().copied().enumerate().collect();
+    order.sort_by_cached_key(|&(_, point)| bones_of(&points[point as usize]));
+    let (mut places, mut counts, mut influences) = (vec![0; used.len()], Vec::new(), Vec::new());
+    for (place, (before, point)) in order.into_iter().enumerate() {
+        (places[before], used[place]) = (place as u32, point);
+        counts.push(points[point as usize].len() as u32);
+        influences.extend_from_slice(&points[point as usize]);
     }
-    let indices: Vec<u32> = triangles.iter().map(|&vertex| places[vertex as usize]).collect();
-    Some(Mesh::new(
-        Vertices::weighted(&counts, &influences).ok()?,
-        order.iter().map(|&vertex| uvs[vertex]),
-        Triangles::new(&indices, order.len())?,
-    ))
+    indices.iter_mut().for_each(|index| *index = places[*index as usize]);
+    Vertices::weighted(&counts, &influences).ok()
 }
 
 /// In order, each once.
 fn bones_of(pulls: &[Influence]) -> Vec<usize> {
     let mut bones: Vec<_> = pulls.iter().map(|pull| pull.bone.index()).collect();
-    sort::all(&mut bones);
+    bones.sort_unstable();
     bones.dedup();
     bones
 }

@@ -11,6 +11,7 @@ use glam::{Affine2, Vec2};
 use marionet_core::{AlphaMode, Color, Filter, Frame, Image, Rect, Texture};
 
 use super::cut::{HalfPlane, Surface};
+use crate::rig::{Copies, is_whole_texture};
 
 /// Painters round texture coordinates, so a neighbour is kept this part of a texel further off.
 const SAFETY: f32 = 1.0 / 64.0;
@@ -56,10 +57,10 @@ pub(super) struct Mapping {
 }
 
 impl Sheet {
-    pub(super) fn new(frame: Frame) -> Self {
+    pub(super) fn new(frame: Frame, copies: &Copies) -> Self {
         let sheet = Self::in_place(frame);
         // No cut can keep filtering from a neighbour that touches a slanted edge, but a copy can.
-        match sheet.outline_touches_others().then(|| sheet.frame.loose(None)).flatten() {
+        match sheet.outline_touches_others().then(|| copies.of(&sheet.frame, None)).flatten() {
             Some(copy) => Self::in_place(copy),
             None => sheet,
         }
@@ -101,7 +102,7 @@ impl Sheet {
     /// Cuts `surface`, whose points are in this picture's pixels, to what may be drawn.
     pub(super) fn cut(&self, surface: &mut Surface, beyond: Beyond) -> Mapping {
         let sampling = self.texture().sampling();
-        let clamps_by_itself = self.frame.is_whole_texture() && !sampling.repeat_x && !sampling.repeat_y;
+        let clamps_by_itself = is_whole_texture(&self.frame) && !sampling.repeat_x && !sampling.repeat_y;
         if clamps_by_itself && beyond == Beyond::Edge {
             return Mapping { to_uv: self.to_uv, sides: Vec::new() };
         }

@@ -8,12 +8,14 @@ use marionet_core::Frame;
 use super::Relocation;
 use super::layout::{Layout, Room};
 use super::memo::Memo;
-use super::part::Part;
+use super::part::{Part, own_shape};
 use super::swap::Placing;
 use crate::Skeleton;
-use crate::draw::{Drawable, Shown, Sink};
 use crate::pose::SlotPose;
-use crate::rig::{Attachment, Picture, PlaceholderId, SlotId};
+use crate::rig::{Attachment, Picture, PlaceholderId, Rig, Shape, SlotId};
+
+/// The memory that fitting a picture to a mesh may take, for each of its indices.
+const FITTING_BYTES: u64 = 32;
 
 #[derive(Clone, Debug)]
 pub(super) enum Change {
@@ -118,16 +120,22 @@ impl Look<'_> {
     }
 
     /// What is drawn, back to front.
-    pub(super) fn parts(&self) -> Vec<Part> {
-        let color =
-            self.base.and_then(|attachment| attachment.art()).map_or(Vec4::ONE, |art| art.color) * self.dye;
-        let main = match &self.swap {
-            Some(layout) => Part::fitted(layout, self.base, color),
-            None => self.own_picture().map(|picture| Part::plain(picture.clone(), color)),
+    pub(super) fn parts(&self, rig: &Rig) -> Vec<Part> {
+        let color = self.base.and_then(|base| base.art()).map_or(Vec4::ONE, |art| art.color) * self.dye;
+        let fitted = |layout, color| Part::fitted(layout, self.base, color, &rig.copies);
+        let own = || {
+            let shape = own_shape(rig, self.base?, self.frame)?.as_deref()?;
+            Some(Part { shape: Shape { color, ..shape.clone() }, level: 0, is_copy: false })
         };
-        main.into_iter()
-            .chain(self.overlays.iter().filter_map(|layout| Part::fitted(layout, self.base, self.dye)))
-            .collect()
+        let main = self.swap.as_ref().map_or_else(own, |layout| fitted(layout, color));
+        main.into_iter().chain(self.overlays.iter().filter_map(|layout| fitted(layout, self.dye))).collect()
+    }
+
+    /// Whether its pictures can be fitted within the rig's limit. Each overlay on a mesh is a copy of that.
+    pub(super) fn is_affordable(&self, rig: &Rig) -> bool {
+        let indices = self.base.and_then(|base| base.mesh()).map_or(0, |mesh| mesh.triangles.len());
+        let pictures = self.overlays.len() + usize::from(self.swap.is_some());
+        (indices as u64 * FITTING_BYTES).saturating_mul(pictures as u64) <= rig.most_drawn()
     }
 }
 
@@ -140,20 +148,16 @@ pub(crate) struct SlotDress {
     baked: Option<Arc<Relocation>>,
 }
 
-#[derive(Debug)]
-enum Drawing {
-    /// One part on the slot's own attachment. Most are so, and it lies in place to spare a cache miss.
-    Lone(Part),
-    Layered(Layers),
-}
-
+/// What a dressed slot draws while it shows one attachment.
 #[derive(Debug, Default)]
-struct Layers {
+pub(crate) struct Drawing {
     /// Back to front.
-    parts: Box<[Part]>,
-    borrowed: Option<Arc<Attachment>>,
+    pub(crate) shapes: Box<[Arc<Shape>]>,
+    pub(crate) borrowed: Option<Arc<Attachment>>,
     /// Whether the attachment has no picture but is still measured.
-    is_unbound: bool,
+    pub(crate) is_unbound: bool,
+    /// Whether it was over the rig's limit, and so has no shapes.
+    pub(crate) is_refused: bool,
 }
 
 impl SlotDress {
@@ -165,70 +169,36 @@ impl SlotDress {
         Arc::try_unwrap(self).map_or_else(|shared| shared.changes.clone(), |own| own.changes)
     }
 
-    /// The picture, if that is known to be all that [`draw`](Self::draw) would draw.
-    #[inline(always)]
-    pub(crate) fn lone_picture<'a>(&'a self, shown: &Shown<'a>) -> Option<Drawable<'a>> {
-        let frame = shown.attachment?.art()?.frame(shown.pose.frame);
-        let Drawing::Lone(part) = self.drawings.get(drawing_key(shown, frame))? else { return None };
-        part.drawable(shown)
-    }
-
-    #[inline(never)]
-    pub(crate) fn draw(&self, skeleton: &Skeleton, shown: Shown<'_>, sink: &mut Sink<'_>) {
-        let shown = &shown;
-        let frame = match shown.attachment.and_then(|attachment| attachment.art()) {
-            Some(art) => art.frame(shown.pose.frame),
-            None if skeleton.starts_with_picture(shown.id) => return,
-            None => 0,
-        };
-        match self.drawings.get_or_insert_with(drawing_key(shown, frame), || self.drawing(shown, frame)) {
-            Drawing::Lone(part) => part.draw(shown, sink),
-            Drawing::Layered(layers) => layers.draw(shown, sink),
-        }
+    /// What it draws for the attachment of `pose`, at that one's sequence `frame`.
+    #[inline]
+    pub(crate) fn drawing(&self, rig: &Rig, pose: &SlotPose, frame: usize) -> &Drawing {
+        let key = u64::from(pose.attachment.map_or(u32::MAX, |id| id.0)) | (frame as u64) << 32;
+        self.drawings.get_or_insert_with(key, || self.fit(rig, pose, frame))
     }
 
     #[cold]
-    fn drawing(&self, shown: &Shown<'_>, frame: usize) -> Drawing {
-        let Some(look) = self.changes.look(shown.pose.placeholder, shown.attachment, frame) else {
-            return Drawing::Layered(Layers::default());
+    fn fit(&self, rig: &Rig, pose: &SlotPose, frame: usize) -> Drawing {
+        let attachment = pose.attachment.map(|id| &rig.attachments[id.index()]);
+        let Some(look) = self.changes.look(pose.placeholder, attachment, frame) else {
+            return Drawing::default();
         };
-        let mut parts = look.parts();
-        if let Some(baked) = &self.baked {
-            parts.iter_mut().for_each(|part| baked.apply(part, look.base));
+        if !look.is_affordable(rig) {
+            return Drawing { is_refused: true, ..Drawing::default() };
         }
+        let shapes = look.parts(rig).into_iter().map(|Part { mut shape, .. }| {
+            shape.takes_deform &= look.borrowed.is_none();
+            self.baked.iter().for_each(|baked| baked.apply(&mut shape));
+            Arc::new(shape)
+        });
         let is_unbound = look.swap.is_none() && look.own_picture().is_none();
-        if parts.len() == 1 && look.borrowed.is_none() && !is_unbound {
-            return Drawing::Lone(parts.remove(0));
-        }
-        Drawing::Layered(Layers { parts: parts.into(), borrowed: look.borrowed.cloned(), is_unbound })
-    }
-}
-
-#[inline(always)]
-fn drawing_key(shown: &Shown<'_>, frame: usize) -> u64 {
-    u64::from(shown.pose.attachment.map_or(u32::MAX, |id| id.0)) | (frame as u64) << 32
-}
-
-impl Layers {
-    #[inline(never)]
-    fn draw(&self, shown: &Shown<'_>, sink: &mut Sink<'_>) {
-        // The slot's deform belongs to its own attachment, not to a borrowed one.
-        let undeformed = SlotPose { deform: Vec::new(), ..*shown.pose };
-        let shown = match &self.borrowed {
-            Some(loan) => Shown { attachment: Some(loan), pose: &undeformed, ..*shown },
-            None => *shown,
-        };
-        if let Some(attachment) = shown.attachment.filter(|_| self.is_unbound) {
-            shown.draw_unbound(attachment, sink);
-        }
-        self.parts.iter().for_each(|part| part.draw(&shown, sink));
+        Drawing { shapes: shapes.collect(), borrowed: look.borrowed.cloned(), is_unbound, is_refused: false }
     }
 }
 
 impl Skeleton {
     /// Whether the slot shows a picture in the setup pose. If so, whatever empties it means to hide
     /// it, and its overlays too.
-    pub(super) fn starts_with_picture(&self, slot: SlotId) -> bool {
+    pub(crate) fn starts_with_picture(&self, slot: SlotId) -> bool {
         let setup = self.rig.slots[slot.index()].attachment.and_then(|key| self.plan.lookup(key));
         setup.is_some_and(|id| self.rig.attachments[id.index()].art().is_some())
     }

@@ -157,16 +157,15 @@ impl Skeleton {
     }
 
     pub(super) fn wear_items(&mut self, items: Vec<Arc<Worn>>) {
-        let dress = &mut self.dress;
-        for (slot, _) in std::mem::take(&mut dress.items).iter().flat_map(|worn| &worn.changes) {
-            dress.edit(*slot, |changes| changes.outfit.clear());
+        for (slot, _) in std::mem::take(&mut self.dress.items).iter().flat_map(|worn| &worn.changes) {
+            self.edit_dress(*slot, |changes| changes.outfit.clear());
         }
         for (slot, change) in items.iter().flat_map(|worn| &worn.changes) {
-            dress.edit(*slot, |changes| changes.outfit.push(change.clone()));
+            self.edit_dress(*slot, |changes| changes.outfit.push(change.clone()));
         }
         let skins: Vec<SkinId> = items.iter().flat_map(|worn| worn.skins.iter().copied()).collect();
-        dress.items = items;
-        if skins != dress.skins {
+        self.dress.items = items;
+        if skins != self.dress.skins {
             self.set_outfit_skins(skins);
         }
     }

@@ -99,8 +99,12 @@ impl Pass<'_, '_> {
             self.writer.set_bones(clip, clip.sampler(moment, cursors), mix.base);
         }
         let mut sampler = clip.sampler(moment, cursors);
+        // Constraints' settings are cached along with the bones.
+        let is_cached = |target: &Target| matches!(target, Target::Setting(..) | Target::Ik(..));
         for &action in &clip.actions {
-            self.act(animation, action, &mut sampler, mix, true, entry.bookmark);
+            if moves_bones || !is_cached(&animation.timelines[action.timeline].target) {
+                self.act(animation, action, &mut sampler, mix, true, entry.bookmark);
+            }
         }
     }
 

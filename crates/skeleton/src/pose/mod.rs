@@ -1,6 +1,7 @@
 //! The values that animations and the game write: bones, slots, draw order and constraint settings.
 
 mod physics;
+mod recolorings;
 
 use std::num::Wrapping;
 
@@ -8,6 +9,7 @@ use glam::{Vec3, Vec4};
 
 pub use physics::PhysicsMode;
 pub(crate) use physics::{Body, Physics};
+use recolorings::Recolorings;
 
 use crate::rig::{AttachmentId, FromIndex, Numbers, PlaceholderId, Plan, Rig, SlotId};
 
@@ -25,10 +27,10 @@ pub(crate) struct Pose {
 pub(crate) struct Revisions {
     /// World transforms and deforms.
     pub(crate) pose: Wrapping<u32>,
-    /// Skins, attachments, sequence frames, the draw order, and which slots are deformed.
+    /// Skins, attachments, sequence frames, the draw order, and which slots are deformed or wholly clear.
     pub(crate) layout: Wrapping<u32>,
     /// Of slots, and the skeleton's own.
-    pub(crate) colors: Wrapping<u32>,
+    pub(crate) colors: Recolorings,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -62,7 +64,7 @@ impl Pose {
     pub(crate) fn reset_slots(&mut self, rig: &Rig, plan: &Plan) {
         self.reset_order();
         self.revisions.layout += 1;
-        self.revisions.colors += 1;
+        self.revisions.colors.note_all();
         for (slot, data) in self.slots.iter_mut().zip(&rig.slots) {
             slot.color = data.color;
             slot.dark = data.dark.unwrap_or_default();
@@ -88,6 +90,17 @@ impl Pose {
         let before = (slot.placeholder, slot.attachment);
         slot.show(rig, plan, placeholder);
         self.revisions.layout += u32::from(before != (slot.placeholder, slot.attachment));
+    }
+
+    /// Gives a slot a colour and a dark colour.
+    #[inline]
+    pub(crate) fn tint(&mut self, id: SlotId, color: Vec4, dark: Vec3) {
+        let slot = &mut self.slots[id.index()];
+        if (color, dark) != (slot.color, slot.dark) {
+            self.revisions.layout += u32::from((color.w > 0.0) != (slot.color.w > 0.0));
+            self.revisions.colors.note(id);
+            (slot.color, slot.dark) = (color, dark);
+        }
     }
 
     /// Copies all but the revisions, reusing the memory.

@@ -2,8 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::{AttachmentData, Picture};
-use crate::dress::RecentCuts;
+use super::{AttachmentData, Picture, RecentCuts};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Attachment {

@@ -2,8 +2,11 @@
 
 mod animation;
 mod attachment;
+mod copies;
 mod picture;
 mod program;
+mod recent_cuts;
+mod shape;
 
 use std::sync::{Arc, OnceLock};
 
@@ -16,8 +19,11 @@ use crate::cost::Cost;
 use crate::names::Names;
 pub(crate) use animation::Animation;
 pub(crate) use attachment::Attachment;
-pub(crate) use picture::*;
+pub(crate) use copies::{Copies, is_whole_texture};
+pub(crate) use picture::Picture;
 pub(crate) use program::*;
+pub(crate) use recent_cuts::{CutKey, RecentCuts};
+pub(crate) use shape::{Between, Body, Cut, CutMesh, Shape, picture_to_bone};
 
 /// A Spine skeleton's shared data: bones, slots, skins and animations.
 ///
@@ -51,6 +57,10 @@ pub struct Rig {
     pub(crate) cost: OnceLock<Cost>,
     /// Those that it was read under, which also bound the outfits of its characters.
     pub(crate) limits: Limits,
+    /// Shared between copies of the rig.
+    pub(crate) copies: Arc<Copies>,
+    /// Whether its own shapes are kept inside their frames. Spine's runtimes draw them whole.
+    pub(crate) cuts_to_frames: bool,
 }
 
 /// As [`Rig::from_bytes`], as part of a job that has a `budget`.
@@ -110,8 +120,15 @@ impl Rig {
             recent_plans: RecentPlans::default(),
             names: Names::default(),
             cost: OnceLock::new(),
+            copies: Arc::default(),
+            cuts_to_frames: true,
             limits: limits.clone(),
         }
+    }
+
+    /// The bytes, and steps of clipping, that one of its characters may take to draw. Real ones take under 1 MiB.
+    pub(crate) fn most_drawn(&self) -> u64 {
+        (self.limits.memory_bytes / 16).clamp(1 << 20, 1 << 32)
     }
 
     /// The id for `name` in `slot`, if a skin, a key or the setup pose uses it.

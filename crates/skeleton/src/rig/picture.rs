@@ -2,89 +2,39 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::sync::{Arc, OnceLock};
 
-use glam::{Affine2, Mat2, Vec2, Vec4};
-use marionet_core::{Error, ErrorKind, Frame, Rect, Result, Texture};
+use marionet_core::{Error, ErrorKind, Frame, Result, Texture};
 
-use super::{Attachment, AttachmentKind, Rectangle, Rig, Switches};
-use crate::math::{ratio, rotation};
-use crate::skin::PairTransform;
+use super::{Attachment, Rig, Shape};
 
-/// A frame, fitted to one attachment.
-#[derive(Clone, Debug)]
+/// The frame that an atlas gave to one attachment.
+#[derive(Debug)]
 pub(crate) struct Picture {
     pub(crate) frame: Frame,
-    /// The frame's, one pointer nearer.
-    pub(crate) texture: Texture,
-    pub(crate) fit: Fit,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Fit {
-    Quad(Quad),
-    /// From a mesh's own 0 to 1 coordinates to texture coordinates.
-    Mesh(PairTransform),
-}
-
-/// Four corners in pairs: bottom left and top left, then top right and bottom right.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Quad {
-    /// In the space of the slot's bone.
-    pub(crate) corners: [Vec4; 2],
-    pub(crate) uvs: [Vec4; 2],
+    /// Fitted when it is first drawn, so that loading does not pay for it.
+    pub(crate) shape: OnceLock<Option<Arc<Shape>>>,
 }
 
 /// More missing regions than this are counted instead of named. [`Rig::missing_regions`] has all.
 const MOST_NAMED: usize = 200;
 
-/// From 0 to 1 across a region's untrimmed picture, top left first, to the space of the slot's bone.
-pub(crate) fn picture_to_bone(rectangle: &Rectangle) -> Affine2 {
-    let extent = rectangle.size * rectangle.scale * Vec2::new(1.0, -1.0);
-    let matrix = rotation(rectangle.rotation) * Mat2::from_diagonal(extent);
-    Affine2::from_mat2_translation(matrix, rectangle.center - matrix * Vec2::splat(0.5))
-}
-
-impl Quad {
-    /// The part `area` of a picture, under one map to bone space and one to texture coordinates.
-    pub(crate) fn new(area: Rect, to_bone: &Affine2, to_uv: &Affine2) -> Self {
-        let Rect { min, max } = area;
-        let pairs = [Vec4::new(min.x, max.y, min.x, min.y), Vec4::new(max.x, min.y, max.x, max.y)];
-        let mapped = |transform| pairs.map(|pair| PairTransform::new(transform).apply(pair));
-        Self { corners: mapped(to_bone), uvs: mapped(to_uv) }
+impl From<Frame> for Picture {
+    fn from(frame: Frame) -> Self {
+        Self { frame, shape: OnceLock::new() }
     }
 }
 
-impl Picture {
-    /// The kept part of `frame`, whose untrimmed picture fills `rectangle`.
-    pub(crate) fn on_rectangle(frame: Frame, rectangle: &Rectangle) -> Self {
-        let to_bone =
-            picture_to_bone(rectangle) * Affine2::from_scale(frame.size().map(|side| ratio(1.0, side)));
-        let fit = Fit::Quad(Quad::new(frame.region().kept_rect(), &to_bone, &frame.picture_to_uv()));
-        Self { texture: frame.texture().clone(), frame, fit }
-    }
-
-    pub(crate) fn on_mesh(frame: Frame, switches: &Switches) -> Self {
-        let region = frame.region();
-        let to_picture = if switches.meshes_ignore_trim {
-            Affine2::from_mat2_translation(Mat2::from_diagonal(region.size), region.trim)
-        } else {
-            Affine2::from_scale(frame.size())
-        };
-        let fit = Fit::Mesh(PairTransform::new(&(frame.picture_to_uv() * to_picture)));
-        Self { texture: frame.texture().clone(), frame, fit }
+/// A copy of an attachment may get other bones.
+impl Clone for Picture {
+    fn clone(&self) -> Self {
+        self.frame.clone().into()
     }
 }
 
 impl Attachment {
-    fn bind(&mut self, switches: &Switches, lookup: &mut dyn FnMut(&str) -> Option<Frame>) {
-        let pictures = self.region_names().map(|name| {
-            let frame = lookup(&name)?;
-            Some(match &self.kind {
-                AttachmentKind::Region { rectangle, .. } => Picture::on_rectangle(frame, rectangle),
-                _ => Picture::on_mesh(frame, switches),
-            })
-        });
-        self.pictures = pictures.collect();
+    fn bind(&mut self, lookup: &mut dyn FnMut(&str) -> Option<Frame>) {
+        self.pictures = self.region_names().map(|name| lookup(&name).map(Picture::from)).collect();
     }
 }
 
@@ -97,7 +47,7 @@ impl Rig {
     /// Names the regions that were not found. All others are bound even so: ignore the error to
     /// draw the rig without the missing parts.
     pub fn bind(&mut self, mut lookup: impl FnMut(&str) -> Option<Frame>) -> Result<()> {
-        self.attachments.iter_mut().for_each(|attachment| attachment.bind(&self.switches, &mut lookup));
+        self.attachments.iter_mut().for_each(|attachment| attachment.bind(&mut lookup));
         let missing = self.missing_regions();
         if missing.is_empty() { Ok(()) } else { Err(lacking(&missing).in_file(&*self.name)) }
     }
@@ -121,7 +71,7 @@ impl Rig {
         let mut seen = BTreeSet::new();
         let pictures = self.attachments.iter().flat_map(|attachment| attachment.pictures.iter().flatten());
         pictures
-            .map(|picture| &picture.texture)
+            .map(|picture| picture.frame.texture())
             .filter(|texture| seen.insert(texture.id()))
             .cloned()
             .collect()

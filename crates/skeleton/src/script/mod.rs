@@ -91,7 +91,7 @@ pub fn dump_times(
     times: &[f64],
     limits: &Limits,
 ) -> Result<String> {
-    let (mut poses, budget) = (Vec::new(), Budget::new(limits));
+    let (skeleton, mut poses, budget) = (&uncut(skeleton), Vec::new(), Budget::new(limits));
     for &time in times {
         if skeleton.rig.has_physics() || !time.is_finite() {
             limits.check_seconds(time.abs())?;
@@ -108,10 +108,18 @@ pub fn dump_times(
 
 /// What `marionet dump --script` prints: a pose for each `pose` step of a playback script. `name` is for messages.
 pub fn dump_script(skeleton: &Skeleton, name: &str, script: &[u8], limits: &Limits) -> Result<String> {
-    let (mut poses, budget) = (Vec::new(), Budget::new(limits));
+    let (skeleton, mut poses, budget) = (&uncut(skeleton), Vec::new(), Budget::new(limits));
     let mut run = Run::new(skeleton, limits, &budget, &mut poses);
     run.play_script(name, script).map_err(|error| error.in_file(name))?;
     Ok(list(&poses))
+}
+
+/// A dump is for comparing with Spine's runtimes, so it has their triangles even where those overrun a trimmed frame.
+fn uncut(skeleton: &Skeleton) -> Skeleton {
+    let (mut rig, mut skeleton) = (crate::Rig::clone(&skeleton.rig), skeleton.clone());
+    rig.cuts_to_frames = false;
+    skeleton.rig = rig.into();
+    skeleton
 }
 
 fn list(poses: &[String]) -> String {
@@ -249,6 +257,7 @@ impl<'a> Run<'a> {
     }
 
     fn pose(&mut self) -> Result<()> {
+        self.skeleton.geometry()?;
         let pose = dump::pose(&self.skeleton, self.time, &self.events);
         // It is copied once more, into the list.
         self.budget.charge("the poses", 2 * pose.len() as u64)?;

@@ -17,7 +17,7 @@ pub use playback::{Entry, Playing, Track};
 pub use shared::SharedPoses;
 
 use crate::apply::PoseWriter;
-use crate::draw::{Spare, from_bytes, to_bytes};
+use crate::draw::{Retained, from_bytes, to_bytes};
 use crate::dress::Dress;
 use crate::math::{tame, tame_f32, tame_vector};
 use crate::play::{CachedFrame, Player};
@@ -59,7 +59,7 @@ pub struct Skeleton {
     /// Whether the game has changed something that moves bones, since the last return to setup.
     is_edited: bool,
     sharing: Option<Sharing>,
-    pub(crate) spare: Spare,
+    pub(crate) retained: Retained,
     pub(crate) dress: Dress,
 }
 
@@ -87,7 +87,7 @@ impl Skeleton {
             has_skin: false,
             is_edited: false,
             sharing: None,
-            spare: Spare::default(),
+            retained: Retained::default(),
             dress: Dress::default(),
             plan,
             rig,
@@ -111,8 +111,8 @@ impl Skeleton {
     fn adopt_plan(&mut self, plan: Arc<Plan>) {
         self.plan = plan;
         self.pose.revisions.layout += 1;
-        self.pose.revisions.colors += 1;
-        self.sharing.iter_mut().for_each(Sharing::forget_reel);
+        self.pose.revisions.colors.note_all();
+        self.sharing.iter_mut().for_each(Sharing::forget_animation);
     }
 
     /// Plays on by `seconds` and poses the skeleton: [`animate`](Self::animate), then
@@ -180,14 +180,16 @@ impl Skeleton {
     /// Lends the skeleton to the solver.
     fn member(&mut self) -> Member<'_> {
         self.pose.revisions.pose += 1;
-        self.pose.revisions.layout += u32::from(self.plan.has_sliders);
-        self.pose.revisions.colors += u32::from(self.plan.has_sliders);
+        if self.plan.has_sliders {
+            self.pose.revisions.layout += 1;
+            self.pose.revisions.colors.note_all();
+        }
         Member::new(&self.rig, &self.plan, &self.pose, &self.root, &mut self.solution, &mut self.physics)
     }
 
-    #[allow(dead_code, reason = "retained output is about to read it")]
-    pub(crate) fn revisions(&self) -> Revisions {
-        self.pose.revisions
+    #[inline(always)]
+    pub(crate) fn revisions(&self) -> &Revisions {
+        &self.pose.revisions
     }
 
     /// Plays on by `seconds` in one go, to show a later moment. Physics is stepped through that
@@ -262,8 +264,11 @@ impl Skeleton {
 
     /// Multiplies every slot by a colour with straight alpha.
     pub fn set_color(&mut self, color: Color) {
-        self.color = from_bytes(color);
-        self.pose.revisions.colors += 1;
+        let before = std::mem::replace(&mut self.color, from_bytes(color));
+        if before != self.color {
+            self.pose.revisions.layout += u32::from((before.w > 0.0) != (self.color.w > 0.0));
+            self.pose.revisions.colors.note_all();
+        }
     }
 
     /// Chooses what physics constraints do from now on.

@@ -1,44 +1,58 @@
 //! Poses that a crowd works out once.
 //!
-//! Only bones are shared. Slots, events and outfits stay each instance's own, so characters that
-//! share a pose can look entirely different, and change at any time.
+//! Bones are shared, and so are the vertices of characters that show the same shapes. Slots, events and outfits
+//! stay each instance's own, so characters that share a pose can look entirely different, and change at any time.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use glam::{Affine2, Vec2};
 
 use crate::math::tame;
 use crate::play::CachedFrame;
-use crate::rig::{Animation, Numbers, Plan};
-use crate::{AnimationId, PhysicsMode, Skeleton};
+use crate::rig::{Animation, Numbers, Plan, Target};
+use crate::{AnimationId, PhysicsMode, Skeleton, SlotId};
 
 /// A cache of poses at a fixed frame rate, for [`Skeleton::share_poses`].
 ///
 /// Clones are one cache, which any number of rigs and threads can use. A frame is worked out when
-/// first needed, takes 64 bytes a bone, and is freed with the cache's last user.
+/// first needed, takes 64 bytes a bone, and is freed with the cache's last user. It also keeps the vertices of
+/// the first eight looks that are drawn in it, at 8 bytes each and up to 64 MiB for the whole cache.
 #[derive(Clone, Debug)]
 pub struct SharedPoses(Arc<Library>);
 
 #[derive(Debug)]
 struct Library {
     fps: f64,
-    reels: Mutex<Vec<Arc<Reel>>>,
+    animations: Mutex<Vec<Arc<CachedAnimation>>>,
+    /// How many vertices its frames hold.
+    vertices: AtomicUsize,
 }
 
 /// The frames of one animation, for instances whose skins move bones alike.
 #[derive(Debug)]
-struct Reel {
+struct CachedAnimation {
     /// Identifies the rig, and the copies of it that dress-up makes.
     animations: Arc<[Animation]>,
     animation: AnimationId,
     plan: Arc<Plan>,
-    frames: Box<[OnceLock<Still>]>,
+    frames: Box<[OnceLock<CachedPose>]>,
 }
 
 #[derive(Debug)]
-struct Still {
+struct CachedPose {
     numbers: Numbers,
     worlds: Box<[Affine2]>,
+    looks: [OnceLock<Skinned>; MOST_LOOKS],
+}
+
+/// The vertices of one look in one pose.
+#[derive(Debug)]
+struct Skinned {
+    /// Tells which shapes it shows in which slots.
+    signature: u64,
+    /// In skeleton space, and padded.
+    fours: Box<[[Vec2; 4]]>,
 }
 
 /// An instance's link to a cache.
@@ -46,45 +60,55 @@ struct Still {
 pub(super) struct Sharing {
     poses: SharedPoses,
     /// The one last used, so that a steady frame takes no lock.
-    reel: Option<Arc<Reel>>,
+    animation: Option<Arc<CachedAnimation>>,
+    /// Its frame that was last taken, and the skeleton's pose revision just after.
+    taken: (usize, u32),
 }
 
 /// Longer animations are not shared.
 const MOST_FRAMES: f64 = 16_384.0;
+const MOST_LOOKS: usize = 8;
+const MOST_VERTICES: usize = (64 << 20) / size_of::<Vec2>();
 /// Keys that are meant to lie on a frame can be just after it, once rounded to 32 bits.
 const KEY_ROUNDING: f64 = 1e-5;
 
 impl SharedPoses {
     /// An empty cache of `fps` poses for each second of animation, from 1 to 1,000.
     pub fn new(fps: f64) -> Self {
-        Self(Arc::new(Library { fps: tame(fps).clamp(1.0, 1000.0), reels: Mutex::default() }))
+        let fps = tame(fps).clamp(1.0, 1000.0);
+        Self(Arc::new(Library { fps, animations: Mutex::default(), vertices: AtomicUsize::new(0) }))
     }
 
     /// How many poses it holds.
     pub fn pose_count(&self) -> usize {
-        let reels = self.0.reels.lock().unwrap_or_else(PoisonError::into_inner);
-        reels.iter().flat_map(|reel| &reel.frames).filter(|frame| frame.get().is_some()).count()
+        let known = self.0.animations.lock().unwrap_or_else(PoisonError::into_inner);
+        known.iter().flat_map(|cached| &cached.frames).filter(|frame| frame.get().is_some()).count()
     }
 
-    fn reel(&self, skeleton: &Skeleton, animation: AnimationId, frames: usize) -> Arc<Reel> {
+    fn animation(&self, skeleton: &Skeleton, animation: AnimationId, frames: usize) -> Arc<CachedAnimation> {
         let (animations, plan) = (&skeleton.rig.animations, &skeleton.plan);
-        let mut reels = self.0.reels.lock().unwrap_or_else(PoisonError::into_inner);
-        let fits = |reel: &&Arc<Reel>| {
-            reel.animation == animation
-                && Arc::ptr_eq(&reel.animations, animations)
-                && reel.plan.poses_like(plan)
+        let mut known = self.0.animations.lock().unwrap_or_else(PoisonError::into_inner);
+        let fits = |cached: &&Arc<CachedAnimation>| {
+            cached.animation == animation
+                && Arc::ptr_eq(&cached.animations, animations)
+                && cached.plan.poses_like(plan)
         };
-        reels.iter().find(fits).cloned().unwrap_or_else(|| {
+        known.iter().find(fits).cloned().unwrap_or_else(|| {
             let frames = (0..frames).map(|_| OnceLock::new()).collect();
-            let reel = Reel { animations: Arc::clone(animations), animation, plan: Arc::clone(plan), frames };
-            Arc::clone(reels.push_mut(Arc::new(reel)))
+            let cached = CachedAnimation {
+                animations: Arc::clone(animations),
+                animation,
+                plan: Arc::clone(plan),
+                frames,
+            };
+            Arc::clone(known.push_mut(Arc::new(cached)))
         })
     }
 }
 
 impl Sharing {
-    pub(super) fn forget_reel(&mut self) {
-        self.reel = None;
+    pub(super) fn forget_animation(&mut self) {
+        self.animation = None;
     }
 }
 
@@ -96,7 +120,45 @@ impl Skeleton {
     /// a position or scale of its own, sliders or physics that is not [off](PhysicsMode::Off), and
     /// from a change to a bone or constraint until [`reset_bones`](Self::reset_bones).
     pub fn share_poses(&mut self, poses: Option<&SharedPoses>) {
-        self.sharing = poses.map(|poses| Sharing { poses: poses.clone(), reel: None });
+        self.sharing = poses.map(|poses| Sharing { poses: poses.clone(), animation: None, taken: (0, 0) });
+    }
+
+    /// The `count` vertices of the look called `signature`, if the skeleton stands in a shared pose. The first to ask
+    /// has `skin` work them out.
+    #[inline(always)]
+    pub(crate) fn shared_points(
+        &self,
+        signature: u64,
+        count: usize,
+        mut deformed: impl Iterator<Item = SlotId>,
+        skin: &dyn Fn(&mut [Vec2]),
+    ) -> Option<&[[Vec2; 4]]> {
+        let sharing = self.sharing.as_ref().filter(|sharing| sharing.taken.1 == self.revisions().pose.0)?;
+        let (cached, held) = (sharing.animation.as_ref()?, &sharing.poses.0.vertices);
+        let looks = &cached.frames[sharing.taken.0].get()?.looks;
+        let is_mine = |look: &&Skinned| look.signature == signature && look.fours.len() == count.div_ceil(4);
+        let look = looks.iter().find(|look| look.get().is_none_or(|look| is_mine(&look)))?;
+        if look.get().is_none() {
+            // A deform that an earlier animation left behind is this character's alone.
+            let is_typical = deformed.all(|slot| self.is_deform_keyed(slot, cached.animation));
+            if !is_typical || held.load(Ordering::Relaxed) + count > MOST_VERTICES {
+                return None;
+            }
+        }
+        let skinned = look.get_or_init(|| {
+            held.fetch_add(count, Ordering::Relaxed);
+            let mut fours = vec![[Vec2::ZERO; 4]; count.div_ceil(4)];
+            skin(fours.as_flattened_mut());
+            Skinned { signature, fours: fours.into() }
+        });
+        Some(skinned).filter(is_mine).map(|look| &*look.fours)
+    }
+
+    fn is_deform_keyed(&self, slot: SlotId, animation: AnimationId) -> bool {
+        let shown = self.shown(slot).and_then(|shown| shown.attachment).map(|shown| shown.timeline_owner);
+        self.rig.animations[animation.index()].timelines.iter().any(|timeline| {
+            matches!(&timeline.target, Target::Deform(deform) if Some(deform.0.attachment) == shown && deform.0.slots.contains(&slot))
+        })
     }
 
     /// Applies the tracks and poses the bones from the cache, if that can be done.
@@ -116,12 +178,13 @@ impl Skeleton {
         // One frame past the last whole one, for the very end.
         let last = (duration * fps) as usize + 1;
         let frame = if time == duration { last } else { (time * fps + 0.5) as usize };
-        let reel = match sharing.reel.take().filter(|reel| reel.animation == id) {
-            Some(reel) => reel,
-            None => self.sharing.as_ref()?.poses.reel(self, id, last + 1),
+        let cached = match sharing.animation.take().filter(|cached| cached.animation == id) {
+            Some(cached) => cached,
+            None => self.sharing.as_ref()?.poses.animation(self, id, last + 1),
         };
-        self.pose_from(&reel.frames[frame], (frame as f64 / fps + KEY_ROUNDING).min(duration));
-        self.sharing.as_mut()?.reel = Some(reel);
+        self.pose_from(&cached.frames[frame], (frame as f64 / fps + KEY_ROUNDING).min(duration));
+        let (revision, sharing) = (self.revisions().pose.0, self.sharing.as_mut()?);
+        (sharing.animation, sharing.taken) = (Some(cached), (frame, revision));
         Some(())
     }
 
@@ -132,19 +195,20 @@ impl Skeleton {
         !(self.is_edited || is_placed || has_physics || self.plan.has_sliders)
     }
 
-    fn pose_from(&mut self, frame: &OnceLock<Still>, time: f64) {
-        if let Some(still) = frame.get() {
+    fn pose_from(&mut self, frame: &OnceLock<CachedPose>, time: f64) {
+        if let Some(pose) = frame.get() {
             self.apply_tracks(Some(CachedFrame { time, moves_bones: false }));
-            self.pose.numbers.clone_from(&still.numbers);
-            self.solution.worlds.copy_from_slice(&still.worlds);
+            self.pose.numbers.clone_from(&pose.numbers);
+            self.solution.worlds.copy_from_slice(&pose.worlds);
             return;
         }
         self.pose.reset_bones(&self.rig);
         self.apply_tracks(Some(CachedFrame { time, moves_bones: true }));
         self.update_world();
-        frame.get_or_init(|| Still {
+        frame.get_or_init(|| CachedPose {
             numbers: self.pose.numbers.clone(),
             worlds: self.solution.worlds[..].into(),
+            looks: Default::default(),
         });
     }
 }

@@ -151,8 +151,8 @@ impl Skeleton {
 
     /// Tints a slot until an animation keys its colour.
     pub fn set_slot_color(&mut self, slot: impl Find<SlotId>, color: Color) -> Result<()> {
-        self.pose.slots[self.rig.find::<SlotId>(slot)?.index()].color = from_bytes(color);
-        self.pose.revisions.colors += 1;
+        let slot: SlotId = self.rig.find(slot)?;
+        self.pose.tint(slot, from_bytes(color), self.pose.slots[slot.index()].dark);
         self.after_slot_edit();
         Ok(())
     }
@@ -160,8 +160,8 @@ impl Skeleton {
     /// Sets the colour that the dark parts of a slot's picture take; its alpha is ignored. White
     /// makes a flat silhouette, as for a hit flash, and black is no change.
     pub fn set_slot_dark_color(&mut self, slot: impl Find<SlotId>, color: Color) -> Result<()> {
-        self.pose.slots[self.rig.find::<SlotId>(slot)?.index()].dark = from_bytes(color).truncate();
-        self.pose.revisions.colors += 1;
+        let slot: SlotId = self.rig.find(slot)?;
+        self.pose.tint(slot, self.pose.slots[slot.index()].color, from_bytes(color).truncate());
         self.after_slot_edit();
         Ok(())
     }

@@ -4,9 +4,8 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec4};
-use marionet_core::Triangles;
 
-use super::{AttachmentId, BoneId, ConstraintId, Name, PlaceholderId, SlotId, Vertices};
+use super::{AttachmentId, BoneId, ConstraintId, Name, PlaceholderId, SlotId, Triangles, Vertices};
 
 #[derive(Clone, Debug)]
 pub struct AttachmentData {

@@ -45,6 +45,7 @@ fn draw<'a>(bridge: &'a mut Bridge, request: Request<'_>) -> Outcome<'a> {
     }
     let HostedScene { scene, marked_up, .. } = bridge.hosted(&request)?;
     let list = scene.draw(&view);
+    list.check()?;
     *marked_up = (wireframe || bones).then(|| list.clone());
     if let Some(list) = marked_up {
         if wireframe {

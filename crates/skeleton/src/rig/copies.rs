@@ -1,73 +1,107 @@
-//! A frame copied to a texture of its own, away from its neighbours and, if asked, reduced.
-//!
-//! The copies are kept on the texture that they came from, so a crowd makes each only once, and
-//! they follow it when it is reloaded.
+//! Frames copied to textures of their own, away from their neighbours and, if asked, reduced.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use glam::{UVec2, Vec4};
+use marionet_core::cut_out::cut_out;
+use marionet_core::{
+    AlphaMode, Color, Frame, Image, Limits, Region, Texture, TextureData, WeakTexture, texture_replacements,
+};
 
-use crate::cut_out::cut_out;
-use crate::{AlphaMode, Color, Frame, Image, Limits, Region, Texture, TextureData};
+/// The copies that a rig's characters wear, so that a crowd makes each only once. It keeps none alive.
+#[derive(Debug, Default)]
+pub(crate) struct Copies {
+    recipes: Mutex<Vec<Recipe>>,
+    /// What `texture_replacements` was when they last followed their pages.
+    followed: AtomicU64,
+}
 
-/// How to make a copy, and the copy.
+/// How a copy was made.
 #[derive(Debug)]
-pub(crate) struct LooseCopy {
+struct Recipe {
+    page: WeakTexture,
+    page_id: u64,
+    generation: u64,
     region: Region,
     halvings: Option<UVec2>,
-    pub(crate) texture: Texture,
+    copy: WeakTexture,
 }
 
-impl Frame {
+impl Copies {
     /// The same picture, upright and untrimmed on a texture of its own. With `halvings` it is
-    /// halved that often on each axis and given mipmaps. It keeps its [`size`](Self::size).
+    /// halved that often on each axis and given mipmaps. It keeps its [`size`](Frame::size).
     ///
     /// `None` if the texture has no pixels, or the region is absurd.
-    #[doc(hidden)]
-    pub fn loose(&self, halvings: Option<UVec2>) -> Option<Self> {
-        let (page, region) = (self.texture(), self.region());
-        let mut copies = page.loose_copies();
-        let known = copies.iter().find(|copy| copy.halvings == halvings && copy.region == *region);
-        let texture = if let Some(copy) = known {
-            copy.texture.clone()
-        } else {
-            let texture = Texture::new(self.name(), copy_of(&page.data(), region, halvings)?);
-            texture.set_filter(page.sampling().filter);
-            copies.push(LooseCopy { region: region.clone(), halvings, texture: texture.clone() });
-            texture
+    pub(crate) fn of(&self, frame: &Frame, halvings: Option<UVec2>) -> Option<Frame> {
+        self.follow_reloads();
+        let (page, region, size) = (frame.texture(), frame.region(), frame.size());
+        let known = |recipes: &[Recipe]| {
+            let is_alike = |recipe: &&Recipe| {
+                (recipe.page_id, recipe.halvings, &recipe.region) == (page.id(), halvings, region)
+            };
+            recipes.iter().filter(is_alike).find_map(|recipe| recipe.copy.upgrade())
         };
-        let size = self.size();
-        Some(Self::new(
-            self.name(),
-            texture,
-            Region { page_size: Some(size), ..Region::new(0.0, 0.0, size.x, size.y) },
-        ))
+        let earlier = known(&self.lock());
+        // No lock is held while copying, so that threads can dress at once. Of two that race, the first wins.
+        let texture = earlier.or_else(|| {
+            let generation = page.generation();
+            let copy = Texture::new(frame.name(), copy_of(&page.data(), region, halvings)?);
+            copy.set_filter(page.sampling().filter);
+            let mut recipes = self.lock();
+            recipes.retain(|recipe| recipe.copy.upgrade().is_some());
+            known(&recipes).or_else(|| {
+                let (page_id, region) = (page.id(), region.clone());
+                recipes.push(Recipe {
+                    page: page.downgrade(),
+                    page_id,
+                    generation,
+                    region,
+                    halvings,
+                    copy: copy.downgrade(),
+                });
+                Some(copy)
+            })
+        })?;
+        let mut whole = Region::new(0.0, 0.0, size.x, size.y);
+        whole.page_size = Some(size);
+        Some(Frame::new(frame.name(), texture, whole))
     }
 
-    /// Whether it is all of its texture, upright and untrimmed.
-    #[doc(hidden)]
-    pub fn is_whole_texture(&self) -> bool {
-        covers(self.region(), self.texture().size())
+    /// Copies again from each page that has new pixels.
+    #[inline]
+    pub(crate) fn follow_reloads(&self) {
+        let replacements = texture_replacements();
+        if self.followed.load(Ordering::Acquire) == replacements {
+            return;
+        }
+        for recipe in &mut *self.lock() {
+            if let Some((page, copy)) = recipe.page.upgrade().zip(recipe.copy.upgrade())
+                && std::mem::replace(&mut recipe.generation, page.generation()) != recipe.generation
+                && let Some(data) = copy_of(&page.data(), &recipe.region, recipe.halvings)
+            {
+                copy.replace(data);
+            }
+        }
+        self.followed.store(replacements, Ordering::Release);
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Vec<Recipe>> {
+        self.recipes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl LooseCopy {
-    /// Copies again from the page's new pixels.
-    pub(crate) fn refresh(&self, page: &TextureData) {
-        if let Some(data) = copy_of(page, &self.region, self.halvings) {
-            self.texture.replace(data);
-        }
-    }
+/// Whether a frame is all of its texture, upright and untrimmed.
+pub(crate) fn is_whole_texture(frame: &Frame) -> bool {
+    covers(frame.region(), frame.texture().size())
 }
 
 fn covers(region: &Region, texture_size: UVec2) -> bool {
     let size = region.page_size.unwrap_or(texture_size.as_vec2());
-    *region
-        == Region {
-            page_size: region.page_size,
-            anchor: region.anchor,
-            ..Region::new(0.0, 0.0, size.x, size.y)
-        }
+    let mut whole = Region::new(0.0, 0.0, size.x, size.y);
+    (whole.page_size, whole.anchor) = (region.page_size, region.anchor);
+    *region == whole
 }
 
 fn copy_of(page: &TextureData, region: &Region, halvings: Option<UVec2>) -> Option<TextureData> {
@@ -76,8 +110,9 @@ fn copy_of(page: &TextureData, region: &Region, halvings: Option<UVec2>) -> Opti
         Cow::Borrowed(pixels)
     } else {
         // Margins cost nothing in an atlas file, so bound them by the page that they came with.
-        let texture_pixels = (4 * pixels.pixels().len() as u64).max(1 << 22);
-        Cow::Owned(cut_out(pixels, region, &Limits { texture_pixels, ..Limits::default() }).ok()?)
+        let mut limits = Limits::default();
+        limits.texture_pixels = (4 * pixels.pixels().len() as u64).max(1 << 22);
+        Cow::Owned(cut_out(pixels, region, &limits).ok()?)
     };
     let Some(halvings) = halvings.filter(|_| !picture.pixels().is_empty()) else {
         return Some(TextureData::new(picture.into_owned(), page.alpha_mode()));
@@ -162,15 +197,17 @@ mod tests {
     }
 
     #[test]
-    fn a_copy_is_made_once_follows_reloads_and_goes_with_its_page() {
+    fn a_copy_is_made_once_follows_reloads_and_goes_with_its_last_user() {
         let page = Texture::from_image("photo", stripes(64, 32));
-        let copy = || Frame::from(page.clone()).loose(Some(UVec2::new(2, 1))).unwrap().texture().clone();
+        let copies = Copies::default();
+        let copy = || copies.of(&page.clone().into(), Some(UVec2::new(2, 1))).unwrap().texture().clone();
         let (reduced, watch) = (copy(), copy().downgrade());
         assert_eq!((reduced.size(), reduced.data().levels().len()), (UVec2::new(16, 16), 5));
         assert_eq!(reduced, copy());
         page.replace(TextureData::new(Image::filled(64, 32, Color::BLACK), AlphaMode::Straight));
+        copies.follow_reloads();
         assert_eq!(reduced.data().levels()[0].pixel(3, 3), Some(Color::BLACK));
-        drop((page, reduced));
+        drop(reduced);
         assert!(watch.upgrade().is_none());
     }
 }

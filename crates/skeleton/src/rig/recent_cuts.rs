@@ -7,46 +7,46 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use glam::Affine2;
 use marionet_core::{Frame, Region, Sampling};
 
-use super::part::Pieces;
-use super::sheet::Beyond;
+use super::Cut;
 
 const MOST_KEPT: usize = 16;
 
 /// The latest cuts of one mesh. It keeps neither them nor their textures alive.
 #[derive(Debug, Default)]
-pub(crate) struct RecentCuts(Mutex<Vec<(CutKey, Weak<Pieces>)>>);
+pub(crate) struct RecentCuts(Mutex<Vec<(CutKey, Weak<Cut>)>>);
 
 /// All that a cut depends on, besides the mesh.
 #[derive(Debug, PartialEq)]
-pub(super) struct CutKey {
+pub(crate) struct CutKey {
     /// Its id, generation and sampling.
     texture: (u64, u64, Sampling),
     region: Region,
     to_picture: Affine2,
-    beyond: Beyond,
+    /// Whether the picture's edge is drawn out beyond it.
+    extends_edge: bool,
 }
 
 impl CutKey {
-    pub(super) fn new(frame: &Frame, to_picture: Affine2, beyond: Beyond) -> Self {
+    pub(crate) fn new(frame: &Frame, to_picture: Affine2, extends_edge: bool) -> Self {
         let texture = frame.texture();
         let texture = (texture.id(), texture.generation(), texture.sampling());
-        Self { texture, region: frame.region().clone(), to_picture, beyond }
+        Self { texture, region: frame.region().clone(), to_picture, extends_edge }
     }
 }
 
 impl RecentCuts {
-    pub(super) fn get(&self, key: &CutKey) -> Option<Arc<Pieces>> {
+    pub(crate) fn get(&self, key: &CutKey) -> Option<Arc<Cut>> {
         let cuts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         cuts.iter().rev().find(|cut| cut.0 == *key)?.1.upgrade()
     }
 
-    pub(super) fn keep(&self, key: CutKey, pieces: &Arc<Pieces>) {
+    pub(crate) fn keep(&self, key: CutKey, cut: &Arc<Cut>) {
         let mut cuts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         cuts.retain(|cut| cut.1.strong_count() > 0);
         if cuts.len() == MOST_KEPT {
             cuts.remove(0);
         }
-        cuts.push((key, Arc::downgrade(pieces)));
+        cuts.push((key, Arc::downgrade(cut)));
     }
 }
 

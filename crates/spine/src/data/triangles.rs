@@ -3,7 +3,6 @@
 use std::ops::Deref;
 
 /// Whole triangles whose indices are all below a known number of vertices.
-#[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Triangles {
     /// Padded with zeros, so that copying them needs no loop for the last few.
@@ -23,21 +22,13 @@ impl Triangles {
         })
     }
 
+    /// The indices, padded.
     #[inline]
-    pub(crate) fn eights(&self) -> &[[u32; 8]] {
+    pub fn eights(&self) -> &[[u32; 8]] {
         &self.eights
     }
 
-    #[inline]
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.len == 0
-    }
-
+    /// What all indices are below.
     #[inline]
     pub fn vertex_count(&self) -> usize {
         self.vertex_count
