@@ -22,7 +22,7 @@ impl Syntax {
         match data.iter().find(|byte| byte.is_ascii_graphic()) {
             _ if data.starts_with(b"bplist") => Self::Plist,
             Some(b'<') => Self::Plist,
-            Some(b'{') => Self::Json,
+            Some(b'{' | b'/') => Self::Json,
             _ => Self::Other,
         }
     }

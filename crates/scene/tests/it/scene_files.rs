@@ -84,6 +84,19 @@ fn a_fault_in_another_file_names_that_file_and_the_line_that_asked_for_it() {
 }
 
 #[test]
+fn a_skeletons_own_warning_is_given_once() {
+    let files = files();
+    files.insert("old.json", br#"{"skeleton": {"spine": "3.8.75"}, "bones": [{"name": "root"}]}"#.to_vec());
+    let scene =
+        br#"{"version": 1, "size": [9, 9], "nodes": [{"skeleton": "old.json"}, {"skeleton": "old.json"}]}"#;
+    let warnings = SceneFile::from_bytes(&mut Assets::new(files), "a.scene.json", scene).unwrap().warnings;
+    assert!(
+        matches!(&*warnings, [one] if one.contains("nodes[0].skeleton") && one.contains("3.8.75")),
+        "{warnings:?}"
+    );
+}
+
+#[test]
 fn a_key_that_has_no_effect_is_a_warning() {
     let warnings = with_node(r#"{"flip_x": true}"#).unwrap().warnings;
     assert_eq!(warnings, ["level.scene.json: line 3, nodes[0].flip_x: \"flip_x\" has no effect on a group"]);

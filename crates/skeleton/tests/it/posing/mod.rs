@@ -39,7 +39,11 @@ fn frames(alpha: AlphaMode) -> Vec<Frame> {
 }
 
 fn rig_with(json: &str, alpha: AlphaMode) -> Arc<Rig> {
-    let (mut rig, frames) = (unbound(json), frames(alpha));
+    bound(unbound(json), alpha)
+}
+
+fn bound(mut rig: Rig, alpha: AlphaMode) -> Arc<Rig> {
+    let frames = frames(alpha);
     rig.bind(|name| frames.iter().find(|frame| frame.name() == name).cloned()).unwrap();
     Arc::new(rig)
 }

@@ -1,12 +1,16 @@
 //! Randomly generated rigs and scripts, against what the official runtime of each version made of
 //! them. Each script file holds the recorded poses; a clipped draw is recorded as its area.
+//!
+//! The 3.x rigs also have binary twins, which must give the poses recorded from the JSON. The official runtime
+//! of 3.8 agrees that they do; its earlier JavaScript versions read no binary files.
 
 use glam::Vec2;
-use marionet_core::Limits;
+use marionet_core::{AlphaMode, Limits};
 use marionet_skeleton::script::dump_script;
+use marionet_skeleton::{Rig, Skeleton};
 use serde_json::Value;
 
-use super::skeleton;
+use super::{bound, skeleton};
 
 macro_rules! cases {
     ($($name:literal),*) => {
@@ -15,11 +19,17 @@ macro_rules! cases {
 }
 
 /// Name, rig and script.
-pub(super) const CASES: [(&str, &str, &str); 8] = cases![
+pub(super) const CASES: [(&str, &str, &str); 14] = cases![
+    "constraints-3.6",
+    "constraints-3.7",
+    "constraints-3.8",
     "constraints-4.0",
     "constraints-4.1",
     "constraints-4.2",
     "constraints-4.3",
+    "playback-3.6",
+    "playback-3.7",
+    "playback-3.8",
     "playback-4.0",
     "playback-4.1",
     "playback-4.2",
@@ -95,17 +105,30 @@ fn check_pose(place: &str, expected: &Value, found: &Value) {
     wanted.into_iter().zip(got).for_each(|(wanted, got)| check_draw(place, wanted, got));
 }
 
+fn check_script(name: &str, skeleton: &Skeleton, script: &str) {
+    let dump = dump_script(skeleton, name, script.as_bytes(), &Limits::default()).unwrap();
+    let [recording, dump] = [script, &dump].map(|json| json.parse::<Value>().unwrap());
+    let (expected, found) = (list(&recording, "poses"), dump.as_array().unwrap());
+    assert_eq!(expected.len(), found.len(), "{name}");
+    for (index, (expected, found)) in expected.into_iter().zip(found).enumerate() {
+        check_pose(&format!("{name}, pose {index}"), expected, found);
+    }
+}
+
 #[test]
 fn poses_match_the_official_runtimes() {
-    let limits = Limits::default();
     for (name, rig, script) in CASES {
-        let dump = dump_script(&skeleton(rig), name, script.as_bytes(), &limits).unwrap();
-        let [recording, dump] = [script, &dump].map(|json| json.parse::<Value>().unwrap());
-        let (expected, found) = (list(&recording, "poses"), dump.as_array().unwrap());
-        assert_eq!(expected.len(), found.len(), "{name}");
-        for (index, (expected, found)) in expected.into_iter().zip(found).enumerate() {
-            check_pose(&format!("{name}, pose {index}"), expected, found);
-        }
+        check_script(name, &skeleton(rig), script);
+    }
+}
+
+#[test]
+fn binary_twins_match_them_too() {
+    for (name, _, script) in CASES.into_iter().filter(|case| case.0.contains("-3.")) {
+        let path = format!("{}/tests/it/posing/recorded/{name}.rig.skel", env!("CARGO_MANIFEST_DIR"));
+        let rig = Rig::from_bytes(name, &std::fs::read(path).unwrap(), &Limits::default()).unwrap();
+        assert!(rig.warnings().is_empty(), "{name}");
+        check_script(name, &Skeleton::new(bound(rig, AlphaMode::Premultiplied)), script);
     }
 }
 
