@@ -232,7 +232,10 @@ fn playing_bytes(animation: &Animation) -> u64 {
 fn largest_attachments(rig: &Rig) -> Vec<usize> {
     let size = |attachment: &Attachment| {
         let triangles = attachment.mesh().map_or(0, |mesh| mesh.triangles.len() / 3);
-        attachment.vertices().map_or(4, |vertices| vertices.deform_len() * 2).max(triangles)
+        attachment
+            .vertices()
+            .map_or(4, |vertices| vertices.count().max(vertices.delta_count() / 2))
+            .max(triangles)
     };
     let mut largest = vec![0; rig.slots.len()];
     for &(placeholder, attachment) in rig.skins.iter().flat_map(|skin| &skin.entries) {

@@ -8,9 +8,9 @@ use marionet_core::{Budget, Error, Limits, Result};
 
 use crate::data::{
     AnimationBuilder, AnimationData, AnimationId, Art, AttachmentData, AttachmentId, AttachmentKind, BoneId,
-    ConstraintData, ConstraintId, ConstraintKind, Curve, DeformKey, FromIndex, Mesh, OrderKey, Owner,
-    PhysicsSetting, PlaceholderId, RigData, Sequence, SettingChannels, Skin, SkinId, SlotId, Target,
-    Timeline, Triangles, Version, Vertices, Weights, order_key,
+    ConstraintData, ConstraintId, ConstraintKind, DeformKey, FromIndex, KeyValue, Mesh, OrderKey, Owner,
+    PhysicsSetting, PlaceholderId, RigData, Sequence, SettingChannels, Skin, SkinId, SlotData, SlotId,
+    Target, Timeline, Triangles, Version, Vertices, order_key,
 };
 use crate::fault::{ensure, fault};
 use crate::links::Link;
@@ -31,7 +31,6 @@ pub(crate) struct Draft<'l> {
     pub(crate) version: Version,
     pub(crate) limits: &'l Limits,
     pub(crate) meter: Meter<'l>,
-    pub(crate) weights: Weights,
     pub(crate) animation: AnimationBuilder,
     pub(crate) links: Vec<Link>,
     /// What links hold until they are resolved.
@@ -40,8 +39,8 @@ pub(crate) struct Draft<'l> {
     pub(crate) followers: Vec<(AttachmentId, SlotId)>,
     /// For each [`Family`], its constraints in file order.
     families: [Vec<ConstraintId>; 5],
-    /// For each skin, its placeholder and attachment numbers, sorted.
-    entries: Vec<Vec<(u32, u32)>>,
+    /// For each skin, its entries sorted, each with its placeholder above its attachment.
+    entries: Vec<Vec<u64>>,
 }
 
 impl<'l> Draft<'l> {
@@ -53,7 +52,6 @@ impl<'l> Draft<'l> {
             version,
             limits,
             meter: Meter::new(limits, budget),
-            weights: Weights::default(),
             animation: AnimationBuilder::default(),
             links: Vec::new(),
             no_shape: None,
@@ -98,6 +96,13 @@ impl<'l> Draft<'l> {
         })
     }
 
+    pub(crate) fn reserve_slots(&mut self, count: usize) -> Result<()> {
+        self.make_room::<SlotData>(count)?;
+        self.rig.slots.reserve_exact(count);
+        self.rig.placeholders.reserve(count);
+        Ok(())
+    }
+
     pub(crate) fn add_skin(&mut self, skin: Skin) -> Result<()> {
         self.make_room::<Skin>(1).map(|()| self.rig.skins.push(skin))
     }
@@ -112,7 +117,7 @@ impl<'l> Draft<'l> {
     pub(crate) fn start_timeline(&mut self, count: usize, channels: usize) -> Result<()> {
         self.animation.start(channels);
         self.make_room::<Timeline>(1)?;
-        self.meter.take(count, 2 * (size_of::<f32>() + channels * size_of::<(f32, Curve)>()))
+        self.meter.take(count, 2 * (size_of::<f32>() + channels * size_of::<KeyValue>()))
     }
 
     pub(crate) fn finish_animation(&mut self, name: &str) -> Result<AnimationData> {
@@ -157,6 +162,7 @@ impl<'l> Draft<'l> {
     }
 
     /// Adds an attachment to the last skin.
+    #[inline(always)]
     pub(crate) fn add_attachment(
         &mut self,
         key: PlaceholderId,
@@ -177,8 +183,11 @@ impl<'l> Draft<'l> {
     /// Call it once all skins are read, and before [`attachment`](Self::attachment).
     pub(crate) fn finish_skins(&mut self) -> Result<()> {
         for skin in &self.rig.skins {
-            let mut entries: Vec<_> =
-                skin.entries.iter().map(|(key, attachment)| (key.0, attachment.0)).collect();
+            let mut entries: Vec<_> = skin
+                .entries
+                .iter()
+                .map(|(key, attachment)| u64::from(key.0) << 32 | u64::from(attachment.0))
+                .collect();
             entries.sort_unstable();
             self.entries.push(entries);
         }
@@ -186,6 +195,7 @@ impl<'l> Draft<'l> {
     }
 
     /// Binding an atlas makes a name and texture coordinates for each frame.
+    #[inline(always)]
     fn expand_pictures(&mut self, attachment: &AttachmentData) -> Result<()> {
         let art = attachment.art();
         let names = attachment.name.len() + art.and_then(|art| art.path.as_deref()).map_or(0, str::len);
@@ -197,8 +207,9 @@ impl<'l> Draft<'l> {
     pub(crate) fn attachment(&self, skin: SkinId, slot: SlotId, name: &str) -> Result<AttachmentId> {
         let entries = &self.entries[skin.index()];
         let found = self.rig.placeholders.find(slot, name).and_then(|key| {
-            let last = entries[..entries.partition_point(|entry| entry.0 <= key.0)].last()?;
-            (last.0 == key.0).then_some(AttachmentId(last.1))
+            let key_of = |entry: &u64| (entry >> 32) as u32;
+            let last = entries[..entries.partition_point(|entry| key_of(entry) <= key.0)].last()?;
+            (key_of(last) == key.0).then_some(AttachmentId(*last as u32))
         });
         found.ok_or_else(|| {
             let (skin, slot) = (&self.rig.skins[skin.index()].name, &self.rig.slots[slot.index()].name);
@@ -229,7 +240,7 @@ impl<'l> Draft<'l> {
             end <= vertices.delta_count(),
             "a deform key has more numbers than its attachment has vertices"
         );
-        vertices.deform_key(offset..end, deltas, &self.weights.placed, |bytes| self.meter.expand(1, bytes))
+        vertices.deform_key(offset..end, deltas, |bytes| self.meter.expand(1, bytes))
     }
 
     pub(crate) fn check_has_frames(&self, owner: &Owner) -> Result<()> {
@@ -314,6 +325,7 @@ pub(crate) fn check_folder(slots: &[SlotId]) -> Result<()> {
 }
 
 /// Bytes as fractions of 255.
+#[inline]
 pub(crate) fn unit_color(bytes: [u8; 4]) -> Vec4 {
     Vec4::from_array(bytes.map(f32::from)) / 255.0
 }

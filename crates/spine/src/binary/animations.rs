@@ -63,9 +63,7 @@ impl Reader<'_> {
                     self.numeric_timeline(Target::Color(slot, channels))?;
                     continue;
                 }
-                let keys = self.stepped_keys(|this, _| {
-                    this.reference()?.map(|name| this.draft.placeholder(slot, &name)).transpose()
-                })?;
+                let keys = self.stepped_keys(|this, _| this.placeholder(slot))?;
                 self.draft.add_timeline(Target::Attachment(slot, keys))?;
             }
         }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use marionet_core::{Error, Result};
 
-use crate::fault::{ensure, fault};
+use crate::fault::fault;
 
 /// A position in a file that only moves forwards.
 #[derive(Debug, Clone)]
@@ -49,16 +49,17 @@ impl<'a> Cursor<'a> {
         self.floats().map(|[number]| number)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn floats<const N: usize>(&mut self) -> Result<[f32; N]> {
-        let (words, _) = self.take(4 * N)?.as_chunks();
-        let bits: [u32; N] = std::array::from_fn(|index| u32::from_be_bytes(words[index]));
-        all_finite(bits.iter().copied()).map(|()| bits.map(f32::from_bits))
+        let numbers = self.unchecked_floats()?;
+        // The exponent is tested where it lies in the file, which needs no arithmetic on the swapped bytes.
+        let is_finite = |number: &f32| !number.to_bits().swap_bytes() & 0x807f != 0;
+        if numbers.iter().all(is_finite) { Ok(numbers) } else { Err(not_finite()) }
     }
 
     /// Floats that may not be finite.
     #[inline(always)]
-    pub(crate) fn unchecked_floats<const N: usize>(&mut self) -> Result<[f32; N]> {
+    fn unchecked_floats<const N: usize>(&mut self) -> Result<[f32; N]> {
         let (words, _) = self.take(4 * N)?.as_chunks();
         Ok(std::array::from_fn(|index| f32::from_be_bytes(words[index])))
     }
@@ -176,6 +177,11 @@ fn too_many(count: usize, what: &str, remaining: usize) -> Error {
 }
 
 #[cold]
+fn not_finite() -> Error {
+    fault!("a number is not finite")
+}
+
+#[cold]
 fn cut_short() -> Error {
     fault!("the file is cut short")
 }
@@ -184,8 +190,7 @@ fn cut_short() -> Error {
 fn all_finite(floats: impl Iterator<Item = u32>) -> Result<()> {
     // Only an exponent of all ones carries into the sign bit. With no early exit, this runs on whole vectors.
     let carries = floats.fold(0, |carries, bits| carries | ((bits & 0x7f80_0000) + 0x0080_0000));
-    ensure!(carries >> 31 == 0, "a number is not finite");
-    Ok(())
+    if carries >> 31 == 0 { Ok(()) } else { Err(not_finite()) }
 }
 
 #[cfg(test)]

@@ -3,31 +3,60 @@
 //! Up to 3.8 a key ends with the curve to the next one. From 4.0 it holds the curve from the one before,
 //! between its numbers and whatever else it has.
 
-use marionet_core::Result;
+use marionet_core::{Error, Result};
 
-use super::Reader;
+use super::{Cursor, Reader};
 use crate::data::Version::{V3_8, V4_0, V4_2};
 use crate::data::{ConstraintId, Curve, DeformKey, IkFlags, Owner, SettingChannels, Target};
+use crate::draft::unit_color;
 use crate::fault::fault;
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
     /// A timeline whose keys hold only numbers.
     pub(super) fn numeric_timeline(&mut self, target: Target) -> Result<()> {
         match (&target, target.channels()) {
             (_, 0) => self.stepped_keys(|_, _| Ok(())).map(drop),
+            (Target::Color(..), 4) => self.plain_keys(|input| Ok(unit_color(input.bytes()?).to_array())),
             (Target::Color(..), channels) => self.curved_keys(channels, Self::color_values, |_| Ok(())),
-            (_, 1) => {
-                self.curved_keys(1, |this, values| this.input.floats::<1>().map(fill(values)), |_| Ok(()))
-            }
-            (_, 2) => {
-                self.curved_keys(2, |this, values| this.input.floats::<2>().map(fill(values)), |_| Ok(()))
-            }
+            (_, 1) => self.plain_keys(Cursor::floats::<1>),
+            (_, 2) => self.plain_keys(Cursor::floats::<2>),
             (Target::Setting(_, SettingChannels::PathMixes), _) => {
                 self.curved_keys(3, |this, values| this.path_mixes().map(fill(values)), |_| Ok(()))
             }
             _ => self.curved_keys(6, |this, values| this.transform_mixes().map(fill(values)), |_| Ok(())),
         }?;
         self.draft.add_timeline(target)
+    }
+
+    /// Most keys hold only a few numbers, so from 4.0 they have a loop whose cursor stays in registers.
+    #[inline(never)]
+    fn plain_keys<const N: usize>(
+        &mut self,
+        read: impl Fn(&mut Cursor<'a>) -> Result<[f32; N]>,
+    ) -> Result<()> {
+        if !self.since(V4_0) {
+            return self.curved_keys(N, |this, values| read(&mut this.input).map(fill(values)), |_| Ok(()));
+        }
+        let count = self.start_keys(N)?;
+        let (mut input, (times, values)) = (self.input.clone(), self.draft.animation.add_keys::<N>(count));
+        let outcome = (0..count).try_for_each(|key| {
+            times[key] = input.float()?;
+            values[key] = read(&mut input)?.map(|value| (value, Curve::Linear));
+            let Some(previous) = values[..key].last_mut() else { return Ok(()) };
+            match input.byte()? {
+                0 => {}
+                1 => previous.iter_mut().for_each(|channel| channel.1 = Curve::Stepped),
+                2 => {
+                    for channel in previous {
+                        channel.1 = Curve::Bezier(input.floats()?);
+                    }
+                }
+                other => return Err(unknown_curve(other)),
+            }
+            Ok(())
+        });
+        self.input = input;
+        outcome
     }
 
     fn color_values(&mut self, values: &mut [f32]) -> Result<()> {
@@ -131,7 +160,7 @@ impl Reader<'_> {
     }
 
     /// Returns the number of keys.
-    #[inline]
+    #[inline(always)]
     fn start_keys(&mut self, channels: usize) -> Result<usize> {
         let count = self.count("keys", 4)?;
         self.draft.start_timeline(count, channels)?;
@@ -148,7 +177,7 @@ impl Reader<'_> {
             1 => self.draft.animation.set_curves(key, Curve::Stepped),
             2 if self.since(V4_0) => self.beziers(key, channels)?,
             2 => self.draft.animation.set_curves(key, Curve::UnitBezier(self.input.floats()?)),
-            other => return Err(fault!("curve type {other} is out of range: there are 3")),
+            other => return Err(unknown_curve(other)),
         }
         Ok(())
     }
@@ -160,6 +189,11 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
+
+#[cold]
+fn unknown_curve(kind: u8) -> Error {
+    fault!("curve type {kind} is out of range: there are 3")
 }
 
 #[inline]

@@ -12,7 +12,10 @@ use glam::{Vec2, Vec4};
 use marionet_core::{Budget, Error, Limits, Result, text};
 
 use crate::data::Version::{V3_7, V3_8, V4_0, V4_2, V4_3};
-use crate::data::{AnimationId, BoneData, BoneId, Cue, FromIndex, Local, RigData, SlotData, SlotId, Version};
+use crate::data::{
+    AnimationId, BoneData, BoneId, Cue, FromIndex, Local, PlaceholderId, Pull, RigData, SlotData, SlotId,
+    Version,
+};
 use crate::detect::{NO_VERSION, blame_version, supported_version};
 use crate::draft::{Draft, unit_color};
 use crate::fault::{fault, within};
@@ -47,9 +50,12 @@ struct Reader<'a> {
     /// Whether the file has the editor's own data, which is skipped.
     nonessential: bool,
     strings: Vec<Text<'a>>,
+    /// For each of those, the placeholder that a key last named by it.
+    keyed: Vec<Option<PlaceholderId>>,
     // Scratch space, kept between records.
     numbers: Vec<f32>,
     corners: Vec<u32>,
+    pulls: Vec<Pull>,
 }
 
 /// A byte of flags.
@@ -74,8 +80,8 @@ fn meaning<T: Copy>(what: &str, words: Words<T>, number: usize) -> Result<T> {
 
 impl<'a> Reader<'a> {
     fn new(input: Cursor<'a>, draft: Draft<'a>) -> Self {
-        let (strings, numbers, corners) = Default::default();
-        Self { input, draft, nonessential: false, strings, numbers, corners }
+        let (strings, keyed, numbers, corners, pulls) = Default::default();
+        Self { input, draft, nonessential: false, strings, keyed, numbers, corners, pulls }
     }
 
     /// Whether the file is of `version` or a later one.
@@ -88,6 +94,7 @@ impl<'a> Reader<'a> {
         self.header()?;
         if self.since(V3_8) {
             self.strings = self.list("strings", 1, Self::name)?;
+            self.keyed.resize(self.strings.len(), None);
         }
         let bones = self.count("bones", 34)?;
         self.draft.make_room::<BoneData>(bones)?;
@@ -97,8 +104,7 @@ impl<'a> Reader<'a> {
             self.bone(&name).map_err(within("bone", &name))?;
         }
         let slots = self.count("slots", 12)?;
-        self.draft.make_room::<SlotData>(slots)?;
-        self.draft.rig.slots.reserve_exact(slots);
+        self.draft.reserve_slots(slots)?;
         for _ in 0..slots {
             let name = self.name()?;
             self.slot(&name).map_err(within("slot", &name))?;
@@ -180,7 +186,7 @@ impl<'a> Reader<'a> {
             [0xff, 0xff, 0xff, 0xff] => None,
             [_, red, green, blue] => Some(unit_color([red, green, blue, 0]).truncate()),
         };
-        let attachment = self.reference()?.map(|key| self.draft.placeholder(id, &key)).transpose()?;
+        let attachment = self.placeholder(id)?;
         let blend = self.word("blend mode", BLENDS)?;
         if self.nonessential && self.since(V4_2) {
             let _visible = self.input.flag()?;
@@ -258,6 +264,24 @@ impl<'a> Reader<'a> {
         let text = &self.strings[in_range(index as usize, "string", self.strings.len())?];
         self.draft.meter.expand(1, text.len())?;
         Ok(Some(text.clone()))
+    }
+
+    /// A reference to one of `slot`'s attachments, or to none.
+    #[inline(always)]
+    fn placeholder(&mut self, slot: SlotId) -> Result<Option<PlaceholderId>> {
+        let mut after = self.input.clone();
+        let string = after.varint().unwrap_or(0).wrapping_sub(1) as usize;
+        if let Some(&Some(known)) = self.keyed.get(string)
+            && self.draft.rig.placeholders[known.index()].slot == slot
+        {
+            self.input = after;
+            return Ok(Some(known));
+        }
+        let found = self.reference()?.map(|name| self.draft.placeholder(slot, &name)).transpose()?;
+        if let Some(keyed) = self.keyed.get_mut(string) {
+            *keyed = found;
+        }
+        Ok(found)
     }
 
     #[inline(always)]

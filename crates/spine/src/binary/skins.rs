@@ -7,17 +7,16 @@ use super::{Flags, Reader, meaning};
 use crate::data::Version::{V3_8, V4_1, V4_2, V4_3};
 use crate::data::{
     Art, AttachmentData, AttachmentKind, BoneId, Clipping, ConstraintId, FromIndex, Influence, Name,
-    PathShape, PlaceholderId, Rectangle, Sequence, Skin, SkinId, SlotId, Vertices, Weights,
+    PathShape, PlaceholderId, Rectangle, Sequence, Skin, SkinId, SlotId, Term, Vertices,
 };
-use crate::draft::{Draft, checked_sequence, mesh};
+use crate::draft::{checked_sequence, mesh};
 use crate::fault::{ensure, fault, within};
 use crate::links::{SkinName, Source};
 use crate::words::{ATTACHMENT_FORMS, AttachmentForm};
 
 impl Reader<'_> {
     pub(super) fn skins(&mut self) -> Result<()> {
-        // Guesses that spare most of the growing. The file's own charge covers the first.
-        self.draft.weights.placed.reserve(self.input.remaining() / 16);
+        // A guess that spares most of the growing.
         let likely = self.strings.len().max(self.draft.rig.slots.len()).min(1024);
         self.draft.make_room::<AttachmentData>(likely)?;
         self.draft.rig.attachments.reserve(likely + likely / 2);
@@ -129,6 +128,7 @@ impl Reader<'_> {
         Ok(self.reference()?.map(Into::into))
     }
 
+    #[inline(always)]
     fn sequence(&mut self, flags: Option<Flags>) -> Result<Option<Sequence>> {
         if !(self.since(V4_1) && self.switch(flags, 0x40)?) {
             return Ok(None);
@@ -139,12 +139,14 @@ impl Reader<'_> {
         checked_sequence(sequence, self.draft.limits).map(Some)
     }
 
+    #[inline(always)]
     fn flagged_art(&mut self, flags: Flags) -> Result<Art> {
         let path = if flags.has(0x10) { self.region_path()? } else { None };
         let color = if flags.has(0x20) { self.color()? } else { Vec4::ONE };
         Ok(Art::new(path, color, self.sequence(Some(flags))?))
     }
 
+    #[inline(always)]
     fn rectangle(&mut self, has_rotation: bool) -> Result<Rectangle> {
         let rotation = self.input.float_if(has_rotation, 0.0)?;
         let [x, y, scale_x, scale_y, width, height] = self.input.floats()?;
@@ -152,6 +154,7 @@ impl Reader<'_> {
         Ok(Rectangle { center, rotation, scale, size: Vec2::new(width, height) })
     }
 
+    #[inline(always)]
     fn region(&mut self, flags: Option<Flags>) -> Result<AttachmentKind> {
         let (art, rectangle) = if let Some(flags) = flags {
             (self.flagged_art(flags)?, self.rectangle(flags.has(0x80))?)
@@ -233,34 +236,35 @@ impl Reader<'_> {
         self.vertices(count, weighted)
     }
 
+    #[inline(never)]
     fn vertices(&mut self, count: usize, weighted: bool) -> Result<Vertices> {
         if !weighted {
             self.input.floats_into(count * 2, &mut self.numbers)?;
             return self.draft.rigid(&self.numbers);
         }
         let stated_total = if self.since(V4_3) { Some(self.input.varint()? as usize) } else { None };
-        // A cursor of its own stays in registers.
+        // A cursor and a list of its own stay in registers.
         let (mut input, bones) = (self.input.clone(), self.draft.rig.bones.len());
-        let Draft { weights, meter, .. } = &mut self.draft;
-        weights.start(bones);
-        let outcome = (0..count).try_for_each(|_| {
-            let pulls = input.count("bone weights", 13)?;
-            meter.take(pulls.max(1), Weights::MOST_BYTES)?;
-            weights.add_vertex(pulls, || {
-                let bone = BoneId::new(input.index("bone", bones)?);
-                let [x, y, weight] = input.unchecked_floats()?;
-                Ok::<_, Error>(Influence { bone, position: Vec2::new(x, y), weight })
-            })
+        let (mut pulls, meter) = (std::mem::take(&mut self.pulls), &mut self.draft.meter);
+        meter.take(count, size_of::<Term>() / 4)?;
+        pulls.clear();
+        let outcome = (0..count as u32).try_for_each(|vertex| {
+            let influences = input.count("bone weights", 13)?;
+            meter.take(influences, Vertices::BYTES_FOR_A_PULL)?;
+            for _ in 0..influences {
+                let (bone, [x, y, weight]) = (BoneId::new(input.index("bone", bones)?), input.floats()?);
+                pulls.push((vertex, Influence { bone, position: Vec2::new(x, y), weight }));
+            }
+            Ok::<_, Error>(())
         });
         self.input = input;
         outcome?;
-        ensure!(weights.is_finite(), "a number is not finite");
-        let vertices = weights.finish();
-        let total = count + vertices.delta_count() / 2;
+        let total = count + pulls.len();
         ensure!(
             stated_total.is_none_or(|stated| stated == total),
             "the bone weights do not add up to their total"
         );
-        Ok(vertices)
+        self.pulls = pulls;
+        Ok(Vertices::pulled(count, self.pulls.as_slice().into()))
     }
 }

@@ -26,7 +26,7 @@ pub struct AnimationData {
     pub bone_timelines: usize,
     times: Vec<f32>,
     /// Key by key, then channel by channel.
-    pub values: Vec<(f32, Curve)>,
+    pub values: Vec<KeyValue>,
 }
 
 impl AnimationData {
@@ -70,11 +70,14 @@ pub enum Curve {
     UnitBezier([f32; 4]),
 }
 
+/// One channel's value at a key, and the way from there.
+pub type KeyValue = (f32, Curve);
+
 /// Collects one animation's timelines, key by key. Reuse one for a whole file.
 #[derive(Debug, Default)]
 pub(crate) struct AnimationBuilder {
     times: Vec<f32>,
-    values: Vec<(f32, Curve)>,
+    values: Vec<KeyValue>,
     duration: f32,
     /// The timelines so far, by rank.
     ranks: [Vec<Timeline>; Target::RANKS],
@@ -105,6 +108,14 @@ impl AnimationBuilder {
         debug_assert_eq!(values.len(), self.channels);
         self.times.push(time);
         self.values.extend(values.iter().map(|&value| (value, Curve::Linear)));
+    }
+
+    /// Adds `count` keys for the caller to fill in, and gives their times and values.
+    #[inline(always)]
+    pub(crate) fn add_keys<const N: usize>(&mut self, count: usize) -> (&mut [f32], &mut [[KeyValue; N]]) {
+        self.times.resize(self.first_key + count, 0.0);
+        self.values.resize(self.first_value + count * N, (0.0, Curve::Linear));
+        (&mut self.times[self.first_key..], self.values[self.first_value..].as_chunks_mut().0)
     }
 
     /// Sets the way from key number `key` to the next. On the last key it has no effect.

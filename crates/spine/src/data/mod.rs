@@ -18,7 +18,6 @@ mod timeline;
 mod triangles;
 mod version;
 mod vertices;
-mod weights;
 
 use glam::Vec2;
 
@@ -32,7 +31,6 @@ pub use timeline::*;
 pub use triangles::Triangles;
 pub use version::*;
 pub use vertices::*;
-pub(crate) use weights::{Placed, Weights};
 
 /// Kept in place when it is short, which spares a load half of its allocations.
 pub type Name = compact_str::CompactString;

@@ -3,6 +3,8 @@
 use std::convert::Infallible;
 use std::ops::Deref;
 
+use smallvec::SmallVec;
+
 use super::{FromIndex, Name, PlaceholderId, SlotId};
 
 /// A name that setup data, keys and skins use for one slot's attachment.
@@ -17,10 +19,15 @@ pub struct Placeholder {
 pub struct Placeholders {
     all: Vec<Placeholder>,
     /// For each slot, its own sorted by name.
-    by_slot: Vec<Vec<PlaceholderId>>,
+    by_slot: Vec<SmallVec<[PlaceholderId; 4]>>,
 }
 
 impl Placeholders {
+    pub(crate) fn reserve(&mut self, slots: usize) {
+        self.all.reserve(slots);
+        self.by_slot.resize_with(slots, SmallVec::new);
+    }
+
     /// The id for `name` in `slot`, made on first use.
     pub fn intern(&mut self, slot: SlotId, name: &str) -> PlaceholderId {
         let Ok(id) = self.try_intern(slot, name, || Ok::<_, Infallible>(()));
@@ -36,7 +43,7 @@ impl Placeholders {
         allow: impl FnOnce() -> Result<(), E>,
     ) -> Result<PlaceholderId, E> {
         if self.by_slot.len() <= slot.index() {
-            self.by_slot.resize_with(slot.index() + 1, Vec::new);
+            self.by_slot.resize_with(slot.index() + 1, SmallVec::new);
         }
         match self.search(slot, name) {
             Ok(place) => Ok(self.of_slot(slot)[place]),
@@ -56,10 +63,12 @@ impl Placeholders {
     }
 
     /// A slot's own, sorted by name.
+    #[inline]
     pub fn of_slot(&self, slot: SlotId) -> &[PlaceholderId] {
-        self.by_slot.get(slot.index()).map_or(&[], Vec::as_slice)
+        self.by_slot.get(slot.index()).map_or(&[], SmallVec::as_slice)
     }
 
+    #[inline]
     fn search(&self, slot: SlotId, name: &str) -> Result<usize, usize> {
         self.of_slot(slot).binary_search_by(|id| (*self.all[id.index()].name).cmp(name))
     }

@@ -2,12 +2,15 @@
 //!
 //! Vertices go in fours. Neighbours mostly hang from the same bones, so a weighted four has one term
 //! for each bone that moves any of them: about a third as many terms as there are influences.
+//!
+//! Terms are laid out when they are first needed. Most of a rig with many skins is never shown.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use glam::{Vec2, Vec4};
 
-use super::{BoneId, Fault, Placed, Weights};
+use super::{BoneId, Fault};
 
 /// One bone's pull on a vertex, as files store it.
 #[derive(Clone, Copy, Debug)]
@@ -17,6 +20,9 @@ pub struct Influence {
     pub position: Vec2,
     pub weight: f32,
 }
+
+/// An influence, and the number of the vertex that it acts on.
+pub(crate) type Pull = (u32, Influence);
 
 /// Four points.
 #[derive(Clone, Copy, Debug, Default)]
@@ -44,15 +50,17 @@ pub enum Layout {
     /// At least one term for each four.
     Weighted {
         terms: Box<[Term]>,
-        /// The numbers that the reader gave to the file's influences.
-        influences: Range<usize>,
+        /// For each influence: four times its term's index, plus the vertex's place in that.
+        lanes: Box<[u32]>,
     },
 }
 
 #[derive(Clone, Debug)]
 pub struct Vertices {
     count: usize,
-    layout: Layout,
+    /// In file order. `None` for rigid vertices.
+    pulls: Option<Box<[Pull]>>,
+    layout: OnceLock<Layout>,
 }
 
 /// A run of deform offsets in the layout of [`Vertices`], x and y in turn; all others are zero.
@@ -62,7 +70,13 @@ pub struct DeformKey {
     pub offsets: Box<[Vec4]>,
 }
 
+/// A bone's latest term is remembered under its number modulo this. A clash only costs a term.
+const REMEMBERED_BONES: usize = 256;
+
 impl Vertices {
+    /// The most memory that an influence takes while it is read and once laid out.
+    pub(crate) const BYTES_FOR_A_PULL: usize = 3 * size_of::<Pull>() + size_of::<Term>() + size_of::<u32>();
+
     /// Vertices in the space of the slot's bone, from x, y pairs. A stray last number is dropped.
     pub fn rigid(coordinates: &[f32]) -> Self {
         let count = coordinates.len() / 2;
@@ -72,22 +86,22 @@ impl Vertices {
             };
             Four { x: axis(0), y: axis(1) }
         });
-        Self { count, layout: Layout::Rigid(fours.collect()) }
+        Self { count, pulls: None, layout: Layout::Rigid(fours.collect()).into() }
     }
 
     /// Vertex `i` takes the next `counts[i]` influences. The caller has checked the bone ids.
     pub fn weighted(counts: &[u32], influences: &[Influence]) -> Result<Self, Fault> {
-        const MISMATCH: Fault = "the bone weights do not match the number of vertices";
-        let (mut weights, mut pulls) = (Weights::default(), influences.iter());
-        weights.start(influences.iter().map(|influence| influence.bone.index() + 1).max().unwrap_or(0));
-        for &count in counts {
-            weights.add_vertex(count as usize, || pulls.next().copied().ok_or(MISMATCH))?;
+        if counts.iter().map(|&count| u64::from(count)).sum::<u64>() != influences.len() as u64 {
+            return Err("the bone weights do not match the number of vertices");
         }
-        if pulls.len() == 0 { Ok(weights.finish()) } else { Err(MISMATCH) }
+        let vertices =
+            (0..).zip(counts).flat_map(|(vertex, &count)| std::iter::repeat_n(vertex, count as usize));
+        Ok(Self::pulled(counts.len(), vertices.zip(influences.iter().copied()).collect()))
     }
 
-    pub(super) fn of_terms(count: usize, terms: &[Term], influences: Range<usize>) -> Self {
-        Self { count, layout: Layout::Weighted { terms: terms.into(), influences } }
+    /// `pulls` go by rising vertex, each below `count`.
+    pub(crate) fn pulled(count: usize, pulls: Box<[Pull]>) -> Self {
+        Self { count, pulls: Some(pulls), layout: OnceLock::new() }
     }
 
     /// The number of vertices.
@@ -98,29 +112,30 @@ impl Vertices {
 
     #[inline]
     pub fn layout(&self) -> &Layout {
-        &self.layout
+        self.layout.get_or_init(|| lay_out(self.count, self.pulls()))
+    }
+
+    fn pulls(&self) -> &[Pull] {
+        self.pulls.as_deref().unwrap_or_default()
     }
 
     /// The length of a slot's deform array for these vertices.
     #[inline]
     pub fn deform_len(&self) -> usize {
-        match &self.layout {
+        match self.layout() {
             Layout::Rigid(fours) => fours.len() * 2,
             Layout::Weighted { terms, .. } => terms.len() * 2,
         }
     }
 
-    /// How many numbers a file's full array of deform deltas has.
+    /// How many numbers a file's full array of deform deltas has: two for each influence, or each rigid vertex.
     pub fn delta_count(&self) -> usize {
-        match &self.layout {
-            Layout::Rigid(_) => self.count * 2,
-            Layout::Weighted { influences, .. } => influences.len() * 2,
-        }
+        2 * self.pulls.as_ref().map_or(self.count, |pulls| pulls.len())
     }
 
     /// The bones that the vertices are weighted to, with repeats.
     pub fn bones(&self) -> impl Iterator<Item = BoneId> {
-        let terms: &[Term] = match &self.layout {
+        let terms: &[Term] = match self.layout() {
             Layout::Rigid(_) => &[],
             Layout::Weighted { terms, .. } => terms,
         };
@@ -129,7 +144,7 @@ impl Vertices {
 
     /// What pulls each vertex. `None` for rigid ones.
     pub fn influences(&self) -> Option<Vec<Vec<Influence>>> {
-        let Layout::Weighted { terms, .. } = &self.layout else { return None };
+        let Layout::Weighted { terms, .. } = self.layout() else { return None };
         let (mut vertices, mut first) = (vec![Vec::new(); self.count], 0);
         for &Term { positions, weights, bone, is_last } in terms {
             for (lane, pulls) in vertices[first..].iter_mut().take(4).enumerate() {
@@ -147,48 +162,78 @@ impl Vertices {
 
     /// Points the weights at other bones, to move the vertices to another rig.
     pub fn map_bones(&mut self, mut map: impl FnMut(BoneId) -> BoneId) {
-        if let Layout::Weighted { terms, .. } = &mut self.layout {
-            terms.iter_mut().for_each(|term| term.bone = map(term.bone));
+        if let Some(pulls) = &mut self.pulls {
+            pulls.iter_mut().for_each(|(_, influence)| influence.bone = map(influence.bone));
+            self.layout.take();
         }
     }
 
     /// A deform key from a file's run of `deltas`, which are the `numbers` of the full array. They are deltas
-    /// for rigid vertices too. `placed` is the reader's, and `allow` is told the bytes before they are taken.
+    /// for rigid vertices too. `allow` is told the bytes before they are taken.
     pub(crate) fn deform_key<E>(
         &self,
         numbers: Range<usize>,
         deltas: &[f32],
-        placed: &[Placed],
         allow: impl FnOnce(usize) -> Result<(), E>,
     ) -> Result<DeformKey, E> {
         let pairs = numbers.start / 2..numbers.end.div_ceil(2);
-        match &self.layout {
+        match self.layout() {
             Layout::Rigid(_) => {
-                let lanes = pairs.map(|vertex| Placed { lane: vertex as u32, weight: 1.0 });
+                let lanes = pairs.map(|vertex| (vertex as u32, 1.0));
                 scatter(lanes, numbers.start % 2, deltas, allow)
             }
-            Layout::Weighted { influences, .. } => {
-                scatter(placed[influences.clone()][pairs].iter().copied(), numbers.start % 2, deltas, allow)
+            Layout::Weighted { lanes, .. } => {
+                let weights = self.pulls()[pairs.clone()].iter().map(|(_, influence)| influence.weight);
+                scatter(lanes[pairs].iter().copied().zip(weights), numbers.start % 2, deltas, allow)
             }
         }
     }
 }
 
-/// Sums x, y pairs of `deltas` into `lanes`, of which there is at least one. The first pair lacks `skipped` numbers.
+#[cold]
+fn lay_out(count: usize, pulls: &[Pull]) -> Layout {
+    let empty = |bone| Term { positions: Four::default(), weights: Vec4::ZERO, bone, is_last: false };
+    let (mut terms, mut lanes) = (Vec::with_capacity(pulls.len() / 2), Vec::with_capacity(pulls.len()));
+    let (mut pulls, mut latest) = (pulls.iter().peekable(), [usize::MAX; REMEMBERED_BONES]);
+    for four in 0..count.div_ceil(4) {
+        let first_term = terms.len();
+        while let Some(&(vertex, Influence { bone, position, weight })) =
+            pulls.next_if(|pull| pull.0 as usize / 4 == four)
+        {
+            let index = &mut latest[bone.index() % REMEMBERED_BONES];
+            if *index < first_term || terms.get(*index).is_none_or(|term: &Term| term.bone != bone) {
+                *index = terms.len();
+                terms.push(empty(bone));
+            }
+            let (term, weights) = (&mut terms[*index], Vec4::AXES[vertex as usize % 4] * weight);
+            term.positions.x += weights * position.x;
+            term.positions.y += weights * position.y;
+            term.weights += weights;
+            lanes.push(*index as u32 * 4 + vertex % 4);
+        }
+        match terms[first_term..].last_mut() {
+            Some(last) => last.is_last = true,
+            None => terms.push(Term { is_last: true, ..empty(BoneId(0)) }),
+        }
+    }
+    Layout::Weighted { terms: terms.into(), lanes: lanes.into() }
+}
+
+/// Sums x, y pairs of `deltas`, each times its weight, into at least one lane. The first pair lacks `skipped` numbers.
 #[inline(always)]
 fn scatter<E>(
-    mut lanes: impl Iterator<Item = Placed> + Clone,
+    mut lanes: impl Iterator<Item = (u32, f32)> + Clone,
     skipped: usize,
     deltas: &[f32],
     allow: impl FnOnce(usize) -> Result<(), E>,
 ) -> Result<DeformKey, E> {
     let (low, high) =
-        lanes.clone().fold((u32::MAX, 0), |(low, high), at| (low.min(at.lane), high.max(at.lane)));
+        lanes.clone().fold((u32::MAX, 0), |(low, high), (lane, _)| (low.min(lane), high.max(lane)));
     let (first, count) = (low as usize / 4, (high / 4 - low / 4 + 1) as usize);
     allow(count * size_of::<Four>())?;
     let mut fours = vec![[Vec4::ZERO; 2]; count];
     let mut add = |[x, y]: [f32; 2]| {
-        let Some(Placed { lane, weight }) = lanes.next() else { return };
+        let Some((lane, weight)) = lanes.next() else { return };
         let (four, weights) = (&mut fours[lane as usize / 4 - first], Vec4::AXES[lane as usize % 4] * weight);
         *four = [four[0] + weights * x, four[1] + weights * y];
     };

@@ -48,8 +48,8 @@ impl<'t> Reader<'t> {
 
     /// What the timeline filed as `list` drives. An unknown one gives a warning.
     fn kind_of<T: Copy>(&mut self, list: Value<'_>, spellings: &[Words<T>]) -> Option<T> {
-        let mut words = spellings.iter().copied().flatten();
-        let found = words.find(|(word, _)| word.eq_ignore_ascii_case(list.key())).map(|word| word.1);
+        let (mut words, name) = (spellings.iter().copied().flatten(), list.key());
+        let found = words.find(|(word, _)| word.eq_ignore_ascii_case(name)).map(|word| word.1);
         if found.is_none() {
             self.draft.warn(format_args!("timelines of the unknown kind {:?} are left out", list.key()));
         }

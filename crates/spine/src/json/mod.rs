@@ -122,9 +122,8 @@ impl<'t> Reader<'t> {
         }
         let (bones, slots) = (root.items_of("bones")?, root.items_of("slots")?);
         self.draft.make_room::<BoneData>(bones.len())?;
-        self.draft.make_room::<SlotData>(slots.len())?;
+        self.draft.reserve_slots(slots.len())?;
         self.draft.rig.bones.reserve_exact(bones.len());
-        self.draft.rig.slots.reserve_exact(slots.len());
         self.bones.positions.reserve(bones.len());
         self.slots.positions.reserve(slots.len());
         for bone in bones {

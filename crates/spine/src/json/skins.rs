@@ -7,7 +7,7 @@ use marionet_core::Result;
 use super::{Names, Reader, color, require_either};
 use crate::data::{
     Art, AttachmentKind, BoneId, Clipping, FromIndex, Influence, PathShape, PlaceholderId, Rectangle,
-    Sequence, Skin, SkinId, SlotId, Vertices, Weights,
+    Sequence, Skin, SkinId, SlotId, Vertices,
 };
 use crate::draft::{Draft, checked_sequence, mesh};
 use crate::fault::{ensure, fault};
@@ -116,9 +116,11 @@ impl<'t> Reader<'t> {
         ensure!(uvs.len().is_multiple_of(2), "\"uvs\" holds an odd count of numbers");
         let vertices = self.vertices(object, uvs.len() / 2)?;
         let numbers = object.require("triangles")?.numbers()?;
-        let triangles: Vec<u32> = numbers.iter().map(|&number| number as u32).collect();
-        let all_whole = numbers.iter().zip(&triangles).all(|(&number, &index)| index as f32 == number);
-        ensure!(all_whole, "\"triangles\" must hold whole numbers, 0 or more");
+        let triangles: Vec<u32> = numbers
+            .iter()
+            .map(|&number| whole_number(number).map_or(u32::MAX, |index| index as u32))
+            .collect();
+        ensure!(!triangles.contains(&u32::MAX), "\"triangles\" must hold whole numbers, 0 or more");
         mesh(self.art(object)?, vertices, &uvs, &triangles)
     }
 
@@ -167,23 +169,23 @@ impl<'t> Reader<'t> {
     fn weighted(&mut self, numbers: &[f32], count: usize) -> Result<Vertices> {
         let mismatch = || fault!("{} numbers do not make {count} vertices, plain or weighted", numbers.len());
         let bones = self.draft.rig.bones.len();
-        self.draft.meter.take(numbers.len() / 4, Weights::MOST_BYTES)?;
-        let (weights, mut rest, mut found) = (&mut self.draft.weights, numbers, 0);
-        weights.start(bones);
-        while let Some((&pulls, after)) = rest.split_first() {
-            let whole = whole_number(pulls);
-            let split = whole.and_then(|pulls| after.split_at_checked(pulls.saturating_mul(4)));
-            let (vertex, after) = split.ok_or_else(mismatch)?;
-            let mut pulls = vertex.as_chunks().0.iter();
-            weights.add_vertex(pulls.len(), || {
-                let &[bone, x, y, weight] = pulls.next().ok_or_else(mismatch)?;
+        self.draft.meter.take(numbers.len() / 4 + 1, Vertices::BYTES_FOR_A_PULL)?;
+        let (mut pulls, mut rest, mut vertex) =
+            (Vec::with_capacity(numbers.len().saturating_sub(count) / 4), numbers, 0);
+        while let Some((&influences, after)) = rest.split_first() {
+            let split =
+                whole_number(influences).and_then(|count| after.split_at_checked(count.saturating_mul(4)));
+            let (influences, after) = split.ok_or_else(mismatch)?;
+            for &[bone, x, y, weight] in influences.as_chunks().0 {
                 let index = whole_number(bone).filter(|&index| index < bones);
-                let index = index.ok_or_else(|| fault!("bone {bone} is out of range: there are {bones}"));
-                index.map(|index| Influence { bone: BoneId::new(index), position: Vec2::new(x, y), weight })
-            })?;
-            (rest, found) = (after, found + 1);
+                let bone = BoneId::new(
+                    index.ok_or_else(|| fault!("bone {bone} is out of range: there are {bones}"))?,
+                );
+                pulls.push((vertex, Influence { bone, position: Vec2::new(x, y), weight }));
+            }
+            (rest, vertex) = (after, vertex + 1);
         }
-        if found == count { Ok(weights.finish()) } else { Err(mismatch()) }
+        if vertex as usize == count { Ok(Vertices::pulled(count, pulls.into())) } else { Err(mismatch()) }
     }
 }
 
@@ -210,7 +212,11 @@ fn listed<'t>(
 
 #[inline]
 fn whole_number(number: f32) -> Option<usize> {
-    Some(number as u32).filter(|&whole| whole as f32 == number).map(|whole| whole as usize)
+    // Adding 2²³ rounds, and leaves the whole part in the lowest bits.
+    const ROUNDER: f32 = 8_388_608.0;
+    let rounded = number + ROUNDER;
+    let whole = rounded.to_bits().wrapping_sub(ROUNDER.to_bits());
+    (rounded - ROUNDER == number && whole < 1 << 23).then_some(whole as usize)
 }
 
 fn rectangle(object: Value<'_>) -> Result<Rectangle> {

@@ -4,7 +4,10 @@
 
 use marionet_core::{Budget, Error, ErrorKind, Limits, Reserved, Result, text};
 
-use super::scan::{blank_end, comment_end, has_unquoted_names, number_end, plain_text_end, short_decimal};
+use super::scan::{
+    blank_end, comment_end, eight_at, first_stop, has_unquoted_names, number_end, plain_text_end,
+    read_short_decimals, short_decimal,
+};
 use super::{Key, Kind, Node, Span, Tag, Tape, to_number};
 
 /// Shallow enough for the smallest stacks, however high the caller's limit is.
@@ -61,14 +64,20 @@ impl Parser<'_, '_> {
     }
 
     #[inline(always)]
-    fn skip_blanks(&self, mut at: usize) -> usize {
-        loop {
-            match self.byte(at) {
-                b'0'.. | b'"' | b',' | b'-' => return at,
-                b' ' | b'\t' | b'\n' | b'\r' => at += 1,
-                b'/' if self.is_lenient => return blank_end(self.bytes(), at),
-                _ => return at,
-            }
+    fn skip_blanks(&self, at: usize) -> usize {
+        match self.byte(at) {
+            ..=b' ' | b'/' => self.skip_some_blanks(at),
+            _ => at,
+        }
+    }
+
+    #[inline(never)]
+    fn skip_some_blanks(&self, at: usize) -> usize {
+        let bytes = self.bytes();
+        if self.is_lenient {
+            blank_end(bytes, at)
+        } else {
+            bytes.len() - bytes[at..].trim_ascii_start().len()
         }
     }
 
@@ -135,7 +144,7 @@ impl Parser<'_, '_> {
             _ => return Err(self.unexpected(if end == bytes.len() { end } else { at }, "a value")),
         };
         let payload = match kind {
-            Kind::Number => Span { start: at as u32, len: self.number(at).0.to_bits() },
+            Kind::Number => Span { start: at as u32, len: self.any_number(at).0.to_bits() },
             _ => self.unescaped(at, end)?,
         };
         self.push(key, kind, payload).map(|()| end)
@@ -156,10 +165,16 @@ impl Parser<'_, '_> {
     #[inline(always)]
     fn quoted(&mut self, quote: usize) -> Result<(Span, usize)> {
         let start = quote + 1;
-        let mut end = plain_text_end(self.bytes(), start);
+        let end = plain_text_end(self.bytes(), start);
         if self.byte(end) == b'"' {
-            return Ok((Span::between(start, end), end + 1));
+            Ok((Span::between(start, end), end + 1))
+        } else {
+            self.escaped(start, end)
         }
+    }
+
+    #[cold]
+    fn escaped(&mut self, start: usize, mut end: usize) -> Result<(Span, usize)> {
         while self.byte(end) == b'\\' {
             end = plain_text_end(self.bytes(), end + 2);
         }
@@ -172,6 +187,19 @@ impl Parser<'_, '_> {
     /// A member's name and its colon.
     #[inline(always)]
     fn key(&mut self, at: usize) -> Result<(Key, usize)> {
+        if let Some([b'"', after @ ..]) = self.bytes().get(at..at + 11)
+            && let Some(letters) = eight_at(after, 0)
+            && let length @ ..8 = first_stop(letters)
+            && after[length..].starts_with(b"\":")
+        {
+            let name = Span::between(at + 1, at + 1 + length);
+            return Ok((Key { tag: Tag::new(letters, length), name }, at + length + 3));
+        }
+        self.any_key(at)
+    }
+
+    #[inline(never)]
+    fn any_key(&mut self, at: usize) -> Result<(Key, usize)> {
         let (key, end) = if self.byte(at) == b'"' {
             let (name, end) = self.quoted(at)?;
             let tag = Tag::within(self.bytes(), name).unwrap_or_else(|| Tag::of(self.tape.string(name)));
@@ -240,6 +268,11 @@ impl Parser<'_, '_> {
     /// After a child that ends at `end`: where the next one starts and `true`, or where the closer is.
     #[inline(always)]
     fn next_child(&self, end: usize, closer: u8) -> Result<(usize, bool)> {
+        match self.bytes().get(end..end + 2) {
+            Some([b',', b'"' | b'{']) => return Ok((end + 1, true)),
+            Some(&[byte, _]) if byte == closer => return Ok((end, false)),
+            _ => {}
+        }
         let at = self.skip_blanks(end);
         match self.byte(at) {
             b',' => {
@@ -269,8 +302,10 @@ impl Parser<'_, '_> {
     fn numbers(&mut self, mut at: usize) -> Result<Option<(Span, usize)>> {
         let first = self.tape.numbers.len();
         while matches!(self.byte(at), b'0'..=b'9' | b'-') {
+            let after_run = read_short_decimals(self.tape.text.as_bytes(), at, &mut self.tape.numbers);
+            at = self.skip_blanks(after_run);
             let (number, end) = self.number(at);
-            if number.is_nan() {
+            if number.is_nan() || !matches!(self.byte(at), b'0'..=b'9' | b'-') {
                 break;
             }
             let Tape { numbers, memory, .. } = &mut self.tape;
@@ -278,10 +313,6 @@ impl Parser<'_, '_> {
                 grow(numbers, 0, self.budget, memory)?;
             }
             numbers.push(number);
-            if self.byte(end) == b',' {
-                at = self.skip_blanks(end + 1);
-                continue;
-            }
             at = self.skip_blanks(end);
             match self.byte(at) {
                 b',' => at = self.skip_blanks(at + 1),

@@ -6,7 +6,7 @@ const HIGH_BITS: u64 = 0x80 * ONES;
 /// The eight bytes from `at`, the first one lowest.
 #[inline(always)]
 pub(super) fn eight_at(bytes: &[u8], at: usize) -> Option<u64> {
-    bytes.get(at..)?.first_chunk().copied().map(u64::from_le_bytes)
+    bytes.get(at..at + 8)?.first_chunk().copied().map(u64::from_le_bytes)
 }
 
 /// The lowest bit of the result is in the first byte that is `byte`.
@@ -16,13 +16,18 @@ fn equal(eight: u64, byte: u8) -> u64 {
     differences.wrapping_sub(ONES) & !differences & HIGH_BITS
 }
 
+/// Where among eight bytes the first quote or backslash is, or 8.
+#[inline(always)]
+pub(super) fn first_stop(eight: u64) -> usize {
+    (equal(eight, b'"') | equal(eight, b'\\')).trailing_zeros() as usize / 8
+}
+
 /// The next quote or backslash, or the end.
 #[inline(always)]
 pub(super) fn plain_text_end(bytes: &[u8], mut at: usize) -> usize {
     while let Some(eight) = eight_at(bytes, at) {
-        let stops = equal(eight, b'"') | equal(eight, b'\\');
-        if stops != 0 {
-            return at + stops.trailing_zeros() as usize / 8;
+        if let stop @ ..8 = first_stop(eight) {
+            return at + stop;
         }
         at += 8;
     }
@@ -31,7 +36,8 @@ pub(super) fn plain_text_end(bytes: &[u8], mut at: usize) -> usize {
 
 /// The number at `at` and its end, if it is a plain decimal of up to seven characters after its sign, as nearly all
 /// in an export are. Its digits and their power of ten are exact in an `f32`, so one division gives the very
-/// number that `std` does, and loading takes about a third less time for it. All others are left to `std`.
+/// number that `std` does. All others are left to `std`, whose parser takes a third of a whole load if it is
+/// given these too.
 #[inline(always)]
 pub(super) fn short_decimal(bytes: &[u8], at: usize) -> Option<(f32, usize)> {
     const POWERS_OF_TEN: [f32; 8] = [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7];
@@ -46,7 +52,7 @@ pub(super) fn short_decimal(bytes: &[u8], at: usize) -> Option<(f32, usize)> {
     let whole = first_other(others);
     let has_point = byte(whole) == b'.';
     let length = first_other(others & others.wrapping_sub(has_point.into()));
-    if whole == 0 || length == 8 || !matches!(byte(length), b',' | b']' | b'}' | b' ' | b'\n' | b'\r') {
+    if whole == 0 || length == 8 || byte(length) | 0x20 == b'e' {
         return None;
     }
     let (count, before_point) = (length - u32::from(has_point), (1 << (8 * whole)) - 1);
@@ -54,6 +60,19 @@ pub(super) fn short_decimal(bytes: &[u8], at: usize) -> Option<(f32, usize)> {
     let size =
         digits_to_integer(joined << (64 - 8 * count)) as f32 / POWERS_OF_TEN[(count - whole) as usize % 8];
     Some((f32::from_bits(size.to_bits() | u32::from(is_negative) << 31), start + length as usize))
+}
+
+/// Reads short decimals that are each followed by a comma, while `numbers` has room. Returns where it stopped.
+#[inline(never)]
+pub(super) fn read_short_decimals(bytes: &[u8], mut at: usize, numbers: &mut Vec<f32>) -> usize {
+    while numbers.len() < numbers.capacity()
+        && let Some((number, end)) = short_decimal(bytes, at)
+        && bytes.get(end) == Some(&b',')
+    {
+        numbers.push(number);
+        at = end + 1;
+    }
+    at
 }
 
 /// Joins eight digits, the first one lowest, into pairs, then fours, then one number.
