@@ -6,6 +6,8 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 
+import { report } from './report.mjs';
+
 const WORKLOAD = 'pose-wasm';
 const PEER = '@esotericsoftware/spine-core';
 const INSTANCES = 100;
@@ -100,13 +102,6 @@ function warmedUp(crowd) {
   return () => round(Math.ceil(ROUND_MS / Math.max(frameMs, 0.01)));
 }
 
-function report(name, oursMs, peerMs) {
-  if (options.json)
-    return JSON.stringify({ workload: WORKLOAD, case: name, peer: PEER, ours_ms: oursMs, peer_ms: peerMs });
-  const [ours, peer] = [oursMs, peerMs].map((ms) => `${ms.toFixed(3).padStart(10)} ms`);
-  return `${WORKLOAD.padEnd(16)} ${name.padEnd(36)} ${ours}   ${PEER} ${peer} ${(peerMs / oursMs).toFixed(2).padStart(7)}×`;
-}
-
 const matches = (pattern) =>
   pattern.endsWith('*') ? WORKLOAD.startsWith(pattern.slice(0, -1)) : pattern === WORKLOAD;
 if (options.only?.some(matches) ?? true) {
@@ -122,6 +117,9 @@ if (options.only?.some(matches) ?? true) {
     const timers = sides.map(warmedUp);
     const rounds = Array.from({ length: options.quick ? 5 : 21 }, () => timers.map((timer) => timer()));
     const median = (side) => rounds.map((round) => round[side]).sort((a, b) => a - b)[rounds.length >> 1];
-    console.log(report(subject.name, median(0), median(1)));
+    report(
+      { workload: WORKLOAD, name: subject.name, peer: PEER, oursMs: median(0), peerMs: median(1) },
+      options,
+    );
   }
 }

@@ -1,8 +1,9 @@
-//! Builds and runs the benchmarks: each package under `bench/`, then the one for WebAssembly.
+//! Builds and runs the benchmarks: each package under `bench/`, the one for WebAssembly, then each host's.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::hosts::{self, Host};
 use crate::{Outcome, shell};
 
 const WASM_WORKLOAD: &str = "pose-wasm";
@@ -10,9 +11,14 @@ const WASM_SCRIPT: &str = "js/bench/pose.mjs";
 
 /// A program and the workloads that it runs.
 struct Suite {
-    /// `None` for the Node script.
-    package: Option<String>,
+    program: Program,
     workloads: Vec<String>,
+}
+
+enum Program {
+    Package(String),
+    WasmScript,
+    Host(Host),
 }
 
 pub(crate) fn run(args: &[String]) -> Outcome {
@@ -35,7 +41,20 @@ pub(crate) fn run(args: &[String]) -> Outcome {
 
 /// One build for all, so that shared crates are compiled once, and none while something is timed.
 fn build(suites: &[Suite]) -> Outcome {
-    let packages: Vec<_> = suites.iter().filter_map(|suite| suite.package.as_deref()).collect();
+    let (mut packages, mut hosts) = (Vec::new(), Vec::new());
+    for suite in suites {
+        match &suite.program {
+            Program::Package(package) => packages.push(package.as_str()),
+            Program::Host(host) => hosts.push(host),
+            Program::WasmScript => {}
+        }
+    }
+    if !hosts.is_empty() {
+        // Standard output is kept for the results.
+        let xtask = std::env::current_exe().map_err(|cause| format!("cannot find xtask: {cause}"))?;
+        shell::run(Command::new(xtask).args(["js", "--web"]).stdout(std::io::stderr()))?;
+        hosts.into_iter().try_for_each(Host::install)?;
+    }
     if packages.is_empty() {
         return Ok(());
     }
@@ -53,12 +72,15 @@ fn target_dir() -> PathBuf {
 
 impl Suite {
     fn command(&self) -> Command {
-        let Some(package) = &self.package else {
-            let mut node = Command::new("node");
-            node.arg(shell::root().join(WASM_SCRIPT));
-            return node;
-        };
-        Command::new(target_dir().join("release").join(package))
+        match &self.program {
+            Program::Package(package) => Command::new(target_dir().join("release").join(package)),
+            Program::WasmScript => {
+                let mut node = Command::new("node");
+                node.arg(shell::root().join(WASM_SCRIPT));
+                node
+            }
+            Program::Host(host) => host.script("bench"),
+        }
     }
 }
 
@@ -103,9 +125,12 @@ fn matches(pattern: &str, workload: &str) -> bool {
 fn suites() -> Result<Vec<Suite>, String> {
     let folders =
         std::fs::read_dir(shell::root().join("bench")).map_err(|cause| format!("bench: {cause}"))?;
-    let mut suites: Vec<_> = folders.flatten().filter_map(|folder| suite_in(&folder.path())).collect();
-    suites.sort_by(|a, b| a.package.cmp(&b.package));
-    suites.push(Suite { package: None, workloads: vec![WASM_WORKLOAD.into()] });
+    let mut folders: Vec<_> = folders.flatten().map(|folder| folder.path()).collect();
+    folders.sort();
+    let mut suites: Vec<_> = folders.iter().filter_map(|folder| suite_in(folder)).collect();
+    suites.push(Suite { program: Program::WasmScript, workloads: vec![WASM_WORKLOAD.into()] });
+    let of_host = |host: Host| Suite { workloads: host.workloads(), program: Program::Host(host) };
+    suites.extend(hosts::all().into_iter().map(of_host));
     Ok(suites)
 }
 
@@ -117,5 +142,5 @@ fn suite_in(folder: &Path) -> Option<Suite> {
             manifest.lines().find_map(|line| line.strip_prefix(key)?.trim_start().strip_prefix('='))?;
         Some(value.split('"').skip(1).step_by(2).map(String::from).collect())
     };
-    Some(Suite { package: Some(strings("name")?.pop()?), workloads: strings("workloads")? })
+    Some(Suite { program: Program::Package(strings("name")?.pop()?), workloads: strings("workloads")? })
 }

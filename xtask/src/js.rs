@@ -25,7 +25,7 @@ pub(crate) fn build(args: &[String]) -> Outcome {
         _ => return Err(format!("usage: cargo xtask js {USAGE}")),
     };
     let system = node_system()?;
-    install_packages()?;
+    install_packages(&folder())?;
     let dist = folder().join("dist");
 
     let mut cargo = wasm_toolchain::cargo()?;
@@ -46,7 +46,7 @@ pub(crate) fn build(args: &[String]) -> Outcome {
     for licence in ["LICENSE-APACHE", "LICENSE-MIT"] {
         copy(&shell::root().join(licence), &dist.join(licence))?;
     }
-    npm(&["run", "--silent", "compile"])
+    shell::run(&mut npm(&folder(), &["run", "--silent", "compile"]))
 }
 
 pub(crate) fn test(args: &[String]) -> Outcome {
@@ -54,7 +54,9 @@ pub(crate) fn test(args: &[String]) -> Outcome {
         return Err("the tests need both builds; usage: cargo xtask test-js [--addon LIBRARY]".into());
     }
     build(args)?;
-    ["lint", "test:wasm", "test"].iter().try_for_each(|script| npm(&["run", script]))
+    ["lint", "test:wasm", "test"]
+        .iter()
+        .try_for_each(|script| shell::run(&mut npm(&folder(), &["run", script])))
 }
 
 pub(crate) fn folder() -> PathBuf {
@@ -69,21 +71,23 @@ fn node_system() -> Result<String, String> {
     Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
-fn install_packages() -> Outcome {
-    if modified(&folder().join("node_modules/.package-lock.json"))
-        >= modified(&folder().join("package-lock.json"))
+pub(crate) fn install_packages(project: &Path) -> Outcome {
+    if modified(&project.join("node_modules/.package-lock.json"))
+        >= modified(&project.join("package-lock.json"))
     {
         return Ok(());
     }
-    npm(&["ci", "--no-audit", "--no-fund", "--loglevel=error"])
+    shell::run(npm(project, &["ci", "--no-audit", "--no-fund", "--loglevel=error"]).stdout(std::io::stderr()))
 }
 
 fn modified(file: &Path) -> Option<SystemTime> {
     std::fs::metadata(file).and_then(|file| file.modified()).ok()
 }
 
-fn npm(args: &[&str]) -> Outcome {
-    shell::run(Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" }).current_dir(folder()).args(args))
+pub(crate) fn npm(project: &Path, args: &[&str]) -> Command {
+    let mut npm = Command::new(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    npm.current_dir(project).args(args);
+    npm
 }
 
 /// Replaces the file instead of writing into it, which would crash a program that has it loaded.

@@ -3,6 +3,7 @@
 mod art;
 mod bench;
 mod fuzz;
+mod hosts;
 mod js;
 mod serve;
 mod shell;
@@ -41,6 +42,11 @@ const CHORES: &[Chore] = &[
         about: "build the npm package, lint it, and test it in Node, Chromium and WebKit",
         run: js::test,
     },
+    Chore {
+        name: "test-hosts",
+        about: "build the npm package and test it in the engines of hosts/: [--no-build] [NAME]...",
+        run: hosts::test,
+    },
     Chore { name: "serve", about: "serve the dress-up page on localhost: [--port N]", run: serve::run },
 ];
 
@@ -50,7 +56,7 @@ fn main() -> ExitCode {
     let Some(chore) = CHORES.iter().find(|chore| chore.name == name) else {
         println!("usage: cargo xtask CHORE\n");
         for chore in CHORES {
-            println!("  {:<10}{}", chore.name, chore.about);
+            println!("  {:<12}{}", chore.name, chore.about);
         }
         return ExitCode::from(if name == "help" { 0 } else { 2 });
     };
