@@ -6,7 +6,7 @@ import typescript from 'typescript-eslint';
 const MARKUP = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
 
 export default defineConfig(
-  globalIgnores(['dist', 'page/build']),
+  globalIgnores(['dist', 'src/core/calls.ts', 'page/build']),
   js.configs.recommended,
   {
     languageOptions: { globals: { ...globals.node, ...globals.browser } },

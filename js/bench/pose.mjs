@@ -72,7 +72,7 @@ function build() {
       shell: process.platform === 'win32',
     });
   if (!existsSync(here('node_modules'))) run('npm', 'ci', '--no-audit', '--no-fund');
-  if (!options['no-build']) run('cargo', 'xtask', 'js', '--web');
+  if (!options['no-build']) run('cargo', 'xtask', 'js', '--web', '--simd-only');
 }
 
 /** Each vertex of either side must have a twin on the other. Their order is free. */

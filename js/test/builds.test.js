@@ -2,15 +2,12 @@
 
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 
 import { assertNear } from './support/marionet.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const filesIn = (folder, pattern) =>
-  readdirSync(here(folder), { recursive: true }).filter((name) => pattern.test(name));
 const node = (...args) =>
   execFileSync(process.execPath, args, { cwd: here('.'), encoding: 'utf8', maxBuffer: 1 << 28 });
 
@@ -27,18 +24,6 @@ test('both builds give the same poses, events, draw lists and texels', () => {
     // The two maths libraries may round a sine differently.
     assertNear([wasmBones, wasmCorners], [bones, corners], 1e-3);
   });
-});
-
-test('the API and the core know the same calls', () => {
-  const names = (folder, files, pattern) => {
-    const text = filesIn(folder, files)
-      .map((name) => readFileSync(here(folder + name), 'utf8'))
-      .join('');
-    return [...new Set([...text.matchAll(pattern)].map((match) => match[1]))].sort();
-  };
-  const made = names('../src/', /\.ts$/, /'((?!marionet)[a-z]+\.[a-zA-Z]+)'/g);
-  assert.ok(made.length > 50);
-  assert.deepEqual(made, names('../rust/bridge/src/calls/', /\.rs$/, /\(\s*"([a-z]+\.[a-zA-Z]+)",/g));
 });
 
 test('the web build says when it has not started, and survives a failed start', () => {

@@ -7,7 +7,7 @@ use std::time::SystemTime;
 
 use crate::{Outcome, shell, wasm_toolchain};
 
-const USAGE: &str = "[--web | --addon LIBRARY]";
+const USAGE: &str = "[--web | --addon LIBRARY] [--simd-only]";
 
 /// Where the Node-API addon comes from.
 enum Addon {
@@ -18,7 +18,8 @@ enum Addon {
 }
 
 pub(crate) fn build(args: &[String]) -> Outcome {
-    let addon = match args {
+    let (simd_only, args): (Vec<_>, Vec<_>) = args.iter().partition(|flag| *flag == "--simd-only");
+    let addon = match args[..] {
         [] => Addon::Built,
         [flag] if flag == "--web" => Addon::LeftOut,
         [flag, library] if flag == "--addon" => Addon::Given(library.into()),
@@ -28,11 +29,19 @@ pub(crate) fn build(args: &[String]) -> Outcome {
     install_packages(&folder())?;
     let dist = folder().join("dist");
 
-    let mut cargo = wasm_toolchain::cargo()?;
-    shell::run(cargo.args(["--package", "marionet-wasm", "--package", "marionet-web-example"]))?;
-    let modules = wasm_toolchain::output();
-    copy(&modules.join("marionet_wasm.wasm"), &dist.join("marionet.wasm"))?;
-    copy(&modules.join("marionet_web_example.wasm"), &folder().join("examples/rust/example.wasm"))?;
+    for &has_simd in if simd_only.is_empty() { &[true, false][..] } else { &[true] } {
+        let ending = if has_simd { ".wasm" } else { "-nosimd.wasm" };
+        // One at a time, so that the engine's build gets none of the other's features.
+        copy(&wasm_toolchain::build("marionet-wasm", has_simd)?, &dist.join(format!("marionet{ending}")))?;
+        copy(
+            &wasm_toolchain::build("marionet-wasm-engine", has_simd)?,
+            &dist.join(format!("engine{ending}")),
+        )?;
+    }
+    copy(
+        &wasm_toolchain::build("marionet-web-example", true)?,
+        &folder().join("examples/rust/example.wasm"),
+    )?;
 
     let library = match addon {
         Addon::Built => {
@@ -50,8 +59,8 @@ pub(crate) fn build(args: &[String]) -> Outcome {
 }
 
 pub(crate) fn test(args: &[String]) -> Outcome {
-    if args.iter().any(|flag| flag == "--web") {
-        return Err("the tests need both builds; usage: cargo xtask test-js [--addon LIBRARY]".into());
+    if args.iter().any(|flag| flag == "--web" || flag == "--simd-only") {
+        return Err("the tests need every build; usage: cargo xtask test-js [--addon LIBRARY]".into());
     }
     build(args)?;
     ["lint", "test:wasm", "test"]

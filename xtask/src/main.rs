@@ -2,6 +2,7 @@
 
 mod art;
 mod bench;
+mod bindings;
 mod fuzz;
 mod hosts;
 mod js;
@@ -28,13 +29,18 @@ const CHORES: &[Chore] = &[
         run: bench::run,
     },
     Chore {
+        name: "bindings",
+        about: "write the C header and the npm package's calls from the Rust signatures",
+        run: bindings::run,
+    },
+    Chore {
         name: "fuzz",
         about: "fuzz every reader: [--seconds N] [--seeds DIR] [TARGET]...",
         run: fuzz::run,
     },
     Chore {
         name: "js",
-        about: "build the npm package in js/: [--web] leaves out the Node addon",
+        about: "build the npm package in js/: [--web] leaves out the addon, [--simd-only] the builds for old iOS",
         run: js::build,
     },
     Chore {

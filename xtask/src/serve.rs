@@ -10,6 +10,6 @@ pub(crate) fn run(args: &[String]) -> Outcome {
         [flag, port] if flag == "--port" && port.parse::<u16>().is_ok() => port,
         _ => return Err("usage: cargo xtask serve [--port N]".into()),
     };
-    js::build(&["--web".into()])?;
+    js::build(&["--web".into(), "--simd-only".into()])?;
     shell::run(Command::new("node").current_dir(js::folder()).args(["server/main.js", port]))
 }

@@ -10,10 +10,24 @@ const TARGET: &str = "wasm32-unknown-unknown";
 /// The oldest that conda-forge has with this target and that builds the workspace.
 const CONDA_RUST: &str = "1.96.0";
 
-/// A `cargo build` for WebAssembly, to which packages are still to be added.
-pub(crate) fn cargo() -> Result<Command, String> {
+/// Builds a package, and returns the path of its module.
+pub(crate) fn build(package: &str, has_simd: bool) -> Result<PathBuf, String> {
+    // Apart from the host's builds, which another compiler would invalidate, and from each other.
+    let folder = shell::target().join(if has_simd { "wasm-build" } else { "wasm-build-nosimd" });
+    let mut cargo = cargo()?;
+    cargo
+        .args(["rustc", "--profile", "wasm", "--target", TARGET, "--package", package, "--target-dir"])
+        .arg(&folder);
+    if !has_simd {
+        cargo.args(["--config", &format!("target.{TARGET}.rustflags=['-C', 'target-feature=-simd128']")]);
+    }
+    // That section says which instructions a module needs, and the tests read it.
+    shell::run(cargo.args(["--", "-C", "link-arg=--keep-section=target_features"]))?;
+    Ok(folder.join(TARGET).join("wasm").join(package.replace('-', "_") + ".wasm"))
+}
+
+fn cargo() -> Result<Command, String> {
     let mut cargo = shell::cargo();
-    cargo.args(["build", "--profile", "wasm", "--target", TARGET, "--target-dir"]).arg(target_folder());
     let own = env::var_os("RUSTC").map_or_else(|| PathBuf::from("rustc"), PathBuf::from);
     if has_target(&own) {
         return Ok(cargo);
@@ -31,16 +45,6 @@ pub(crate) fn cargo() -> Result<Command, String> {
     let path = env::join_paths(env::split_paths(&path).chain([tools])).map_err(|cause| cause.to_string())?;
     cargo.env("RUSTC", rustc).env("PATH", path);
     Ok(cargo)
-}
-
-/// Where the modules are after a build.
-pub(crate) fn output() -> PathBuf {
-    target_folder().join(TARGET).join("wasm")
-}
-
-/// Apart from the host's builds, which another compiler would invalidate.
-fn target_folder() -> PathBuf {
-    shell::target().join("wasm-build")
 }
 
 fn has_target(rustc: &Path) -> bool {

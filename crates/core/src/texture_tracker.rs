@@ -52,7 +52,10 @@ impl TextureTracker {
     pub fn see(&mut self, texture: &Texture) {
         let new =
             || Known { texture: texture.downgrade(), host_id: texture.data().host_id(), generation: None };
-        self.known.entry(texture.id()).or_insert_with(new);
+        let known = self.known.entry(texture.id()).or_insert_with(new);
+        if known.generation != Some(texture.generation()) {
+            known.host_id = texture.data().host_id();
+        }
     }
 
     /// What has happened since the last call, oldest texture first. One that came and went between

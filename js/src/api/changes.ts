@@ -1,5 +1,7 @@
 /** What a change is to, from the general to the particular, such as `['swap', 'hat']`. */
-export type Subject = readonly string[];
+export type Subject = readonly unknown[];
+
+type Work = (apply: (change: () => void) => void) => Promise<void>;
 
 interface Waiting {
   subject: Subject;
@@ -14,6 +16,8 @@ interface Waiting {
 export class Changes {
   readonly #waiting = new Set<Waiting>();
   #asked = 0;
+  /** Settles when the outfit changes that are under way have. */
+  dressing: Promise<unknown> | undefined;
 
   /** Notes a change that has just been made. It overtakes those that wait within its subject. */
   made(subject: Subject, order = Infinity): void {
@@ -24,7 +28,7 @@ export class Changes {
   }
 
   /** Runs `work`, which hands the change itself to `apply` when it is ready. */
-  async later(subject: Subject, work: (apply: (change: () => void) => void) => Promise<void>): Promise<void> {
+  async later(subject: Subject, work: Work): Promise<void> {
     const waiting = { subject, order: this.#asked++, overtaken: false };
     this.#waiting.add(waiting);
     try {
@@ -36,5 +40,15 @@ export class Changes {
     } finally {
       this.#waiting.delete(waiting);
     }
+  }
+
+  /** The same for a change of outfit, which later ones can wait for. */
+  dressLater(subject: Subject, work: Work): Promise<void> {
+    const change = this.later(subject, work);
+    const dressing = Promise.allSettled([change]).then(() => {
+      if (this.dressing === dressing) this.dressing = undefined;
+    });
+    this.dressing = dressing;
+    return dressing.then(() => change);
   }
 }

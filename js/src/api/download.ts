@@ -28,7 +28,7 @@ export async function download(
     throw blame(name, 'io', error);
   } finally {
     // Whatever is left unread would hold the connection.
-    if (response?.body instanceof ReadableStream) response.body.cancel().catch(() => undefined);
+    (response?.body as Partial<ReadableStream> | null | undefined)?.cancel?.().catch(() => undefined);
   }
 }
 

@@ -1,10 +1,12 @@
-import { notConstructible } from './arguments.js';
-import { call, callWith } from './backend.js';
+import * as core from '../core/calls.js';
+import { bytesAt } from '../core/memory.js';
+import * as read from './arguments.js';
+import { blendFunction } from './blend.js';
 import { MarionetError } from './error.js';
 import { Resource } from './resource.js';
 import type { Scene } from './scene.js';
 import { Texture } from './texture.js';
-import type { BlendFactor, BlendFunction, Color, Matrix, Point, Rect, Rgba } from './values.js';
+import type { BlendFunction, Color, Matrix, Point, Rect, Rgba } from './values.js';
 
 /** A canvas and a camera. With no camera, the scene's origin is at the canvas's bottom left. */
 export interface View {
@@ -65,32 +67,6 @@ export const VERTEX = {
   dark: 20,
 } as const;
 
-interface Info {
-  width: number;
-  height: number;
-  background: Rgba;
-  toPixels: Matrix;
-  vertexCount: number;
-  indexCount: number;
-}
-
-const NUMBERS_IN_A_RUN = 14;
-const FACTORS: readonly BlendFactor[] = [
-  'zero',
-  'one',
-  'src_color',
-  'one_minus_src_color',
-  'src_alpha',
-  'one_minus_src_alpha',
-  'dst_color',
-  'one_minus_dst_color',
-  'dst_alpha',
-  'one_minus_dst_alpha',
-  'src_alpha_saturate',
-];
-/** Every pair of factors, made once so that equal functions are the same object. */
-const FUNCTIONS = FACTORS.flatMap((source) => FACTORS.map((destination) => [source, destination] as const));
-
 /**
  * Triangles in drawing order: the only thing that a painter sees. It is good until its scene is drawn
  * again. In a browser the typed arrays are views of WebAssembly memory, so upload them before calling
@@ -98,12 +74,12 @@ const FUNCTIONS = FACTORS.flatMap((source) => FACTORS.map((destination) => [sour
  */
 export class DrawList {
   readonly #scene: Scene;
-  #info: Info | undefined;
+  #info: core.DrawList | undefined;
   #runs: Run[] | undefined;
 
   /** @internal */
   constructor(scene: Scene) {
-    if (!(scene instanceof Resource)) throw notConstructible();
+    if (!(scene instanceof Resource)) throw read.notConstructible();
     this.#scene = scene;
   }
 
@@ -144,38 +120,42 @@ export class DrawList {
 
   /** Ready for a vertex buffer: see {@link VERTEX}. */
   get vertexBytes(): Uint8Array {
-    return call('list.vertices', this.handle) as Uint8Array;
+    const { vertices, vertexCount } = core.sceneGetList(this.handle);
+    return bytesAt(vertices, VERTEX.stride * vertexCount);
   }
 
   /** The same bytes as floats. Each vertex has six, of which the first four are x, y, u and v. */
   get vertices(): Float32Array {
-    return new Float32Array(...aligned(this.vertexBytes, 4));
+    const { buffer, byteOffset, length } = this.vertexBytes;
+    return new Float32Array(buffer, byteOffset, length / 4);
   }
 
   /** Three for each triangle, in either winding. */
   get indices(): Uint32Array {
-    return new Uint32Array(...aligned(call('list.indices', this.handle) as Uint8Array, 4));
+    const { indices, indexCount } = core.sceneGetList(this.handle);
+    const { buffer, byteOffset } = bytesAt(indices, 4 * indexCount);
+    return new Uint32Array(buffer, byteOffset, indexCount);
   }
 
   get runs(): readonly Run[] {
-    const { handle } = this;
-    if (!this.#runs) {
-      // Meeting a new texture is a call, which could move the memory under a view.
-      const numbers = new Float64Array(...aligned(call('list.runs', handle) as Uint8Array, 8)).slice();
-      this.#runs = [];
-      for (let at = 0; at < numbers.length; at += NUMBERS_IN_A_RUN) this.#runs.push(readRun(numbers, at));
-    }
-    return this.#runs;
+    const { runCount } = this.#ask();
+    return (this.#runs ??= Array.from({ length: runCount }, (_, index) => readRun(this.handle, index)));
   }
 
   /** The point of the scene at a pixel of the canvas, such as the one under the mouse. */
   toScene(x: number, y: number): Point {
-    return callWith('list.toScene', this.handle, x, y) as Point;
+    const [a, b, c, d, left, top] = this.toPixels;
+    const [across, down, area] = [
+      read.number(read.plainNumber(x)) - left,
+      read.number(read.plainNumber(y)) - top,
+      a * d - b * c,
+    ];
+    return [(d * across - c * down) / area + 0, (a * down - b * across) / area + 0];
   }
 
-  #ask(): Info {
+  #ask(): core.DrawList {
     const { handle } = this;
-    return (this.#info ??= call('list.info', handle) as Info);
+    return (this.#info ??= core.sceneGetList(handle));
   }
 }
 
@@ -185,24 +165,61 @@ export function checkList(list: unknown): void {
   throw new MarionetError('invalid-argument', 'expected a DrawList', { help: 'pass `scene.draw(view)`' });
 }
 
-/** The arguments that make a typed array over `bytes`, whose items take `size` bytes. */
-function aligned(bytes: Uint8Array, size: number): [ArrayBufferLike, number, number] {
-  const { buffer, byteOffset } = bytes.byteOffset % size === 0 ? bytes : new Uint8Array(bytes);
-  return [buffer, byteOffset, bytes.length / size];
+function readRun(scene: number, index: number): Run {
+  const run = core.sceneGetRun(scene, index);
+  return {
+    firstIndex: run.firstIndex,
+    indexCount: run.indexCount,
+    texture: run.texture === 0 ? null : Texture.withId(run.texture, run.textureStamp),
+    blend: blendFunction(run.blend),
+    alphaBlend: blendFunction(run.alphaBlend),
+    material: run.material,
+    scissor: run.hasScissor ? run.scissor : null,
+  };
 }
 
-function readRun(numbers: Float64Array, start: number): Run {
-  let at = start;
-  const next = () => numbers[at++] ?? 0;
-  const blendFunction = () => FUNCTIONS[next() * FACTORS.length + next()] as BlendFunction;
-  const [firstIndex, indexCount, textureId, stamp] = [next(), next(), next(), next()];
+const VIEW = {
+  width: read.orNull(read.amount),
+  height: read.orNull(read.amount),
+  pixelRatio: read.orNull((value, place) => {
+    if (read.number(value, place) > 0) return Number(value);
+    throw read.expected('a number above 0', value, place);
+  }),
+  background: read.orNull((value, place): Rgba => {
+    const [red, green, blue, alpha] = read.color(value, place);
+    const scale = (channel: number) => (Array.isArray(value) ? channel : (channel * (alpha + 1)) >> 8);
+    return [scale(red), scale(green), scale(blue), alpha];
+  }),
+  camera: read.orNull((value, place) => read.numbers(6, value, place) as unknown as Matrix),
+  center: read.orNull(read.point),
+  zoom: read.orNull(read.number),
+  fit: read.orNull(read.rect),
+};
+
+/** @internal */
+export function readView(view: unknown, debug: unknown): Partial<core.View> {
+  const given = read.readMembers(view, 'view', VIEW);
+  const lines = read.readMembers(debug ?? {}, 'debug', { wireframe: read.flag, bones: read.flag });
+  const side = (key: 'width' | 'height') => Math.round(read.required(read.amount, given[key], key, 'view'));
+  const [width, height, { center, zoom, fit }] = [side('width'), side('height'), given];
+  // The last of the ways to give a camera wins.
+  let camera: Matrix | undefined;
+  for (const [key, value] of Object.entries(given)) {
+    if (value === null) continue;
+    if (key === 'camera') camera = value as Matrix;
+    if (key === 'fit' && fit) camera = core.cameraFitting(width, height, fit);
+    if (key === 'center' || key === 'zoom')
+      camera = core.cameraLookingAt(width, height, center ?? [width / 2, height / 2], zoom ?? 1);
+  }
+  const [pixelRatio, background] = [given.pixelRatio ?? undefined, given.background ?? undefined];
   return {
-    firstIndex,
-    indexCount,
-    texture: textureId === 0 ? null : Texture.withId(textureId, stamp),
-    blend: blendFunction(),
-    alphaBlend: blendFunction(),
-    material: next(),
-    scissor: next() === 0 ? null : [next(), next(), next(), next()],
+    width,
+    height,
+    pixelRatio,
+    background,
+    camera,
+    hasCamera: camera !== undefined,
+    showsWireframe: lines.wireframe,
+    showsBones: lines.bones,
   };
 }

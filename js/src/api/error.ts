@@ -13,7 +13,7 @@ export type ErrorKind =
   | 'device'
   | 'internal';
 
-/** @internal */
+/** Where a failure lies, and what to do about it. */
 export interface ErrorDetails {
   file?: string | null;
   place?: string | null;
@@ -36,7 +36,6 @@ export class MarionetError extends Error {
   /** What to do about it. */
   readonly help: string | undefined;
 
-  /** @internal */
   constructor(kind: ErrorKind, reason: string, { file, place, help, cause }: ErrorDetails = {}) {
     const message = [file, place, reason].filter(Boolean).join(': ') + (help ? `\n help: ${help}` : '');
     super(message, cause === undefined ? {} : { cause });
@@ -51,12 +50,6 @@ export class MarionetError extends Error {
   get isBadInput(): boolean {
     return !NOT_THE_REQUESTS_FAULT.includes(this.kind);
   }
-}
-
-/** @internal The error that the Rust side described. */
-export function describedError(json: string): MarionetError {
-  const details = JSON.parse(json) as ErrorDetails & { kind: ErrorKind; reason: string };
-  return new MarionetError(details.kind, details.reason, details);
 }
 
 /** @internal What the host threw over a file, as one of our errors that names the file. */

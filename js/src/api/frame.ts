@@ -1,13 +1,16 @@
-import { call } from './backend.js';
+import * as core from '../core/calls.js';
+import * as read from './arguments.js';
+import { ANY_HOST_ID, OWN_TEXTURE, setHost, type Hosted, type OwnTexture } from './host-textures.js';
 import { Resource } from './resource.js';
 import { Texture } from './texture.js';
-import type { Rect } from './values.js';
+import type { Point, Rect } from './values.js';
 
-interface Info {
-  name: string;
-  width: number;
-  height: number;
-  texture: number;
+/** The clear margins that were cut off a picture when it was packed. */
+export interface Trim {
+  /** The left and top margins. */
+  trim?: Point;
+  /** The size before trimming. */
+  sourceSize?: Point;
 }
 
 /**
@@ -16,13 +19,47 @@ interface Info {
  */
 export class Frame extends Resource {
   /** @internal */
+  constructor(handle: number) {
+    super(handle, core.frameFree);
+  }
+
+  /** The whole of a texture that your engine owns. `name` is for messages. */
+  static fromHost(texture: OwnTexture & { width: number; height: number; name?: string }): Frame {
+    const { name, ...given } = read.readMembers(texture, 'texture', {
+      ...OWN_TEXTURE,
+      width: read.count,
+      height: read.count,
+    });
+    return Frame.ofHost(name ?? "<the host's texture>", given);
+  }
+
+  /** @internal */
+  static ofHost(
+    name: string,
+    {
+      width,
+      height,
+      premultiplied,
+      ...host
+    }: Hosted & { width?: number; height?: number; premultiplied?: boolean },
+  ): Frame {
+    const side = (pixels: unknown, key: string) => read.required(read.count, pixels, key, 'texture');
+    const alpha = premultiplied ? 'premultiplied' : 'straight';
+    const frame = new Frame(
+      core.frameFromHostTexture(name, ANY_HOST_ID, side(width, 'width'), side(height, 'height'), alpha),
+    );
+    setHost(frame.#info().texture, host);
+    return frame;
+  }
+
+  /** @internal */
   get noun(): string {
     return 'frame';
   }
 
   /** Its name in its atlas, or the name of a loose image. */
   get name(): string {
-    return this.#info().name;
+    return this.#info().name ?? '';
   }
 
   /** In pixels, before trimming. */
@@ -42,17 +79,24 @@ export class Frame extends Resource {
    * Another picture on the same texture. `rect` is in texels from the texture's top left and has the
    * upright size; a `rotated` picture is stored turned a quarter clockwise.
    */
-  withRect(rect: Rect, rotated = false): Frame {
-    return new Frame(call('frame.part', this.handle, { rect, rotated }) as number);
+  withRect(rect: Rect, rotated = false, trim: Trim = {}): Frame {
+    const margins = read.readMembers(trim, 'trim', { trim: read.point, sourceSize: read.point });
+    const turn = read.flag(rotated, 'rotated') ? 'clockwise' : 'none';
+    return new Frame(core.frameFromRegion(this.handle, { rect: read.rect(rect, 'rect'), turn, ...margins }));
   }
 
-  #info(): Info {
-    return call('frame.info', this.handle) as Info;
+  #info(): core.FrameInfo {
+    return core.frameGetInfo(this.handle);
   }
 }
 
 /** A flip-book from an animation plist, for `Sprite.play`. */
 export class FrameAnimation extends Resource {
+  /** @internal */
+  constructor(handle: number) {
+    super(handle, core.flipBookFree);
+  }
+
   /** @internal */
   get noun(): string {
     return 'frame animation';

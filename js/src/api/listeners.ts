@@ -14,7 +14,7 @@ export class Listeners {
     if (typeof kind !== 'string') throw expected('a kind of event', kind);
     const listeners = this.#byKind.get(kind);
     if (!listeners) {
-      const help = `choose from ${[...this.#byKind.keys()].map((known) => `"${known}"`).join(', ')}`;
+      const help = `choose from ${Array.from(this.#byKind.keys(), (known) => `"${known}"`).join(', ')}`;
       throw new MarionetError('unknown-name', `there is no kind of event "${kind}"`, { help });
     }
     checkFunction(listener, 'listener');
@@ -24,7 +24,7 @@ export class Listeners {
 
   /** One that throws does not keep the event from the rest: its error goes into `errors`. */
   tell(event: { kind: string }, errors: unknown[]): void {
-    for (const listener of [...(this.#byKind.get(event.kind) ?? [])]) {
+    for (const listener of Array.from(this.#byKind.get(event.kind) ?? [])) {
       try {
         listener(event as never);
       } catch (error) {
@@ -32,4 +32,9 @@ export class Listeners {
       }
     }
   }
+}
+
+/** For the errors of listeners, once all have been called. */
+export function throwFirst(errors: readonly unknown[]): void {
+  if (errors.length > 0) throw errors[0];
 }

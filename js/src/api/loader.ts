@@ -1,18 +1,14 @@
-// Brings the Rust side the files and pixels that a load lacks, until the load goes through.
+// Brings the core the files and pixels that a load lacks, until the load goes through.
 
-import { bytesOf } from './arguments.js';
-import { backend, call, callWith } from './backend.js';
+import * as core from '../core/calls.js';
+import { fetchList } from '../core/memory.js';
+import { bytesOf, count } from './arguments.js';
 import { download, type FileLimits } from './download.js';
 import { blame, MarionetError } from './error.js';
+import { parseUrl, platform } from './platform.js';
 import type { ImageDecoder, Pixels } from './values.js';
 
-/** A file to fetch, or an image to decode. */
-interface Want {
-  path: string;
-  isImage: boolean;
-}
-
-/** Hands what has arrived to the Rust side. */
+/** Hands what has arrived to the core. */
 type Delivery = () => void;
 
 export interface LoaderOptions {
@@ -39,43 +35,46 @@ export class Loader {
 
   /** Tries `attempt` until it lacks nothing. Loads of the same paths share their work, unless `isPrivate`. */
   async load<T>(assets: number, attempt: () => T, isPrivate = false): Promise<T> {
-    const load = call('load.new', assets) as number;
+    const load = core.scriptLoadNew(assets);
     try {
       for (;;) {
-        let failure: unknown, wants: Want[];
-        call('load.begin', load);
+        let failure: unknown, wants: string[];
+        core.scriptLoadBegin(load);
         try {
           return attempt();
         } catch (error) {
           failure = error;
         } finally {
-          wants = call('load.end', load) as Want[];
+          wants = core.scriptLoadEnd(load);
         }
         if (wants.length === 0) throw failure;
-        await deliverInOrder(wants, ({ path, isImage }, index) =>
-          isImage ? this.#bringPixels(load, index, path, isPrivate) : this.#bringFile(load, path),
-        );
+        await deliverInOrder(wants, (path, index) => {
+          const image = fetchList(1, (room, capacity) => core.scriptLoadImage(load, index, room, capacity));
+          return image.byteLength > 0
+            ? this.#bringPixels(load, path, new Uint8Array(image), isPrivate)
+            : this.#bringFile(load, path);
+        });
       }
     } finally {
-      call('free', load);
+      core.scriptLoadFree(load);
     }
   }
 
   /** The bytes at a URL, or `undefined` if there is nothing there. */
   fetch(url: URL, name: string): Promise<Uint8Array | undefined> {
     const chosen = /^(blob|data):/.test(url.protocol) ? undefined : this.#options.fetch;
-    return download(name, () => (chosen ? chosen(url) : backend().fetch(url)), this.#options.limits);
+    return download(name, () => (chosen ? chosen(url) : platform.fetch(url)), this.#options.limits);
   }
 
   async #bringFile(load: number, path: string): Promise<Delivery> {
     const bytes = await shared(this.#fetching, path, () => this.#fetchAsset(path));
-    return () => call('load.bringFile', load, { path, found: bytes !== undefined }, bytes);
+    return () => core.scriptLoadBringFile(load, path, bytes !== undefined, bytes ?? new Uint8Array());
   }
 
-  async #bringPixels(load: number, index: number, path: string, isPrivate: boolean): Promise<Delivery> {
-    const decode = () => this.#decode(load, path, callWith('load.takeImage', load, index, 0) as Uint8Array);
+  async #bringPixels(load: number, path: string, file: Uint8Array, isPrivate: boolean): Promise<Delivery> {
+    const decode = () => this.#decode(load, path, file);
     const { width, height, data } = await (isPrivate ? decode() : shared(this.#decoding, path, decode));
-    return () => call('load.bringPixels', load, { path, width, height }, bytesOf(data));
+    return () => core.scriptLoadBringPixels(load, path, width, height, bytesOf(data));
   }
 
   async #fetchAsset(path: string): Promise<Uint8Array | undefined> {
@@ -90,12 +89,16 @@ export class Loader {
     return this.fetch(url, path);
   }
 
-  async #decode(load: number, path: string, lent: Uint8Array): Promise<Pixels> {
-    const [{ decodeImage }, file] = [this.#options, lent.slice()];
+  async #decode(load: number, path: string, file: Uint8Array): Promise<Pixels> {
+    const { decodeImage } = this.#options;
     try {
-      if (!decodeImage) return await backend().decodeImage(file, load);
+      if (!decodeImage) return await platform.decodeImage(file, load);
       const pixels = await decodeImage(file, { upright: false });
-      return { width: pixels.width, height: pixels.height, data: bytesOf(pixels.data) };
+      return {
+        width: count(pixels.width, 'width'),
+        height: count(pixels.height, 'height'),
+        data: bytesOf(pixels.data),
+      };
     } catch (error) {
       throw blame(path, 'malformed', error);
     }
@@ -104,8 +107,8 @@ export class Loader {
 
 /** Brings several at a time. The first of the list to fail is the one reported, and nothing is delivered after it. */
 async function deliverInOrder(
-  wants: readonly Want[],
-  bring: (want: Want, index: number) => Promise<Delivery>,
+  wants: readonly string[],
+  bring: (want: string, index: number) => Promise<Delivery>,
 ): Promise<void> {
   const underWay: Promise<Delivery>[] = [];
   for (const [index, want] of wants.entries()) {
@@ -123,14 +126,6 @@ function urlOf(path: string, server: URL): URL {
   // Tidying a path takes one of the two slashes after a scheme.
   const whole = path.replace(/^(blob:)?(https?):\/(?!\/)/i, '$1$2://');
   return parseUrl(isUrl(whole) ? whole : path.replace(/#|:|%(?![\da-f]{2})/gi, encodeURIComponent), server);
-}
-
-export function parseUrl(text: string | URL, base?: string | URL): URL {
-  try {
-    return new URL(text, base);
-  } catch (error) {
-    throw blame(String(text).slice(0, 200), 'invalid-argument', error);
-  }
 }
 
 export function isUrl(text: string): boolean {

@@ -1,6 +1,10 @@
+import * as core from '../core/calls.js';
+import { fetchList } from '../core/memory.js';
+import { expected, required, text } from './arguments.js';
 import type { Assets } from './assets.js';
-import { call } from './backend.js';
+import { ANY_HOST_ID, readOwnTexture, setHost, type OwnTexture } from './host-textures.js';
 import { Resource } from './resource.js';
+import { Texture } from './texture.js';
 
 /** How `Assets.rig` finds a skeleton's pictures. */
 export interface RigOptions {
@@ -11,8 +15,8 @@ export interface RigOptions {
   /** Draw the rest when regions or pages are missing. */
   allowMissing?: boolean;
   /**
-   * Load no pages. Each becomes a host's texture with the page's file name, and its place in the atlas as
-   * `hostId`, for an engine that has loaded the pages itself.
+   * Load no pages, for an engine that loads them itself: see `Rig.pages`. Until it is bound, each has its place in
+   * the atlas as `hostId`.
    */
   withoutPixels?: boolean;
 }
@@ -67,7 +71,7 @@ export class Rig extends Resource {
 
   /** @internal */
   constructor(handle: number, assets: Assets) {
-    super(handle);
+    super(handle, core.rigFree);
     this.assets = assets;
   }
 
@@ -79,6 +83,67 @@ export class Rig extends Resource {
   /** Its bones, slots, skins and animations. */
   get info(): RigInfo {
     const { handle } = this;
-    return (this.#info ??= call('rig.info', handle) as RigInfo);
+    return (this.#info ??= readInfo(handle));
   }
+
+  /** The textures that its pictures lie on. One that was not loaded has the name that the atlas gives it. */
+  get pages(): Texture[] {
+    const ids = new Uint32Array(
+      fetchList(8, (room, capacity) => core.rigGetPages(this.handle, room, capacity)),
+    );
+    return Array.from({ length: ids.length / 2 }, (_, at) =>
+      Texture.withId((ids[2 * at] ?? 0) + 2 ** 32 * (ids[2 * at + 1] ?? 0)),
+    );
+  }
+
+  /**
+   * Makes a page that was loaded `withoutPixels` stand for a texture of yours, which may be a scaled copy. It holds for
+   * all who share the rig, and any texture that was bound before is released.
+   */
+  bindPage(page: Texture, texture: OwnTexture): this {
+    const { premultiplied, ...host } = readOwnTexture(texture);
+    if (!this.pages.includes(page)) throw expected('one of its pages', page, 'page');
+    core.textureBind(page.id, ANY_HOST_ID, premultiplied ? 'premultiplied' : 'straight');
+    setHost(Texture.withId(page.id).id, host);
+    return this;
+  }
+
+  /** A bone's place in `info.bones`, and among a skeleton's matrices. */
+  boneIndex(name: string): number {
+    return core.rigFindBone(this.handle, required(text, name, 'name'));
+  }
+
+  /** A slot's place in `info.slots`. */
+  slotIndex(name: string): number {
+    return core.rigFindSlot(this.handle, required(text, name, 'name'));
+  }
+}
+
+function readInfo(rig: number): RigInfo {
+  const names = (list: core.RigList) => core.rigGetNames(rig, list);
+  const [{ name, version }, bones] = [core.rigGetInfo(rig), names('bones')];
+  return {
+    name: name ?? '',
+    version: version ?? '',
+    bones: bones.map((name, index) => {
+      const { parent, length } = core.rigGetBone(rig, index);
+      return { name, parent: bones[parent] ?? null, length };
+    }),
+    slots: names('slots').map((name, index) => {
+      const { bone, setupAttachment, attachments } = core.rigGetSlot(rig, index);
+      return { name, bone: bones[bone] ?? '', setupAttachment, attachments };
+    }),
+    skins: names('skins'),
+    animations: names('animations').map((name, index) => ({
+      name,
+      duration: core.rigGetAnimation(rig, index).duration,
+    })),
+    constraints: names('constraints').map((name, index) => ({
+      name,
+      kind: core.rigGetConstraint(rig, index).kind ?? '',
+    })),
+    events: names('events'),
+    missingRegions: names('missing-regions'),
+    warnings: names('warnings'),
+  };
 }

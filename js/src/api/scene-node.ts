@@ -1,8 +1,11 @@
-import { notConstructible } from './arguments.js';
-import { callNode } from './backend.js';
+import * as core from '../core/calls.js';
+import { fetchList } from '../core/memory.js';
+import { notConstructible, number, plainNumber } from './arguments.js';
 import { MarionetError } from './error.js';
+import { releaseSoon } from './host-textures.js';
 import type { Listeners } from './listeners.js';
-import type { FoundNode, Scene } from './scene.js';
+import { applyOptions } from './node-options.js';
+import type { Scene } from './scene.js';
 import type { Color, Matrix, Point, Rect, Rgba } from './values.js';
 
 /** What every node has, as in Cocos2d-x. */
@@ -43,56 +46,48 @@ export interface NodeOptions {
   slot?: string | null;
 }
 
-/** @internal A node's index and generation. */
-export type NodeId = readonly [index: number, generation: number];
-
-/** The values that `node.number` reads. */
-const NodeNumber = { x: 0, y: 1, rotation: 2, scaleX: 3, scaleY: 4, opacity: 5, z: 6, visible: 7 };
-
-interface Info {
-  name: string | null;
-  skew: Point;
-  anchor: Point;
-  contentSize: Point;
-  globalZ: number;
-  color: Rgba;
-}
-
 /** A node of a scene: a group, unless it is a `Sprite` or a `Skeleton`. The scene makes and owns it. */
 export class SceneNode<Options extends NodeOptions = NodeOptions> {
   readonly scene: Scene;
   /** @internal */
-  readonly index: number;
-  /** @internal */
-  readonly generation: number;
-  /** @internal */
   listeners: Listeners | undefined;
+  /** 0 once it has been removed. */
+  #handle: number;
 
   /** @internal */
-  constructor(scene: Scene, id: NodeId) {
-    if (!Array.isArray(id as unknown)) throw notConstructible();
+  constructor(scene: Scene, handle: number) {
+    if (!Number.isInteger(handle)) throw notConstructible();
     this.scene = scene;
-    [this.index, this.generation] = id;
+    this.#handle = handle;
+  }
+
+  /** @internal */
+  get handle(): number {
+    if (!this.isDisposed) return this.#handle;
+    const reason = this.scene.isDisposed
+      ? 'the scene has been disposed'
+      : 'the node has been removed from the scene';
+    throw new MarionetError('disposed', reason);
   }
 
   /** Sets any number of values. For each frame's changes, the properties below are faster. */
   set(options: Options): this {
-    this.call('node.set', { options });
+    applyOptions(this.handle, options);
     return this;
   }
 
   setPosition(x: number, y: number): this {
-    callNode('node.position', this, x, y);
+    core.nodeSetPosition(this.handle, plainNumber(x), plainNumber(y));
     return this;
   }
 
   setScale(x: number, y = x): this {
-    callNode('node.scale', this, x, y);
+    core.nodeSetScale(this.handle, plainNumber(x), plainNumber(y));
     return this;
   }
 
   get x(): number {
-    return this.#number(NodeNumber.x);
+    return this.#number('x');
   }
 
   set x(x: number) {
@@ -100,7 +95,7 @@ export class SceneNode<Options extends NodeOptions = NodeOptions> {
   }
 
   get y(): number {
-    return this.#number(NodeNumber.y);
+    return this.#number('y');
   }
 
   set y(y: number) {
@@ -109,15 +104,15 @@ export class SceneNode<Options extends NodeOptions = NodeOptions> {
 
   /** Degrees clockwise. */
   get rotation(): number {
-    return this.#number(NodeNumber.rotation);
+    return this.#number('rotation');
   }
 
   set rotation(degrees: number) {
-    callNode('node.rotation', this, degrees, 0);
+    core.nodeSetRotation(this.handle, plainNumber(degrees));
   }
 
   get scaleX(): number {
-    return this.#number(NodeNumber.scaleX);
+    return this.#number('scale-x');
   }
 
   set scaleX(scale: number) {
@@ -125,7 +120,7 @@ export class SceneNode<Options extends NodeOptions = NodeOptions> {
   }
 
   get scaleY(): number {
-    return this.#number(NodeNumber.scaleY);
+    return this.#number('scale-y');
   }
 
   set scaleY(scale: number) {
@@ -134,27 +129,27 @@ export class SceneNode<Options extends NodeOptions = NodeOptions> {
 
   /** From 0 to 255. */
   get opacity(): number {
-    return this.#number(NodeNumber.opacity);
+    return this.#number('opacity');
   }
 
   set opacity(opacity: number) {
-    callNode('node.opacity', this, opacity, 0);
+    core.nodeSetOpacity(this.handle, Math.round(number(plainNumber(opacity))));
   }
 
   get z(): number {
-    return this.#number(NodeNumber.z);
+    return this.#number('z');
   }
 
   set z(z: number) {
-    callNode('node.z', this, z, 0);
+    core.nodeSetZ(this.handle, number(plainNumber(z)));
   }
 
   get visible(): boolean {
-    return this.#number(NodeNumber.visible) === 1;
+    return this.#number('visible') === 1;
   }
 
   set visible(visible: boolean) {
-    callNode('node.visible', this, visible ? 1 : 0, 0);
+    core.nodeSetVisible(this.handle, visible);
   }
 
   get name(): string | null {
@@ -178,73 +173,75 @@ export class SceneNode<Options extends NodeOptions = NodeOptions> {
   }
 
   get color(): Rgba {
-    return this.#info().color;
+    const [red, green, blue] = this.#info().color;
+    return [red, green, blue, 255];
   }
 
   /** Only the root has none. */
   get parent(): SceneNode | null {
-    const parent = this.call('node.parent') as FoundNode | null;
-    return parent && this.scene.nodeFor(parent);
+    const parent = core.nodeGetParent(this.handle);
+    return parent === 0 ? null : this.scene.nodeFor(parent);
   }
 
   /** In the order that they were added. */
   get children(): SceneNode[] {
-    return (this.call('node.children') as FoundNode[]).map((child) => this.scene.nodeFor(child));
+    return Array.from(childrenOf(this.handle), (child) => this.scene.nodeFor(child));
   }
 
   /** Makes it the last child of another node of the same scene. */
   moveTo(parent: SceneNode): this {
-    callNode('node.reparent', this, this.scene.own(parent).index, parent.generation);
+    core.nodeMoveTo(this.handle, this.scene.own(parent).handle);
     return this;
   }
 
   /** The transform from its own space to scene space. */
   toScene(): Matrix {
-    return this.call('node.toScene') as Matrix;
+    return core.nodeToScene(this.handle);
   }
 
   /** Where a point of the scene is in its own space, or `null` if it is scaled to nothing. */
   toLocal(x: number, y: number): Point | null {
-    return callNode('node.toLocal', this, x, y) as Point | null;
+    const [point, exists] = core.nodeToLocal(this.handle, [plainNumber(x), plainNumber(y)]);
+    return exists ? point : null;
   }
 
   /** The upright bounds of its box in scene space; for a skeleton, of its pictures. Children do not count. */
   bounds(): Rect {
-    return this.call('node.bounds') as Rect;
+    return core.nodeGetBounds(this.handle);
   }
 
   /** Whether a point of the scene is on one of its own triangles. */
   contains(x: number, y: number): boolean {
-    return callNode('node.contains', this, x, y) as boolean;
+    return core.nodeContains(this.handle, [plainNumber(x), plainNumber(y)]);
   }
 
   /** Whether it has been disposed, on its own or with an ancestor or its scene. */
   get isDisposed(): boolean {
-    return this.scene.isDisposed || this.call('node.exists') === false;
+    return this.#handle === 0 || this.scene.isDisposed;
   }
 
   /** Removes it and all below it from the scene. Any later use throws, except for another `dispose`. */
   dispose(): void {
     if (this.isDisposed) return;
-    this.call('node.remove');
-    this.scene.forget(this);
+    const gone = [this.#handle];
+    for (const handle of gone) for (const child of childrenOf(handle)) gone.push(child);
+    core.nodeRemove(this.#handle);
+    for (const handle of gone) {
+      const node = this.scene.forget(handle);
+      if (node) node.#handle = 0;
+    }
+    releaseSoon();
   }
 
-  /** @internal */
-  call(name: string, named?: object): unknown {
-    return callNode(name, this, 0, 0, named);
+  #number(which: core.NodeNumber): number {
+    return core.scriptNodeNumber(this.handle, which);
   }
 
-  /** @internal */
-  checkAlive(): void {
-    if (this.isDisposed) throw new MarionetError('disposed', 'the node has been removed from the scene');
+  #info(): core.NodeInfo {
+    return core.nodeGetInfo(this.handle);
   }
+}
 
-  #number(which: number): number {
-    return callNode('node.number', this, which, 0) as number;
-  }
-
-  #info(): Info {
-    return this.call('node.info') as Info;
-  }
+function childrenOf(node: number): Uint32Array {
+  return new Uint32Array(fetchList(4, (room, capacity) => core.nodeGetChildren(node, room, capacity)));
 }

@@ -49,6 +49,8 @@ export interface Playing {
 export interface TrackEvent<Kind extends string> {
   kind: Kind;
   track: number;
+  /** Which playing of the animation it came from: see `lastEntry`. */
+  entry: number;
   animation: string;
 }
 

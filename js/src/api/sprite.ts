@@ -1,7 +1,9 @@
-import { checkObject, expected } from './arguments.js';
-import { callNode } from './backend.js';
-import { Frame, type FrameAnimation } from './frame.js';
+import * as core from '../core/calls.js';
+import * as read from './arguments.js';
+import { MarionetError } from './error.js';
+import { Frame, FrameAnimation } from './frame.js';
 import { Listeners } from './listeners.js';
+import { handleOf } from './resource.js';
 import { SceneNode, type NodeOptions } from './scene-node.js';
 import type { Blend, Rect } from './values.js';
 
@@ -74,46 +76,78 @@ const MOST_NUMBERS = 2 ** 24;
 export class Sprite extends SceneNode<SpriteOptions> {
   /** The frame that it shows, or `null` for a solid sprite. */
   frame(): Frame | null {
-    const handle = this.call('sprite.frame') as number | undefined;
-    return handle === undefined ? null : new Frame(handle);
+    const handle = core.spriteGetFrame(this.handle);
+    return handle === 0 ? null : new Frame(handle);
   }
 
   /** Shows another frame. The content size becomes that frame's; flips and slices stay. */
   setFrame(frame: Frame): this {
-    if (!(frame instanceof Frame)) throw expected('a Frame', frame);
-    callNode('sprite.setFrame', this, frame.handle, 0);
+    core.spriteSetFrame(this.handle, handleOf(Frame, 'a Frame', frame, 'frame'));
     return this;
   }
 
   /** Draws the sprite as this mesh, in a box of its frame's size. */
   setMesh(mesh: SpriteMesh): this {
-    const { positions, texels, indices } = checkObject(mesh, 'mesh');
-    this.call('sprite.setMesh', {
-      mesh: { positions: asList(positions), texels: asList(texels), indices: asList(indices) },
-    });
+    const { positions, texels, indices } = read.checkObject(mesh, 'mesh');
+    const points = [pointsOf(positions, 'mesh.positions'), pointsOf(texels, 'mesh.texels')] as const;
+    const corners = Uint32Array.from(read.list(read.count, asList(indices), 'mesh.indices'));
+    read.blaming('mesh', () => core.spriteSetMesh(this.handle, ...points, corners));
     return this;
   }
 
   /** Starts a frame animation, in place of any that is playing. Its first frame shows at once. */
   play(animation: FrameAnimation | readonly Frame[], options: FlipBookOptions = {}): this {
-    this.call('sprite.play', { animation, options });
+    const loop = (given: unknown, place: string) =>
+      typeof given === 'number' ? read.count(given, place) : read.flag(given, place) ? -1 : 1;
+    const given = read.readMembers(options, 'options', {
+      delay: read.orNull(read.number),
+      loop,
+      restore: read.flag,
+    });
+    const book = animation instanceof FrameAnimation ? animation : flipBookOf(animation, given.delay);
+    try {
+      const [setsLoops, setsRestore] = [given.loop !== undefined, given.restore !== undefined];
+      core.spritePlay(this.handle, book.handle, {
+        loops: given.loop,
+        setsLoops,
+        restore: given.restore,
+        setsRestore,
+      });
+    } finally {
+      if (book !== animation) book.dispose();
+    }
     return this;
   }
 
   /** Stops any frame animation where it is. */
   stop(): this {
-    this.call('sprite.stop');
+    core.spriteStop(this.handle);
     return this;
   }
 
   /** Listeners are called at the end of `Scene.advance`. Returns a function that removes this one. */
   on<Kind extends keyof SpriteEvents>(kind: Kind, listener: (event: SpriteEvents[Kind]) => void): () => void {
-    this.checkAlive();
+    if (this.isDisposed) throw new MarionetError('disposed', 'the node has been removed from the scene');
     return (this.listeners ??= new Listeners(['frame', 'end'])).add(kind, listener);
   }
 }
 
-/** What is not like a list is passed on, for the Rust side to name. */
+function flipBookOf(frames: unknown, delay: unknown): FrameAnimation {
+  if (!Array.isArray(frames))
+    throw read.expected('a FrameAnimation or a list of frames', frames, 'animation');
+  const handles = read.list((frame, place) => handleOf(Frame, 'a Frame', frame, place), frames, 'animation');
+  return new FrameAnimation(
+    core.flipBookNew(Uint32Array.from(handles), read.required(read.number, delay, 'delay', 'options')),
+  );
+}
+
+function pointsOf(numbers: unknown, place: string): Float32Array {
+  const points = Float32Array.from(read.list(read.number, asList(numbers), place));
+  if (points.length % 2 === 0) return points;
+  throw read.expected('an x and a y for each vertex', numbers, place);
+}
+
+/** What is not like a list is passed on, to be named in the error. */
 function asList(numbers: unknown): unknown {
   const length: unknown = typeof numbers === 'object' && (numbers as ArrayLike<number> | null)?.length;
   return typeof length === 'number' && length <= MOST_NUMBERS

@@ -1,5 +1,7 @@
-import { callWith } from './backend.js';
-import { MarionetError } from './error.js';
+import * as core from '../core/calls.js';
+import { fetchList } from '../core/memory.js';
+import { count, oneOf } from './arguments.js';
+import { hostOf } from './host-textures.js';
 
 /**
  * How a texture's colour relates to its alpha. With `multiply-after-filter` (ETC1 with `@alpha`) it is
@@ -17,19 +19,6 @@ export interface TextureLevel {
   readonly data: Uint8Array;
 }
 
-interface Info {
-  name: string;
-  width: number;
-  height: number;
-  alpha: AlphaMode;
-  filter: Filter;
-  repeatX: boolean;
-  repeatY: boolean;
-  levelCount: number;
-  generation: number;
-  hostId: number | null;
-}
-
 const known = new Map<number, Texture>();
 let sweepAt = 0;
 
@@ -40,12 +29,12 @@ let sweepAt = 0;
 export class Texture {
   /** A number that no other texture has had. */
   readonly id: number;
-  #info: Info;
+  #info: core.TextureInfo;
   #stamp: number | undefined;
 
   private constructor(id: number, stamp: number | undefined) {
     this.id = id;
-    this.#info = this.#ask();
+    this.#info = core.textureGetInfo(id);
     this.#stamp = stamp;
   }
 
@@ -57,7 +46,7 @@ export class Texture {
       texture = new Texture(id, stamp);
       known.set(id, texture);
     } else if (stamp === undefined || stamp !== texture.#stamp) {
-      texture.#info = texture.#ask();
+      texture.#info = core.textureGetInfo(id);
       texture.#stamp = stamp;
     }
     return texture;
@@ -65,7 +54,7 @@ export class Texture {
 
   /** For a file, its path. */
   get name(): string {
-    return this.#info.name;
+    return this.#info.name ?? '';
   }
 
   get width(): number {
@@ -86,17 +75,17 @@ export class Texture {
   }
 
   set filter(filter: Filter) {
-    callWith('texture.setFilter', 0, this.id, 0, { filter });
+    core.textureSetFilter(this.id, oneOf(core.FILTER)(filter, 'filter'));
     Texture.withId(this.id);
   }
 
   /** Whether it repeats beyond its left and right edges, instead of clamping. */
   get repeatX(): boolean {
-    return this.#info.repeatX;
+    return this.#info.repeatsX;
   }
 
   get repeatY(): boolean {
-    return this.#info.repeatY;
+    return this.#info.repeatsY;
   }
 
   /** Mipmap levels, the full size included. Sample the single nearest one. A host's texture has none. */
@@ -109,33 +98,36 @@ export class Texture {
     return this.#info.generation;
   }
 
-  /** The number given to `Assets.addHostTexture`. */
+  /**
+   * The number given to `Assets.addHostTexture`. For a page that was loaded `withoutPixels` and is not bound, its
+   * place in the atlas.
+   */
   get hostId(): number | undefined {
-    return this.#info.hostId ?? undefined;
+    return this.isBound ? hostOf(this.id)?.hostId : this.#info.unboundPage;
+  }
+
+  /** Your own texture, as given to `Frame.fromHost` or `Rig.bindPage`. */
+  get host(): unknown {
+    return hostOf(this.id)?.texture;
+  }
+
+  /** False for a page that was loaded `withoutPixels`, until `Rig.bindPage`. */
+  get isBound(): boolean {
+    return this.#info.unboundPage < 0;
   }
 
   /** False once nothing uses it, when a painter should free its upload. */
   get isAlive(): boolean {
-    return callWith('texture.isAlive', 0, this.id, 0) as boolean;
+    return core.scriptTextureIsAlive(this.id);
   }
 
   /** A copy of the pixels of one mipmap level. */
   pixels(level = 0): TextureLevel {
-    const lent = this.lendPixels(level);
-    return { ...lent, data: lent.data.slice() };
-  }
-
-  /** @internal Good until the next call. */
-  lendPixels(level: number): TextureLevel {
-    const data = callWith('texture.level', 0, this.id, 0, { level }) as Uint8Array | undefined;
-    if (!data) {
-      throw new MarionetError('invalid-argument', `it has no pixels at level ${level}`, { file: this.name });
-    }
-    return { width: Math.max(this.width >> level, 1), height: Math.max(this.height >> level, 1), data };
-  }
-
-  #ask(): Info {
-    return callWith('texture.info', 0, this.id, 0) as Info;
+    const index = count(level, 'level');
+    const data = new Uint8Array(
+      fetchList(1, (room, capacity) => core.textureReadPixels(this.id, index, room, capacity)),
+    );
+    return { width: Math.max(this.width >> index, 1), height: Math.max(this.height >> index, 1), data };
   }
 }
 

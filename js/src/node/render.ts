@@ -1,7 +1,9 @@
-import { checkObject, expected } from '../api/arguments.js';
-import { call } from '../api/backend.js';
+import * as read from '../api/arguments.js';
 import { checkList, type DrawList } from '../api/draw-list.js';
+import { readLimits } from '../api/limits.js';
 import type { Limits } from '../api/values.js';
+import * as core from '../core/calls.js';
+import { runJob } from './addon.js';
 
 export interface RenderOptions {
   /** `webp` is lossless. `raw` is RGBA bytes with straight alpha, top row first. Default `png`. */
@@ -21,23 +23,23 @@ export interface RenderOptions {
  */
 export async function render(list: DrawList, given: RenderOptions = {}): Promise<Uint8Array> {
   checkList(list);
-  const { signal, ...options } = checkObject(given);
-  if (!isSignalOrNothing(signal)) throw expected('an AbortSignal', signal, 'options.signal');
-  const handle = call('cancel.new', 0) as number;
-  const cancel = () => void call('cancel.cancel', handle);
-  try {
-    if (signal?.aborted) cancel();
-    signal?.addEventListener('abort', cancel);
-    const picture = call('native.render', list.handle, {
-      options,
-      cancel: { handle },
-    }) as Promise<Uint8Array>;
-    warnOfQuality(options);
-    return await picture;
-  } finally {
-    signal?.removeEventListener('abort', cancel);
-    call('free', handle);
-  }
+  const { signal, ...options } = read.checkObject(given);
+  if (!isSignalOrNothing(signal)) throw read.expected('an AbortSignal', signal, 'options.signal');
+  const readers = {
+    format: read.oneOf(core.ENCODING),
+    quality: read.orNull(read.byte),
+    pixelBudget: read.amount,
+    limits: readLimits,
+  };
+  const {
+    format = 'png',
+    quality,
+    pixelBudget = 2 ** 63,
+    limits,
+  } = read.readMembers(options, 'options', readers);
+  const job = core.scriptJobRender(list.handle, format, quality ?? 90, pixelBudget, limits ?? null);
+  if (!read.isAbsent(quality) && format !== 'jpeg') warnOfQuality(format);
+  return (await runJob(job, signal)).data;
 }
 
 /** Test environments and older libraries have classes of their own for signals. */
@@ -48,8 +50,8 @@ function isSignalOrNothing(signal: Partial<AbortSignal> | null | undefined): boo
 
 let hasWarned = false;
 
-function warnOfQuality({ format = 'png', quality }: RenderOptions): void {
-  if (hasWarned || typeof quality !== 'number' || /^jpeg$/i.test(format)) return;
+function warnOfQuality(format: string): void {
+  if (hasWarned) return;
   hasWarned = true;
   process.emitWarning(`\`quality\` has no effect on ${format}, which is lossless`, 'MarionetWarning');
 }

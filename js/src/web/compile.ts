@@ -1,37 +1,43 @@
 // Finds and compiles `marionet.wasm`, and says why if that fails.
 
-import { bytesOf, expected } from '../api/arguments.js';
+import { bytesOf, expected, isBuffer } from '../api/arguments.js';
 import { isWebPage } from '../api/download.js';
 import { MarionetError, type ErrorKind } from '../api/error.js';
+import { isUrlObject } from '../api/platform.js';
 
 /** A URL, or the file's bytes, or the compiled module. */
 export type WasmSource = string | URL | ArrayBuffer | Uint8Array | WebAssembly.Module;
 
 const EMPTY_MODULE = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
 /** It declares one type: a function that returns a vector. */
-const SIMD_MODULE = [...EMPTY_MODULE, 1, 5, 1, 0x60, 0, 1, 0x7b];
+export const SIMD_MODULE = [...EMPTY_MODULE, 1, 5, 1, 0x60, 0, 1, 0x7b];
 const GZIP = [0x1f, 0x8b];
-const SERVE_IT =
-  'serve the package\'s "marionet/marionet.wasm", and pass its URL or bytes as `init({ wasm })`';
+const SERVE_IT = "serve this file from the package's `dist`, and pass its URL or bytes as `init({ wasm })`";
 
 /** `beside` is where the file is unless a bundler has moved the script away from it. */
 export async function compile(
   given: WasmSource | undefined,
-  beside: () => URL | undefined,
+  name: string,
+  beside: () => URL,
 ): Promise<WebAssembly.Module> {
   if (typeof WebAssembly !== 'object') {
     throw failure('unsupported', 'this host has no WebAssembly', "a browser's lockdown mode turns it off");
   }
   if (given instanceof WebAssembly.Module) return given;
-  if (given instanceof ArrayBuffer || ArrayBuffer.isView(given)) return compileBytes(bytesOf(given));
+  if (isBuffer(given) || ArrayBuffer.isView(given)) return compileBytes(bytesOf(given));
   const address: unknown = given;
-  if (typeof address === 'string' || address instanceof URL) return compileResponse(await request(address));
+  if (typeof address === 'string' || isUrlObject(address)) return compileResponse(await request(address));
   if (address !== undefined) throw expected('a URL, bytes or a WebAssembly.Module', given, 'options.wasm');
 
-  const usual = beside();
-  if (!usual) throw failure('io', 'this bundle cannot tell where its files are', SERVE_IT);
+  let usual;
+  try {
+    usual = beside();
+  } catch {
+    // A bundle that is not a module has no `import.meta`.
+    throw failure('io', 'this bundle cannot tell where its files are', SERVE_IT);
+  }
   const response = await request(usual).catch(async (error: unknown) => {
-    const url = await askVite();
+    const url = await askVite(name);
     if (url === undefined) throw error;
     return request(url);
   });
@@ -42,10 +48,10 @@ export async function compile(
  * The development servers of Vite 6 and 7 copy a package's scripts to a cache and leave its other files
  * behind. The import is made at run time, since other bundlers would refuse it.
  */
-async function askVite(): Promise<string | undefined> {
+async function askVite(name: string): Promise<string | undefined> {
   const vite = (import.meta as { env?: { DEV?: boolean; BASE_URL?: string } }).env;
   if (!vite?.DEV) return undefined;
-  const address = `${vite.BASE_URL ?? '/'}@id/marionet/marionet.wasm?url`;
+  const address = `${vite.BASE_URL ?? '/'}@id/marionet/${name}?url`;
   try {
     return ((await import(/* @vite-ignore */ /* webpackIgnore: true */ address)) as { default: string })
       .default;
@@ -56,6 +62,12 @@ async function askVite(): Promise<string | undefined> {
 
 async function request(address: string | URL): Promise<Response> {
   const url = String(address).slice(0, 200);
+  if (typeof fetch !== 'function')
+    throw failure(
+      'unsupported',
+      'this host has no `fetch`',
+      'pass the bytes as `wasm`, or use `instantiate`',
+    );
   const response = await fetch(address).catch((cause: unknown) => {
     const help = url.startsWith('file:')
       ? 'a file: URL cannot be fetched; use a web server, or pass the bytes as `init({ wasm })`'
@@ -97,11 +109,14 @@ async function diagnose(file: Uint8Array): Promise<[reason: string, help: string
     return ['this page may not compile WebAssembly', "add 'wasm-unsafe-eval' to its Content Security Policy"];
   }
   if (!(await compiles(SIMD_MODULE))) {
-    return ['this host has no WebAssembly SIMD', 'that needs Chrome 91, Firefox 89, Safari 16.4 or later'];
+    return [
+      'this host has no WebAssembly SIMD',
+      'give it the `-nosimd` file: `hasSimd()` tells which to choose',
+    ];
   }
   return ['it is damaged or cut short', 'copy it again, with nothing that treats it as text'];
 }
 
 export function failure(kind: ErrorKind, reason: string, help: string, cause?: unknown): MarionetError {
-  return new MarionetError(kind, reason, { file: 'marionet.wasm', help, cause });
+  return new MarionetError(kind, reason, { help, cause });
 }

@@ -7,6 +7,7 @@
 // gamma whatever it is asked, so there an `<img>` is uploaded instead.
 
 import { MarionetError } from '../api/error.js';
+import { cannotDecode } from '../api/platform.js';
 import type { Pixels } from '../api/values.js';
 
 const UNCHANGED: ImageBitmapOptions = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' };
@@ -22,6 +23,7 @@ let reader: WebGL2RenderingContext | null = null;
 let exactBitmaps: Promise<boolean> | undefined;
 
 export async function decodeImage(file: Uint8Array): Promise<Pixels> {
+  if (typeof Blob !== 'function') throw cannotDecode();
   const blob = new Blob([file as Uint8Array<ArrayBuffer>]);
   return ((await needsElement()) ? await throughElement(blob) : undefined) ?? throughBitmap(blob);
 }
@@ -71,11 +73,7 @@ function readElement(image: HTMLImageElement): Pixels | undefined {
 }
 
 async function throughBitmap(image: object): Promise<Pixels> {
-  if (typeof createImageBitmap !== 'function') {
-    throw new MarionetError('unsupported', 'this host cannot decode pictures', {
-      help: 'give `Assets` the option `decodeImage`, or pass pixels',
-    });
-  }
+  if (typeof createImageBitmap !== 'function') throw cannotDecode();
   const bitmap = await createImageBitmap(image as ImageBitmapSource, UNCHANGED).catch((cause: unknown) => {
     if (image instanceof Blob)
       throw new MarionetError('malformed', 'the picture is damaged or cut short', { cause });

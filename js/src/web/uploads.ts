@@ -32,9 +32,13 @@ export class Uploads {
   /** Binds a texture to the active unit, uploading it if need be. */
   bind(texture: Texture): void {
     const gl = this.#gl;
-    if (texture.hostId !== undefined) {
-      const given = this.#hostTextures.get(texture.hostId);
-      const help = `call \`painter.setHostTexture(${texture.hostId}, ...)\` first, and again after a lost context`;
+    if (texture.levelCount === 0) {
+      const { host, hostId } = texture;
+      const given = host instanceof WebGLTexture ? host : this.#hostTextures.get(hostId ?? -1);
+      const help =
+        hostId === undefined
+          ? 'this painter needs a WebGLTexture'
+          : `call \`painter.setHostTexture(${hostId}, ...)\` first, and again after a lost context`;
       if (!given)
         throw new MarionetError('invalid-argument', "the host's texture has not been given", {
           file: texture.name,
@@ -81,7 +85,7 @@ export class Uploads {
     resetUnpacking(gl);
     gl.texStorage2D(gl.TEXTURE_2D, texture.levelCount, gl.RGBA8, texture.width, texture.height);
     for (let level = 0; level < texture.levelCount; level++) {
-      const { width, height, data } = texture.lendPixels(level);
+      const { width, height, data } = texture.pixels(level);
       gl.texSubImage2D(gl.TEXTURE_2D, level, 0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, data);
     }
     return { name, generation: texture.generation, sampling: '' };

@@ -1,111 +1,99 @@
-// The back end over WebAssembly. `rust/wasm` has the exports.
+// The shell over WebAssembly. `rust/wasm` has the exports.
 
-import type { Backend, Reply } from '../api/backend.js';
-import { describedError, MarionetError } from '../api/error.js';
-import { parseUrl } from '../api/loader.js';
+import { MarionetError } from '../api/error.js';
+import type { Block, Shell } from '../core/shell.js';
 import { failure } from './compile.js';
-import { decodeImage, readImage } from './images.js';
+
+/** Gives an instance, an object with one as `instance`, or its exports. */
+export type Instantiate = (imports: WebAssembly.Imports) => object | Promise<object>;
 
 interface Exports {
   memory: WebAssembly.Memory;
-  __stack_pointer: WebAssembly.Global;
-  start(): number;
-  reserve_json(length: number): number;
-  reserve_bytes(length: number): number;
-  call(
-    number: number,
-    handle: number,
-    index: number,
-    generation: number,
-    x: number,
-    y: number,
-    jsonLength: number,
-  ): number;
+  start(): void;
+  enter(number: number, slots: number): number;
+  mn_script_call(number: number, slots: number): number;
   explain_trap(): number;
-  reply_number(): number;
-  reply_start(): number;
-  reply_length(): number;
+  allocate(length: number): number;
+  release(start: number, length: number): void;
 }
 
-const ReplyKind = { nothing: 0, number: 1, json: 2, bytes: 3, failure: 4 };
-/** The most bytes of UTF-8 that one unit of a JavaScript string takes. */
-const BYTES_IN_A_UNIT = 3;
+class WasmBlock implements Block {
+  readonly high = 0;
+  readonly low: number;
+  #bytes = new Uint8Array();
+  #length: number;
+  #buffer: ArrayBuffer | undefined;
+
+  constructor(
+    readonly wasm: Exports,
+    readonly heap: { buffer: ArrayBuffer },
+    length: number,
+  ) {
+    this.low = length < 2 ** 31 ? wasm.allocate(length) : 0;
+    if (this.low === 0) throw new MarionetError('limit-exceeded', `there is no memory for ${length} bytes`);
+    heap.buffer = wasm.memory.buffer;
+    this.#length = length;
+  }
+
+  get bytes(): Uint8Array {
+    if (this.#buffer !== this.heap.buffer) {
+      this.#buffer = this.heap.buffer;
+      // Addresses above 2 GiB are negative.
+      this.#bytes = new Uint8Array(this.#buffer, this.low >>> 0, this.#length);
+    }
+    return this.#bytes;
+  }
+
+  free(): void {
+    this.wasm.release(this.low, this.#length);
+    this.#length = 0;
+    this.#buffer = undefined;
+  }
+}
 
 /** @internal */
-export async function startWasm(
-  module: WebAssembly.Module,
-): Promise<Backend & { memory: WebAssembly.Memory }> {
-  const wasm = await instantiate(module);
+export async function wasmShell(instantiate: Instantiate): Promise<Shell & { memory: WebAssembly.Memory }> {
+  // A trap leaves the Rust stack as deep as it was. Caught here, inside `enter`, that function's return puts it back.
+  function guard(number: number, slots: number): number {
+    try {
+      return wasm.mn_script_call(number, slots);
+    } catch {
+      return wasm.explain_trap();
+    }
+  }
+  const wasm = exportsOf(await instantiate({ marionet: { guard } }));
   const { memory } = wasm;
-  const stackTop: unknown = wasm.__stack_pointer.value;
-  const [encoder, decoder] = [new TextEncoder(), new TextDecoder()];
-
-  // Addresses above 2 GiB come back negative.
-  const view = (start: number, length: number) => new Uint8Array(memory.buffer, start >>> 0, length >>> 0);
-
-  function room(start: number, length: number): Uint8Array {
-    if (start === 0) throw new MarionetError('limit-exceeded', `there is no memory for ${length} bytes`);
-    return view(start, length);
-  }
-
-  function write(json: string): number {
-    const most = json.length * BYTES_IN_A_UNIT;
-    return encoder.encodeInto(json, room(wasm.reserve_json(most), most)).written;
-  }
-
-  function read(kind: number): Reply {
-    if (kind === ReplyKind.nothing) return undefined;
-    if (kind === ReplyKind.number) return wasm.reply_number();
-    const bytes = view(wasm.reply_start(), wasm.reply_length());
-    if (kind === ReplyKind.failure) throw describedError(decoder.decode(bytes));
-    return kind === ReplyKind.json ? decoder.decode(bytes) : bytes;
-  }
-
+  wasm.start();
+  /** The memory's buffer as of the last call, since asking for it is slow. */
+  const heap = { buffer: memory.buffer };
   return {
     name: 'wasm',
     memory,
-    callNames: JSON.parse(read(wasm.start()) as string) as string[],
-    call(number, handle, index, generation, x, y, json, bytes) {
-      // A draw list or other view of this memory would be cut loose if making room grew it.
-      const input = bytes?.buffer === memory.buffer ? bytes.slice() : bytes;
-      const jsonLength = json === undefined ? 0 : write(json);
-      if (input) room(wasm.reserve_bytes(input.length), input.length).set(input);
-      let kind;
-      try {
-        kind = wasm.call(number, handle, index, generation, x, y, jsonLength);
-      } catch {
-        // A trap leaves the Rust stack as deep as it was.
-        wasm.__stack_pointer.value = stackTop;
-        kind = wasm.explain_trap();
-      }
-      return read(kind);
+    call(number, low) {
+      const status = wasm.enter(number, low);
+      heap.buffer = memory.buffer;
+      return status;
     },
-    decodeImage,
-    readImage,
-    locate: (base) => ({
-      server: parseUrl(base, typeof document === 'object' ? document.baseURI : pageUrl()),
-    }),
-    fetch: (url) => fetch(url),
+    allocate: (length) => new WasmBlock(wasm, heap, length),
+    lend(given) {
+      // A draw list or other view of this memory would be cut loose if making room grew it.
+      const bytes = given.buffer === heap.buffer ? given.slice() : given;
+      const block = new WasmBlock(wasm, heap, bytes.length);
+      block.bytes.set(bytes);
+      return block;
+    },
+    view: ({ low }, length) => new Uint8Array(heap.buffer, length === 0 ? 0 : low >>> 0, length),
   };
 }
 
-/** A worker has a location, and other hosts may have none. */
-function pageUrl(): string | undefined {
-  return typeof location === 'object' ? location.href : undefined;
-}
-
-async function instantiate(module: WebAssembly.Module): Promise<Exports> {
-  if (!WebAssembly.Module.exports(module).some(({ name }) => name === 'explain_trap')) {
-    const help = 'use the "marionet/marionet.wasm" of the package that this script came from';
-    throw failure('unsupported', "it is another program's WebAssembly", help);
-  }
-  const instance = await WebAssembly.instantiate(module).catch((cause: unknown) => {
-    throw failure(
-      'device',
-      `it could not be started: ${String(cause)}`,
-      'the host may be out of memory',
-      cause,
-    );
-  });
-  return instance.exports as unknown as Exports;
+function exportsOf(started: unknown): Exports {
+  type Holder = Partial<Exports> & { instance?: Holder; exports?: Holder };
+  const instance = (started as Holder | undefined)?.instance ?? (started as Holder | undefined);
+  const wasm = instance?.exports ?? instance;
+  if (wasm?.mn_script_call && wasm.enter) return wasm as Exports;
+  throw failure(
+    'unsupported',
+    "it is another program's WebAssembly",
+    'use a file of the package that this script came from',
+  );
 }

@@ -8,6 +8,7 @@ import * as marionet from 'marionet';
 
 import { failure, memoryAssets, png, puppet, solid, VIEW } from '../support/marionet.js';
 
+const { Character, Crowd, SharedPoses } = marionet;
 const { Assets, DrawList, Frame, MarionetError, Rig, Scene, SceneNode, Skeleton, Sprite, Texture } = marionet;
 
 const loop = {};
@@ -35,7 +36,8 @@ const SELDOM_RIGHT = [
   () => {},
   { length: 2 ** 40 },
 ];
-const TAKES_ANYTHING = /\.(visible|setCulling) /;
+/** And a member that is given a number which is not finite has an `error` after its next write. */
+const TAKES_ANYTHING = /\.(visible|setCulling|paused|hidden) |^CrowdMember\.set.*(NaN|Infinity)$/;
 
 const MESH = { positions: [0, 0, 1, 0, 0, 1], texels: [0, 0, 1, 0, 0, 1], indices: [0, 1, 2] };
 const ITEM = {
@@ -44,6 +46,7 @@ const ITEM = {
   swap: [{ slot: 'hat', picture: 'hat-top.png', scale: 2 }],
   dye: { cape: 'red' },
 };
+const LAYOUT = { stride: 12, position: 0, color: 8, indexBits: 16 };
 const PLACING = { attachment: 'cap', fit: 'cover', offset: [1, 2], rotation: 3, scale: 2 };
 const PLAYING = { track: 0, loop: true, speed: 1, easing: 'smooth', delay: 0, range: [0, 1], weight: 1 };
 
@@ -63,6 +66,8 @@ async function rightCalls() {
     scissor: [0, 0, 1, 1],
     material: 1,
   };
+  const [bare, crowd] = [await assets.rig('puppet.json', { withoutPixels: true }), new Crowd(LAYOUT)];
+  const member = crowd.add(new Character(rig));
   const placed = { ...node, parent: group };
   return [
     [
@@ -117,12 +122,53 @@ async function rightCalls() {
         removeFrame: ['a'],
         picture: [solid(1, 1)],
         addHostTexture: ['host', { hostId: 1, width: 1, height: 1, premultiplied: true }],
+        rigSync: ['puppet.json', { withoutPixels: true }],
+        loadAtlasSync: ['props.plist'],
+        addTexture: ['b', hat],
+        removeTexture: ['b'],
         reloadTexture: ['props.png'],
         loadAnimations: ['nothing'],
         animation: ['nothing'],
       },
     ],
-    [Frame, hat, { withRect: [[0, 0, 1, 1], false] }],
+    [Frame, hat, { withRect: [[0, 0, 1, 1], false, { trim: [0, 0], sourceSize: [2, 2] }] }],
+    [
+      '',
+      {
+        Character: (of) => new Character(of),
+        Crowd: (layout) => new Crowd(layout),
+        SharedPoses: (rate) => new SharedPoses(rate),
+        fromHost: Frame.fromHost,
+      },
+      {
+        Character: [rig],
+        Crowd: [LAYOUT],
+        SharedPoses: [30],
+        fromHost: [{ width: 1, height: 1, premultiplied: true, name: 'a' }],
+      },
+    ],
+    [
+      Rig,
+      bare,
+      { bindPage: [bare.pages[0], { premultiplied: true }], boneIndex: ['head'], slotIndex: ['hat'] },
+    ],
+    [
+      Crowd,
+      crowd,
+      { add: [new Character(rig)], remove: [crowd.add(new Character(rig))], update: [0], advance: [0] },
+    ],
+    [
+      member.constructor,
+      member,
+      {
+        setTransform: [1, 0, 0, 1, 0, 0],
+        setDepth: [0, 0, 0],
+        setTint: [1, 1, 1, 1],
+        indexBase: [0],
+        paused: [false],
+        hidden: [false],
+      },
+    ],
     [Texture, hat.texture, { filter: ['linear'], pixels: [0] }],
     [DrawList, list, { toScene: [1, 2] }],
     [
@@ -210,6 +256,12 @@ async function rightCalls() {
         unhide: ['hat'],
         wear: [{ version: 1, items: [ITEM] }],
         putOn: [ITEM],
+        wearSync: [{ items: [ITEM] }],
+        putOnSync: [ITEM],
+        changeSkins: ['wizard'],
+        sharePoses: [null],
+        currentEntry: [0],
+        adjustEntry: ['nothing', { speed: 1 }],
         takeOff: ['a'],
         borrowAttachment: ['hat', rig, 'cap', { slot: 'hat', insteadOf: 'cap' }],
         borrowSkin: [rig, 'nothing'],
@@ -254,7 +306,7 @@ test('a wrong argument throws a MarionetError that blames the caller, in every c
 });
 
 test('that list has every method and setter that takes an argument', async () => {
-  const INTERNAL = ['constructor', 'call', 'load', 'nodeFor', 'forget', 'own', 'lendPixels'];
+  const INTERNAL = 'constructor load nodeFor forget own started place dress takeResults moveTo'.split(' ');
   for (const [{ prototype }, , calls] of await rightCalls()) {
     for (const [name, { value, set }] of Object.entries(Object.getOwnPropertyDescriptors(prototype ?? {}))) {
       const takesOne = set || /^[^(]*\([^)]/.test(value ?? '');

@@ -5,7 +5,6 @@ import { test } from 'node:test';
 
 import { Scene } from 'marionet';
 
-import { backend } from '../../dist/api/backend.js';
 import { atlasFile, sceneFile, skeletonFile } from '../support/files.js';
 import { failure, memoryAssets, pixels, png, servedAssets, solid } from '../support/marionet.js';
 
@@ -23,12 +22,11 @@ function holding(files, options) {
 }
 
 /** How many times loads start while `work` runs. */
-async function countTries(work) {
-  const core = backend();
-  const [{ call }, begin] = [core, core.callNames.indexOf('load.begin')];
+async function countTries(assets, work) {
+  const load = assets.load.bind(assets);
   let tries = 0;
-  core.call = (number, ...rest) => ((tries += number === begin), call(number, ...rest));
-  await work().finally(() => (core.call = call));
+  assets.load = (attempt) => load(() => (tries++, attempt()));
+  await work(assets);
   return tries;
 }
 
@@ -110,9 +108,10 @@ for (const [kind, [make, load]] of Object.entries(LOADS)) {
       const tries = [];
       for (const all of [names(3), names(60)]) {
         const assets = source({ ...dots(all), ...make(all) }, options);
-        tries.push(await countTries(() => load(assets)));
+        tries.push(await countTries(assets, load));
         assert.ok(assets.report().textures.length >= (options ? 1 : all.length));
       }
+      assert.ok(tries[0] > 1);
       assert.equal(tries[1], tries[0], `${source.name} ${JSON.stringify(options)}`);
     }
   });

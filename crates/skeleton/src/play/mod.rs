@@ -76,6 +76,11 @@ impl Player {
         self.tracks.get_mut(usize::from(track))?.chain.last_mut()
     }
 
+    pub(crate) fn entry_mut(&mut self, id: u32) -> Option<&mut EntryState> {
+        let mut all = self.tracks.iter_mut().flat_map(|track| track.chain.iter_mut().chain(&mut track.queue));
+        all.find(|entry| entry.id.get() == id)
+    }
+
     /// The entry on track 0, if it alone decides the pose.
     pub(crate) fn soloist(&self) -> Option<&EntryState> {
         let (first, others) = self.tracks.split_first()?;

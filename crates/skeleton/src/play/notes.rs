@@ -127,6 +127,10 @@ impl Notes {
         self.0.push_back(Note { kind, track: entry.track, entry: entry.id, animation, cue: cue as u32 });
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Takes the oldest event.
     pub(crate) fn pop(&mut self, rig: &Rig) -> Option<Event> {
         let Note { kind, track, entry, animation, cue } = self.0.pop_front()?;

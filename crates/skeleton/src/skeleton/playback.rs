@@ -93,6 +93,16 @@ impl Skeleton {
         self.player.notes.pop(&self.rig)
     }
 
+    /// Whether [`next_event`](Self::next_event) has one to give.
+    pub fn has_events(&self) -> bool {
+        !self.player.notes.is_empty()
+    }
+
+    /// The entry whose [`EntryId::get`] is `id`, for as long as it is queued, playing or fading out.
+    pub fn entry(&mut self, id: u32) -> Option<Entry<'_>> {
+        self.player.entry_mut(id).map(Entry)
+    }
+
     /// Finds an animation, and takes the memory that its deforms will need so that frames do not.
     fn prepare(&mut self, animation: impl Find<AnimationId>) -> Result<AnimationId> {
         let id = self.rig.find(animation)?;

@@ -1,77 +1,65 @@
-//! The Node-API shell round [`Bridge`]. A failure is thrown as an error whose message is JSON.
+//! The Node-API shell round the C interface: calls by number, and the addresses of arrays.
 
-#![expect(clippy::too_many_arguments, reason = "an object would be built and read again for every call")]
+#![expect(unsafe_code, reason = "the package's script passes addresses")]
 
-use std::cell::RefCell;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use marionet_bridge::{Bridge, Call, Job, Reply, describe, panicked};
-use napi::bindgen_prelude::{AsyncTask, Buffer, Either5};
+use marionet_capi::script::{free_own_objects, mn_script_call};
+use napi::bindgen_prelude::{AsyncTask, Uint32ArraySlice};
 use napi::{Env, Task};
 use napi_derive::napi;
 
-thread_local! {
-    /// Each worker thread has objects of its own.
-    static BRIDGE: RefCell<Bridge> = RefCell::default();
+/// Frees a worker's objects when it ends.
+struct Owner;
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        free_own_objects();
+    }
 }
 
-type Answer = Either5<(), f64, String, Buffer, AsyncTask<Work>>;
+thread_local!(static OWNER: Owner = const { Owner });
 
-/// The names of the calls, as JSON.
+/// Makes a call whose arguments lie at an address, and returns its status.
 #[napi]
-pub fn call_names() -> String {
-    marionet_bridge::call_names()
+pub fn call(number: u32, low: u32, high: u32) -> u32 {
+    let address = u64::from(high) << 32 | u64::from(low);
+    // SAFETY: only the package's generated script calls this, with memory whose address `address_of` gave it.
+    unsafe { mn_script_call(number, std::ptr::with_exposed_provenance(address as usize)) }
 }
 
-/// Makes a [`Call`].
+/// Writes the two halves of the address of `bytes`.
 #[napi]
-pub fn call(
+pub fn address_of(bytes: &[u8], mut address: Uint32ArraySlice<'_>) {
+    OWNER.with(|_| ());
+    let start = bytes.as_ptr().expose_provenance() as u64;
+    // SAFETY: the script is not running, and nothing else views the array.
+    let halves = unsafe { address.as_mut() };
+    halves.iter_mut().zip([start as u32, (start >> 32) as u32]).for_each(|(half, bits)| *half = bits);
+}
+
+/// Makes a call whose one argument is a handle, on Node's thread pool.
+#[napi]
+pub fn call_later(number: u32, handle: u32) -> AsyncTask<Later> {
+    AsyncTask::new(Later { number, handle })
+}
+
+/// A call that waits for a thread.
+#[derive(Debug)]
+pub struct Later {
     number: u32,
     handle: u32,
-    index: u32,
-    generation: u32,
-    x: f64,
-    y: f64,
-    json: Option<String>,
-    bytes: Option<&[u8]>,
-) -> napi::Result<Answer> {
-    let (json, bytes) = (json.as_deref().unwrap_or_default(), bytes.unwrap_or_default().to_vec());
-    let call = Call { number, handle, node: [index, generation], numbers: [x, y], json, bytes };
-    guarded(|| {
-        BRIDGE.with_borrow_mut(|bridge| {
-            Ok(match bridge.call(call).map_err(|error| describe(&error))? {
-                Reply::Nothing => Answer::A(()),
-                Reply::Number(number) => Answer::B(number),
-                Reply::Json(text) => Answer::C(text),
-                Reply::Bytes(bytes) => Answer::D(bytes.into_owned().into()),
-                Reply::Later(job) => Answer::E(AsyncTask::new(Work(Some(job)))),
-            })
-        })
-    })
 }
 
-/// A [`Job`] on Node's thread pool.
-#[derive(Debug)]
-pub struct Work(Option<Job>);
+impl Task for Later {
+    type Output = ();
+    type JsValue = ();
 
-impl Task for Work {
-    type Output = Vec<u8>;
-    type JsValue = Buffer;
-
-    fn compute(&mut self) -> napi::Result<Vec<u8>> {
-        guarded(|| self.0.take().map_or(Ok(Vec::new()), Job::run).map_err(|error| describe(&error)))
+    fn compute(&mut self) -> napi::Result<()> {
+        // SAFETY: the script asks this only of a call with one parameter, which is a handle.
+        unsafe { mn_script_call(self.number, &f64::from(self.handle).to_bits()) };
+        Ok(())
     }
 
-    fn resolve(&mut self, _: Env, bytes: Vec<u8>) -> napi::Result<Buffer> {
-        Ok(bytes.into())
+    fn resolve(&mut self, _: Env, (): ()) -> napi::Result<()> {
+        Ok(())
     }
-}
-
-/// A panic must not unwind into Node, which would abort the whole process.
-fn guarded<T>(work: impl FnOnce() -> Result<T, String>) -> napi::Result<T> {
-    let outcome = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str);
-        Err(describe(&panicked(message.or(panic.downcast_ref::<&str>().copied()))))
-    });
-    outcome.map_err(napi::Error::from_reason)
 }
