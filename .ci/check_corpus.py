@@ -7,12 +7,16 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import takewhile
 from pathlib import Path
 
 
 def passes(tools: Path, check: list[str]) -> bool:
-    script, *arguments = check
-    done = subprocess.run([sys.executable, tools / script, *arguments], check=False, capture_output=True, text=True)
+    """A check may start with NAME=VALUE settings for its environment."""
+    settings = list(takewhile(lambda word: "=" in word, check))
+    script, *arguments = check[len(settings) :]
+    command = ["env", *settings, sys.executable, str(tools / script), *arguments]
+    done = subprocess.run(command, check=False, capture_output=True, text=True)
     print(f"-- {' '.join(check)}\n{done.stdout}{done.stderr}", flush=True)
     return done.returncode == 0
 
@@ -22,7 +26,9 @@ def main() -> int:
     checks = [
         ["check_pictures.py", gpu, "--backend=gpu"],
         ["check_cocos.py", gpu, "--backend=gpu"],
-        ["check_spine.py", cpu],
+        # A lone character is posed at width 1 unless it is told otherwise.
+        *([f"MARIONET_LANES={width}", "check_spine.py", cpu] for width in (1, 4, 8)),
+        *([f"MARIONET_LANES={width}", "check_pictures.py", cpu] for width in (4, 8)),
         ["check_outlines.py", cpu],
         ["check_wild.py", cpu],
         ["check_pictures.py", cpu],

@@ -72,6 +72,18 @@ pub(crate) fn twice(vector: Vec2) -> Vec4 {
     Vec4::new(vector.x, vector.y, vector.x, vector.y)
 }
 
+/// Exactly `clock % period`, without the C library's long division where an ordinary one is exact.
+#[inline]
+pub(crate) fn remainder(clock: f64, period: f64) -> f64 {
+    let laps = clock / period;
+    // 24 bits of period times 28 of laps fit in a product.
+    if !(clock > 0.0 && (0.0..268_435_456.0).contains(&laps) && f64::from(period as f32) == period) {
+        return clock % period;
+    }
+    let rest = clock - f64::from(laps as u32) * period;
+    if rest < 0.0 { rest + period } else { rest }
+}
+
 /// Replaces NaN by 0, and keeps a caller's number small enough to multiply.
 #[inline]
 pub(crate) fn tame(value: f64) -> f64 {
@@ -84,4 +96,26 @@ pub(crate) fn tame_f32(value: f32) -> f32 {
 
 pub(crate) fn tame_vector(vector: Vec2) -> Vec2 {
     vector.map(tame_f32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_remainder_is_the_exact_one() {
+        for period in [0.1f32, 0.6667, 1.0, 37.3].map(f64::from).into_iter().chain([0.1, -0.5]) {
+            for laps in [0.0, 1.0, 3.0, 1e3, 2.6e8, 1e12, -7.0] {
+                for clock in
+                    [laps * period, (laps * period).next_down(), (laps * period).next_up(), laps + 0.3]
+                {
+                    assert_eq!(
+                        remainder(clock, period).to_bits(),
+                        (clock % period).to_bits(),
+                        "{clock} % {period}"
+                    );
+                }
+            }
+        }
+    }
 }

@@ -4,26 +4,18 @@ use std::ops::Range;
 
 use super::{Arc, Base, Mix, PoseWriter};
 use crate::dispatch::vectorized;
-use crate::rig::{Channel, Clip, Sampler};
+use crate::rig::{Channel, Clip, Sample, Sampler};
 
 impl PoseWriter<'_> {
     /// Replaces whatever a clip keys: the usual case, and so the fast one.
-    pub(crate) fn set_bones(&mut self, clip: &Clip, mut sampler: Sampler<'_>, base: Base) {
+    pub(crate) fn set_bones(&mut self, clip: &Clip, sampler: &mut Sampler<'_>, base: Base) {
         let mut offsets = 0..clip.offsets_end;
         if self.rig.switches.rotation_goes_short_way {
-            self.turn_short_way(clip, &mut sampler, None, |_| Mix::whole(base));
+            self.turn_short_way(clip, sampler, None, |_| Mix::whole(base));
             offsets.start = clip.rotations_end;
         }
-        vectorized(
-            #[inline(always)]
-            move || {
-                let mut sampler = sampler;
-                self.each(clip, offsets, |curve, channel, _| channel.setup + sampler.value_or_neutral(curve));
-                self.each(clip, clip.scales(), |curve, channel, _| {
-                    channel.setup * sampler.value_or_neutral(curve)
-                });
-            },
-        );
+        self.each(clip, offsets, sampler, |channel, sample, _| channel.setup + sample.value);
+        self.each(clip, clip.scales(), sampler, |channel, sample, _| channel.setup * sample.value);
     }
 
     /// Blends each channel as `mix_of` says for its timeline. Given `arcs`, one for each rotation, those at
@@ -59,9 +51,15 @@ impl PoseWriter<'_> {
         mix_of: impl Fn(usize) -> Mix,
         rule: impl Fn(Mix, f32, f32, Option<f32>) -> f32,
     ) {
-        self.each(clip, channels, |curve, channel, present| {
-            rule(mix_of(channel.timeline as usize), present, channel.setup, sampler.value(curve))
-        });
+        self.each(
+            clip,
+            channels,
+            sampler,
+            #[inline(always)]
+            move |channel, sample, present| {
+                rule(mix_of(channel.timeline()), present, channel.setup, sample.keyed())
+            },
+        );
     }
 
     fn turn_along_arcs(
@@ -72,13 +70,24 @@ impl PoseWriter<'_> {
         mix_of: impl Fn(usize) -> Mix,
     ) {
         let unwinds = self.rig.switches.long_arcs_unwind;
-        self.each(clip, 0..clip.rotations_end, |curve, &Channel { timeline, setup, .. }, present| {
-            let (mix, keyed) = (mix_of(timeline as usize), sampler.value(curve));
-            if mix.weight == 1.0 || keyed.is_none() && mix.base != Base::First {
-                return mix.offset(present, setup, keyed);
-            }
-            arcs[curve].turn(mix.start(present, setup), setup + keyed.unwrap_or(0.0), mix.weight, unwinds)
-        });
+        self.each(
+            clip,
+            0..clip.rotations_end,
+            sampler,
+            #[inline(always)]
+            move |channel, sample, present| {
+                let (mix, setup) = (mix_of(channel.timeline()), channel.setup);
+                if mix.weight == 1.0 || sample.keyed().is_none() && mix.base != Base::First {
+                    return mix.replacing().offset(present, setup, sample.keyed());
+                }
+                arcs[channel.timeline()].turn(
+                    mix.start(present, setup),
+                    setup + sample.value,
+                    mix.weight,
+                    unwinds,
+                )
+            },
+        );
     }
 
     /// Rotation as 3.x has it.
@@ -90,34 +99,49 @@ impl PoseWriter<'_> {
         mix_of: impl Fn(usize) -> Mix,
     ) {
         let is_unwrapped = self.rig.switches.arcs_are_unwrapped;
-        self.each(clip, 0..clip.rotations_end, |curve, &Channel { timeline, setup, .. }, present| {
-            let (mix, keyed) = (mix_of(timeline as usize), sampler.value(curve));
-            let Some(arcs) = arcs.as_deref_mut().filter(|_| mix.weight != 1.0) else {
-                return mix.short_turn(present, setup, keyed, sampler.has_ended(curve));
-            };
-            let start = mix.start(present, setup);
-            if keyed.is_none() && (mix.base != Base::First || is_unwrapped) {
-                return start;
-            }
-            arcs[curve].turn_wrapped(start, setup + keyed.unwrap_or(0.0), mix.weight, is_unwrapped)
-        });
+        self.each(
+            clip,
+            0..clip.rotations_end,
+            sampler,
+            #[inline(always)]
+            move |channel, sample, present| {
+                let (mix, setup) = (mix_of(channel.timeline()), channel.setup);
+                let Some(arcs) = arcs.as_deref_mut().filter(|_| mix.weight != 1.0) else {
+                    return mix.short_turn(present, setup, sample.keyed(), sample.has_ended());
+                };
+                let start = mix.start(present, setup);
+                if sample.keyed().is_none() && (mix.base != Base::First || is_unwrapped) {
+                    return start;
+                }
+                arcs[channel.timeline()].turn_wrapped(start, setup + sample.value, mix.weight, is_unwrapped)
+            },
+        );
     }
 
-    /// Gives each of some channels, if its bone is active, what `next` makes of its curve and present value.
+    /// Gives each of some channels, if its bone is active, what `next` makes of its sample and present value.
     #[inline(always)]
     fn each(
         &mut self,
         clip: &Clip,
-        channels: Range<usize>,
-        mut next: impl FnMut(usize, &Channel, f32) -> f32,
+        range: Range<usize>,
+        sampler: &mut Sampler<'_>,
+        mut next: impl FnMut(&Channel, Sample, f32) -> f32,
     ) {
-        let bones = &mut self.pose.numbers.bones[..];
-        let is_active = &self.plan.active_bones()[..bones.len()];
-        for (curve, channel) in channels.clone().zip(&clip.channels[channels]) {
-            if is_active[channel.bone.index()] {
-                let number = &mut bones[channel.bone.index()].0[channel.place()];
-                *number = next(curve, channel, *number);
-            }
+        if range.is_empty() {
+            return;
         }
+        vectorized(
+            #[inline(always)]
+            move || {
+                let bones = &mut self.pose.numbers.bones[..];
+                let is_active = &self.plan.active_bones()[..bones.len()];
+                for (channel, sample) in clip.channels[range.clone()].iter().zip(sampler.run(range)) {
+                    if is_active[channel.bone.index()] {
+                        let number = &mut bones[channel.bone.index()].0[channel.place()];
+                        *number = next(channel, sample, *number);
+                    }
+                }
+            },
+        );
     }
 }

@@ -22,21 +22,35 @@ impl PoseWriter<'_> {
         if !self.plan.has_slot(id) {
             return;
         }
+        match channels {
+            ColorChannels::Rgba => self.blend_color(id, [0, 1, 2, 3], true, sampler, curve, mix),
+            ColorChannels::Rgb => self.blend_color(id, [0, 1, 2], false, sampler, curve, mix),
+            ColorChannels::Alpha => self.blend_color(id, [3], false, sampler, curve, mix),
+            ColorChannels::Rgba2 => self.blend_color(id, [0, 1, 2, 3, 4, 5, 6], true, sampler, curve, mix),
+            ColorChannels::Rgb2 => self.blend_color(id, [0, 1, 2, 4, 5, 6], false, sampler, curve, mix),
+        }
+    }
+
+    /// `places` count through the light colour and on into the dark one.
+    #[inline(always)]
+    fn blend_color<const N: usize>(
+        &mut self,
+        id: SlotId,
+        places: [usize; N],
+        clamps_light: bool,
+        sampler: &mut Sampler<'_>,
+        curve: usize,
+        mix: Mix,
+    ) {
         let (slot, data) = (&self.pose.slots[id.index()], &self.rig.slots[id.index()]);
         let flat = |light: Vec4, dark: Vec3| [light.x, light.y, light.z, light.w, dark.x, dark.y, dark.z];
         let (mut present, setup) =
             (flat(slot.color, slot.dark), flat(data.color, data.dark.unwrap_or_default()));
-        let (places, always_clamped): (&[usize], usize) = match channels {
-            ColorChannels::Rgba => (&[0, 1, 2, 3], 4),
-            ColorChannels::Rgb => (&[0, 1, 2], 0),
-            ColorChannels::Alpha => (&[3], 0),
-            ColorChannels::Rgba2 => (&[0, 1, 2, 3, 4, 5, 6], 4),
-            ColorChannels::Rgb2 => (&[0, 1, 2, 4, 5, 6], 0),
-        };
-        let clamped = if self.rig.switches.all_colors_are_clamped { present.len() } else { always_clamped };
-        for (curve, &place) in (curve..).zip(places) {
-            let value = mix.replacing().absolute(present[place], setup[place], sampler.value(curve));
-            present[place] = if place < clamped { value.clamp(0.0, 1.0) } else { value };
+        let mut blended = places.map(|place| present[place]);
+        blend(&mut blended, &places.map(|place| setup[place]), sampler, curve, mix.replacing());
+        for (place, value) in places.into_iter().zip(blended) {
+            let clamps = self.rig.switches.all_colors_are_clamped || clamps_light && place < 4;
+            present[place] = if clamps { value.clamp(0.0, 1.0) } else { value };
         }
         let light = Vec4::from_slice(&present);
         let dark = if data.dark.is_some() { Vec3::from_slice(&present[4..]) } else { slot.dark };
@@ -119,9 +133,19 @@ impl PoseWriter<'_> {
         mix: Mix,
     ) {
         let setup = &self.rig.program().setup.constraints[id.index()].0[places.clone()];
-        let numbers = &mut self.pose.numbers.constraints[id.index()].0[places];
-        for (curve, (number, &setup)) in (curve..).zip(numbers.iter_mut().zip(setup)) {
-            *number = mix.absolute(*number, setup, sampler.value(curve));
-        }
+        blend(&mut self.pose.numbers.constraints[id.index()].0[places], setup, sampler, curve, mix);
+    }
+}
+
+/// Blends a timeline whose channels hold the values themselves, and start at `curve`.
+#[inline(always)]
+fn blend(numbers: &mut [f32], setup: &[f32], sampler: &mut Sampler<'_>, curve: usize, mix: Mix) {
+    let replaces = mix.weight == 1.0 && !mix.additive;
+    let samples = sampler.run(curve..curve + numbers.len());
+    for ((number, &setup), sample) in numbers.iter_mut().zip(setup).zip(samples) {
+        *number = match sample.keyed() {
+            Some(value) if replaces => value,
+            keyed => mix.absolute(*number, setup, keyed),
+        };
     }
 }

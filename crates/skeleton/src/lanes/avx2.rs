@@ -193,6 +193,17 @@ impl LaneMask for Mask8 {
     }
 }
 
+/// Hides where a vector came from. The compiler would take a transposition apart, for three times the work.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn opaque(mut vector: __m256) -> __m256 {
+    // SAFETY: there is no instruction in it.
+    unsafe {
+        std::arch::asm!("/* {0} */", inout(ymm_reg) vector, options(pure, nomem, nostack, preserves_flags))
+    };
+    vector
+}
+
 primitives! {
     /// Transposes the low halves as one 4×4 matrix, and the high halves as another.
     fn transpose([a, b, c, d]: [__m256; 4]) -> [__m256; 4] {
@@ -213,6 +224,7 @@ primitives! {
     }
 
     fn halves(vector: __m256) -> [Vec4; 2] {
+        let vector = avx2!(opaque(vector));
         let (low, high) = avx2!((_mm256_castps256_ps128(vector), _mm256_extractf128_ps::<1>(vector)));
         [Vec4::from_array(bytemuck::cast(low)), Vec4::from_array(bytemuck::cast(high))]
     }

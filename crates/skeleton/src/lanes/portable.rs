@@ -146,10 +146,29 @@ impl Lanes for X1 {
 }
 
 impl X4 {
+    /// Flips the sign of each number whose counterpart in `other`, shifted up by `SHIFT` bits, has its sign set.
     #[inline(always)]
-    fn zip(self, other: Self, each: impl Fn(X1, X1) -> X1) -> Self {
-        let ([a, b, c, d], [e, f, g, h]) = (X1::unpack(self), X1::unpack(other));
-        X1::pack([each(a, e), each(b, f), each(c, g), each(d, h)])
+    #[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "compilers take the plain loop apart"))]
+    fn flipped<const SHIFT: i32>(self, other: Self) -> Self {
+        let (own, other) = (self.0.to_array(), other.0.to_array());
+        Self(Vec4::from_array(cfg_select! {
+            target_arch = "x86_64" => {{
+                use std::arch::x86_64::*;
+                // SAFETY: every x86-64 processor has SSE2.
+                bytemuck::cast(unsafe {
+                    let signs = _mm_castsi128_ps(_mm_slli_epi32::<SHIFT>(bytemuck::cast(other)));
+                    _mm_xor_ps(bytemuck::cast(own), _mm_and_ps(signs, _mm_set1_ps(-0.0)))
+                })
+            }}
+            all(target_arch = "wasm32", target_feature = "simd128") => {{
+                use std::arch::wasm32::*;
+                let signs = v128_and(u32x4_shl(bytemuck::cast(other), SHIFT as u32), f32x4_splat(-0.0));
+                bytemuck::cast(v128_xor(bytemuck::cast(own), signs))
+            }}
+            _ => {
+                std::array::from_fn(|at| f32::from_bits(own[at].to_bits() ^ other[at].to_bits() << SHIFT & 1 << 31))
+            }
+        }))
     }
 }
 
@@ -191,6 +210,15 @@ impl Real for X4 {
             Self(Vec4::select(mask, if_set.into().0, otherwise.into().0))
         }
 
+        // The test below holds glam to the same rule for NaN and zeros.
+        fn min(self, limit: impl Into<Self>) -> Self {
+            Self(self.0.min(limit.into().0))
+        }
+
+        fn max(self, limit: impl Into<Self>) -> Self {
+            Self(self.0.max(limit.into().0))
+        }
+
         fn abs(self) -> Self {
             Self(self.0.abs())
         }
@@ -200,11 +228,11 @@ impl Real for X4 {
         }
 
         fn times_sign(self, sign: Self) -> Self {
-            self.zip(sign, X1::times_sign)
+            self.flipped::<0>(sign)
         }
 
         fn negated_if_odd(self, other: Self) -> Self {
-            self.zip(other, X1::negated_if_odd)
+            self.flipped::<31>(other)
         }
     }
 }
@@ -273,5 +301,25 @@ impl Lanes for X4 {
     #[inline(never)]
     fn apart<T>(work: impl FnOnce() -> T) -> T {
         work()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn four_lanes_treat_nan_and_zeros_as_one_does() {
+        let numbers = [f32::NAN, 0.0, -0.0, 1.0, -2.5, f32::INFINITY];
+        for (a, b) in numbers.iter().flat_map(|&a| numbers.map(|b| (a, b))) {
+            let (four, one) = (X4::from(a), X1(a));
+            let wide = [four.min(b), four.max(b), four.times_sign(b.into()), -four]
+                .map(|result| result.lane(3).to_bits());
+            assert_eq!(
+                wide,
+                [one.min(b), one.max(b), one.times_sign(b.into()), -one].map(|result| result.0.to_bits()),
+                "{a}, {b}"
+            );
+        }
     }
 }

@@ -3,7 +3,8 @@
 use super::EntryId;
 use super::roles::Role;
 use crate::apply::Arc;
-use crate::rig::{Animation, AnimationId, Rig};
+use crate::math::remainder;
+use crate::rig::{Animation, AnimationId, Cursors, Rig};
 
 /// How a crossfade's progress follows its time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -75,8 +76,7 @@ pub(super) struct Bookmark {
 /// What an entry remembers about the parts of its animation.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Memory {
-    /// For each curve.
-    pub(super) cursors: Vec<u32>,
+    pub(super) cursors: Cursors,
     /// For each timeline.
     pub(super) roles: Vec<Role>,
     /// For each rotation.
@@ -165,7 +165,7 @@ impl EntryState {
         } else if self.window() == 0.0 {
             self.start
         } else {
-            self.start + self.clock % self.window()
+            self.start + remainder(self.clock, self.window())
         }
     }
 

@@ -95,10 +95,10 @@ impl Pass<'_, '_> {
         let (clip, cursors) = (animation.clip(rig), &mut entry.memory.cursors);
         let resets = rig.switches.every_track_resets || rig.switches.mixer == Mixer::Ownership;
         let mix = Mix::whole(if resets { Base::Setup } else { Base::First });
-        if moves_bones {
-            self.writer.set_bones(clip, clip.sampler(moment, cursors), mix.base);
-        }
         let mut sampler = clip.sampler(moment, cursors);
+        if moves_bones {
+            self.writer.set_bones(clip, &mut sampler, mix.base);
+        }
         // Constraints' settings are cached along with the bones.
         let is_cached = |target: &Target| matches!(target, Target::Setting(..) | Target::Ik(..));
         for &action in &clip.actions {
@@ -176,10 +176,15 @@ impl Pass<'_, '_> {
     fn blend_bones(&mut self, entry: &mut EntryState, moment: Moment, weighting: &Weighting<'_>) {
         let clip = entry.animation_in(self.writer.rig).clip(self.writer.rig);
         let Memory { cursors, roles, arcs } = &mut entry.memory;
+        let (roles, weighting) = (&roles[..], *weighting);
         let arcs = Some(&mut arcs[..]).filter(|_| !entry.shortest_rotation && !weighting.additive);
-        self.writer.blend_bones(clip, &mut clip.sampler(moment, cursors), arcs, |timeline| {
-            weighting.mix(roles[timeline])
-        });
+        self.writer.blend_bones(
+            clip,
+            &mut clip.sampler(moment, cursors),
+            arcs,
+            #[inline(always)]
+            move |timeline| weighting.mix(roles[timeline]),
+        );
     }
 
     /// Applies a timeline that moves no bone. An attachment outlasts the frame if the entry `keeps` it.

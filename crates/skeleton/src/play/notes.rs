@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::EntryState;
+use crate::math::remainder;
 use crate::rig::{AnimationId, Cue, FromIndex, Rig};
 
 /// What an [`Event`] tells.
@@ -145,10 +146,17 @@ impl Notes {
         let cues = entry.animation_in(rig).cues();
         let [early, late] =
             if fires && !cues.is_empty() { entry.passed_cues(rig, time) } else { [0..0, 0..0] };
+        if early.is_empty() && late.is_empty() {
+            // As in nearly every frame.
+            if entry.has_completed(rig, time) {
+                self.push(EventKind::Complete, entry);
+            }
+            return;
+        }
         let mut passed = early.chain(late).map(|index| (index, cues[index].time())).peekable();
         let is_strict = rig.switches.events_stay_inside_window;
         let is_in_new_loop = |time: f64| {
-            let phase = entry.bookmark.clock % entry.window();
+            let phase = remainder(entry.bookmark.clock, entry.window());
             if entry.reverse { time >= entry.window() - phase } else { time < phase }
         };
         while let Some((index, time)) = passed.next_if(|cue| !is_in_new_loop(cue.1)) {
@@ -191,9 +199,9 @@ impl EntryState {
             return true;
         }
         if !rig.switches.loops_are_counted {
-            return before.clock % window > self.clock % window;
+            return remainder(before.clock, window) > remainder(self.clock, window);
         }
-        let loops = (self.clock / window).floor();
+        let loops = (self.clock / window) as u64 as f64;
         loops > 0.0 && loops > before.clock / window
     }
 }

@@ -90,7 +90,12 @@ impl Physics {
 
 impl Body {
     pub(crate) fn reset(&mut self, now: f64) {
-        *self = Self { last_update: now, tip: self.tip, ..Self::default() };
+        *self = Self { last_update: now, ..Self::default() };
+    }
+
+    /// Resets it as of its last update.
+    pub(crate) fn start_again(&mut self) {
+        self.reset(self.last_update);
     }
 
     /// Brings the clock up to `now`, and returns the seconds that have passed and the whole steps that are
@@ -103,15 +108,27 @@ impl Body {
         if !std::mem::replace(&mut self.is_primed, true) {
             return None;
         }
-        let (due, mut steps) = (self.unspent, 0.0);
+        let mut steps = 0.0;
+        if self.unspent >= step {
+            self.unspent -= step;
+            steps = if self.unspent >= step { self.spend_more(step) } else { 1.0 };
+        }
+        Some((elapsed as f32, steps))
+    }
+
+    /// Takes further steps after a first, and returns how many there are in all.
+    #[inline(never)]
+    fn spend_more(&mut self, step: f64) -> f32 {
+        let most = ((self.unspent + step) * MOST_STEPS_PER_SECOND + 2.0).min(MOST_STEPS) as u32;
+        let mut steps = 1;
         while self.unspent >= step {
-            steps += 1.0;
-            if steps > 2.0 && steps > (due * MOST_STEPS_PER_SECOND + 2.0).min(MOST_STEPS) {
+            if steps == most {
                 self.unspent = 0.0;
-                return Some((elapsed as f32, steps as f32 - 1.0));
+                break;
             }
             self.unspent -= step;
+            steps += 1;
         }
-        Some((elapsed as f32, steps as f32))
+        steps as f32
     }
 }

@@ -175,6 +175,7 @@ impl<'a> Run<'a> {
                 skeleton.set_position(position.map_or(skeleton.position(), Vec2::from));
                 skeleton.set_scale(scale.map_or(skeleton.scale(), Vec2::from));
                 skeleton.color = color.map_or(skeleton.color, Vec4::from);
+                skeleton.pose.revisions.colors.note_all();
             }
             "physics_translate" => skeleton.physics_translate(Vec2::from_array(step.require("by")?.read()?)),
             "physics_rotate" => skeleton.physics_rotate(

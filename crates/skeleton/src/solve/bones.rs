@@ -245,10 +245,13 @@ impl<L: Lanes> Bones<'_, L> {
     pub(super) fn store(&self) {
         let (count, mut stored, mut size) = (self.worlds.len(), self.stored, L::Four::from(0.0));
         stored.iter_mut().take(L::WIDTH).for_each(|worlds| *worlds = &worlds[..count]);
-        for (at, (world, changes)) in self.worlds.iter().zip(&*self.changes).enumerate() {
-            if !changes.has_any(HAS_WORLD) {
+        let (worlds, changes) = (&*self.worlds, &self.changes[..count]);
+        for at in 0..count {
+            if !changes[at].has_any(HAS_WORLD) {
+                std::hint::cold_path();
                 continue;
             }
+            let world = worlds[at];
             size = size + (world.matrix.0.abs() + world.origin.twice().abs());
             let (matrices, origins) = (L::scatter(world.matrix.0), L::scatter(world.origin.twice()));
             // Downwards, so that the first member has the last word over the lanes that repeat it.

@@ -53,7 +53,7 @@ impl<D: Real> Limb<D> {
         let vertex = -half_slope / curvature;
         let most_folded = D::select(curvature.above(0.0), vertex.max(-1.0), -1.0);
         let straightest = D::select(curvature.below(0.0), vertex.min(1.0), 1.0);
-        cosine.min(straightest).max(most_folded)
+        cosine.max(most_folded).min(straightest)
     }
 
     /// `reach²`, less what it is with the elbow at a right angle.

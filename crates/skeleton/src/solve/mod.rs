@@ -25,8 +25,8 @@ use glam::{Affine2, Mat2, Vec2};
 pub(crate) use batch::{Member, solve_all, solve_one};
 
 use crate::lanes::{Affine, LaneSet, Lanes, MOST_LANES, Matrix, Vector};
-use crate::pose::{PhysicsMode, Pose};
-use crate::rig::{BoneId, Changes, Constraint, Program, Rig, Row, Schedule, Switches};
+use crate::pose::{Body, PhysicsMode, Pose};
+use crate::rig::{BoneId, Changes, Constraint, Cursors, Program, Rig, Row, Schedule, Switches};
 use bezier::PathScratch;
 use bones::Bones;
 
@@ -50,10 +50,15 @@ pub(crate) struct Solution {
 /// The memory that a pass works in. Each thread keeps one for each width.
 struct Scratch<L: Lanes> {
     bones: bones::Storage<L>,
-    path: PathScratch<L>,
     /// The bones that any character computes in the present step, if their schedules differ.
     due: Vec<(BoneId, LaneSet)>,
-    slider_cursors: Vec<u32>,
+    constraints: ConstraintScratch<L>,
+}
+
+struct ConstraintScratch<L> {
+    path: PathScratch<L>,
+    slider_cursors: Cursors,
+    spare_bodies: [Body; MOST_LANES],
 }
 
 /// One pass over one batch.
@@ -99,8 +104,8 @@ impl Solution {
 
 impl<L: Lanes> Default for Scratch<L> {
     fn default() -> Self {
-        let (bones, path) = Default::default();
-        Self { bones, path, due: Vec::new(), slider_cursors: Vec::new() }
+        let (bones, due, path, slider_cursors, spare_bodies) = Default::default();
+        Self { bones, due, constraints: ConstraintScratch { path, slider_cursors, spare_bodies } }
     }
 }
 
@@ -136,8 +141,8 @@ fn solve<L: Lanes>(members: &mut [Member<'_>], scratch: &mut Scratch<L>) {
     for step in 0..=rig.constraints.len() {
         solver.step = step;
         let lanes = solver.compute_step(&mut scratch.due);
-        if lanes.any() {
-            solver.run_constraint(lanes, &mut scratch.path, &mut scratch.slider_cursors);
+        if lanes.any() && !solver.is_idle() {
+            solver.run_constraint(lanes, &mut scratch.constraints);
         }
     }
     solver.bones.store();
@@ -159,17 +164,28 @@ impl<'m, L: Lanes> Solver<'_, 'm, L> {
         running
     }
 
+    /// Whether the present constraint is off as set up, and nobody has turned it on.
     #[inline(always)]
-    fn run_constraint(&mut self, lanes: LaneSet, path: &mut PathScratch<L>, slider_cursors: &mut Vec<u32>) {
+    fn is_idle(&self) -> bool {
+        self.program.idle_at_setup[self.step]
+            && !self.bones.constraint_changes(self.step).has_any(Changes::MOVED)
+    }
+
+    #[inline(always)]
+    fn run_constraint(&mut self, lanes: LaneSet, scratch: &mut ConstraintScratch<L>) {
         match &self.program.constraints[self.step] {
             Constraint::Aim(aim) => apart!(self.solve_aim(aim, lanes)),
             Constraint::Chain(chain) => apart!(self.solve_chain(chain, lanes)),
             Constraint::CopyWorld(copying) => apart!(self.copy_world(copying, lanes)),
             Constraint::CopyLocal(copying) => apart!(self.copy_local(copying, lanes)),
             Constraint::Mapped(mapped) => apart!(self.solve_mapped(mapped, lanes)),
-            Constraint::Path(course) => apart!(self.solve_path(course, lanes, path)),
-            Constraint::Physics(springs) => apart!(self.solve_physics(springs, lanes)),
-            Constraint::Slider(slider) => apart!(self.solve_slider(slider, lanes, slider_cursors)),
+            Constraint::Path(course) => apart!(self.solve_path(course, lanes, &mut scratch.path)),
+            Constraint::Physics(springs) => {
+                apart!(self.solve_physics(springs, lanes, &mut scratch.spare_bodies))
+            }
+            Constraint::Slider(slider) => {
+                apart!(self.solve_slider(slider, lanes, &mut scratch.slider_cursors))
+            }
         }
     }
 

@@ -3,8 +3,8 @@
 use glam::Vec4;
 
 use super::Solver;
-use crate::lanes::{LaneSet, Lanes, MOST_LANES, Matrix, Vector, angles, direction, wrap_high};
-use crate::pose::Body;
+use crate::lanes::{Affine, LaneSet, Lanes, MOST_LANES, Matrix, Vector, angles, direction, wrap_high};
+use crate::pose::{Body, Physics};
 use crate::rig::{ScaleY, Springs};
 
 const DEGREES_PER_RADIAN: f32 = 180.0 / std::f32::consts::PI;
@@ -41,155 +41,110 @@ struct Pass<'a, L: Lanes> {
     lag: L,
 }
 
+/// The state of one constraint in each lane.
+struct Bodies<'a>([&'a mut Body; MOST_LANES]);
+
 impl<L: Lanes> Solver<'_, '_, L> {
+    /// `spares` stand in for the bodies that must not change: those of other lanes, and copies of frozen ones.
     #[inline(always)]
-    pub(super) fn solve_physics(&mut self, springs: &Springs, lanes: LaneSet) {
-        let Some(pass) = self.begin_physics(springs, lanes) else { return };
-        let (data, mut world) = (&springs.data, self.begin_world_edit(springs.data.bone, pass.lanes));
-        let [undisturbed, last_origin] = Matrix(self.gather_bodies(springs, |body| body.origins)).axes();
-        let origin = world.origin;
-        let mut size = L::from(0.0);
-
-        let impulse = pass.capped((undisturbed - origin) * pass.inertia);
-        let force = pass.force.scaled(self.scale) * springs.reference_scale.into();
-        if data.translate.x > 0.0 {
-            world.origin.x = origin.x + self.sway(&pass, 0, impulse.x, force.x, &mut size) * data.translate.x;
-        }
-        if data.translate.y > 0.0 {
-            world.origin.y = origin.y + self.sway(&pass, 1, impulse.y, force.y, &mut size) * data.translate.y;
-        }
-        let undisturbed_matrix = world.matrix;
-        if pass.turns() || pass.stretches() {
-            let (mut angle, mut stretch) =
-                (self.spring(&pass, 2, pass.turns()), self.spring(&pass, 3, pass.stretches()));
-            let tip = Matrix(self.gather_bodies(springs, |body| body.tip)).x_axis();
-            pass.swing(
-                [&mut angle, &mut stretch],
-                world.matrix.x_axis(),
-                pass.capped(last_origin - world.origin),
-                tip,
-            );
-            world.matrix = pass.bend(world.matrix, angle, stretch);
-            size = size + angle.size() + stretch.size();
-            if pass.turns() {
-                self.keep_spring(&pass, 2, angle);
-            }
-            if pass.stretches() {
-                self.keep_spring(&pass, 3, stretch);
-            }
-        }
-
-        let unstable = (pass.lanes & self.simulates).with(!size.below(WILDEST));
-        if unstable.any() {
-            world.matrix = Matrix::select(unstable.mask(), undisturbed_matrix, world.matrix);
-            world.origin = Vector::select(unstable.mask(), origin, world.origin);
-            for lane in unstable.iter() {
-                let physics = &mut *self.members[lane].physics;
-                physics.bodies[springs.body].reset(physics.clock);
-            }
-        }
-        self.scatter_bodies(&pass, Matrix::from_axes(origin, world.origin).0, |body| &mut body.origins);
-        if pass.turns() || pass.stretches() {
-            self.scatter_bodies(&pass, (world.matrix.x_axis() * springs.length.into()).twice(), |body| {
-                &mut body.tip
-            });
-        }
-        self.end_world_edit(data.bone, pass.lanes, world);
-    }
-
-    /// Moves the clocks on. `None` if the constraint is off in all of `lanes`.
-    #[inline(always)]
-    fn begin_physics<'a>(&mut self, springs: &'a Springs, lanes: LaneSet) -> Option<Pass<'a, L>> {
+    pub(super) fn solve_physics(
+        &mut self,
+        springs: &Springs,
+        lanes: LaneSet,
+        spares: &mut [Body; MOST_LANES],
+    ) {
         let [inertia, strength, damping, mass, wind, gravity, mix] = self.settings();
         let lanes = (lanes & self.has_physics).with(mix.differs(0.0));
         if lanes.is_empty() {
-            return None;
+            return;
         }
-        let (step, mut moving) = (springs.data.step, LaneSet::NONE);
-        let lag_of =
-            |body: &Body| if springs.is_smoothed { (1.0 - body.unspent / step).max(0.0) as f32 } else { 0.0 };
+        let world = self.begin_world_edit(springs.data.bone, lanes);
+        let (mut bodies, mut moving) = (Bodies(spares.each_mut()), LaneSet::NONE);
         let mut clocks = [Vec4::ZERO; MOST_LANES];
-        for lane in lanes.iter() {
-            let physics = &mut *self.members[lane].physics;
-            let (body, simulates) = (&mut physics.bodies[springs.body], self.simulates.has(lane));
-            if simulates && physics.resets {
-                body.reset(physics.clock);
+        for (lane, member) in
+            self.members.iter_mut().enumerate().take(L::WIDTH).filter(|(lane, _)| lanes.has(*lane))
+        {
+            let Physics { bodies: own, clock, resets, .. } = &mut *member.physics;
+            let body = &mut own[springs.body];
+            if !self.simulates.has(lane) {
+                clocks[lane] = Vec4::new(0.0, 0.0, lag(springs, body), lag(springs, body));
+                *bodies.0[lane] = *body;
+                continue;
             }
-            let earlier_lag = lag_of(body);
-            let passed = if simulates { body.catch_up(physics.clock, step) } else { None };
+            if *resets {
+                body.reset(*clock);
+            }
+            let earlier_lag = lag(springs, body);
+            let passed = body.catch_up(*clock, springs.data.step);
             moving |= if passed.is_some() { LaneSet::only(lane) } else { LaneSet::NONE };
             let (elapsed, steps) = passed.unwrap_or_default();
-            clocks[lane % MOST_LANES] = Vec4::new(elapsed, steps, earlier_lag, lag_of(body));
+            clocks[lane] = Vec4::new(elapsed, steps, earlier_lag, lag(springs, body));
+            bodies.0[lane] = body;
         }
         let [elapsed, steps, earlier_lag, lag] = L::unpack(L::gather(|lane| clocks[lane]));
-
-        let ([setup_damping, setup_decay], frames) = (springs.setup_damping, (60.0 * step) as f32);
-        let decay = match () {
-            () if frames == 1.0 => damping,
-            () if lanes.with(damping.differs(setup_damping)).is_empty() => setup_decay.into(),
-            () => L::from_fn(|lane| damping.lane(lane).powf(frames)),
-        };
         let [wind_direction, gravity_direction] = self.weather.axes();
         let force = wind_direction * wind + gravity_direction * gravity;
-        Some(Pass {
+        let pass = Pass {
             springs,
             lanes,
             inertia: L::select(moving.mask(), inertia, 0.0),
             steps,
             strength,
-            step_per_mass: L::from(step as f32) / mass,
-            decay,
+            step_per_mass: L::from(springs.data.step as f32) / mass,
+            decay: decay(springs, damping, lanes),
             mix,
             // Gravity pulls along -y.
             force: Vector::new(force.x, -force.y),
             limit: self.scale.abs() * (elapsed * springs.data.limit),
             earlier_lag,
             lag,
-        })
+        };
+        let world = pass.simulate(&mut bodies, world, self.scale);
+        self.end_world_edit(springs.data.bone, lanes, world);
+    }
+}
+
+/// See [`Pass::lag`].
+#[inline(always)]
+fn lag(springs: &Springs, body: &Body) -> f32 {
+    if springs.is_smoothed { (1.0 - body.unspent / springs.data.step).max(0.0) as f32 } else { 0.0 }
+}
+
+/// Damping is given for a sixtieth of a second.
+#[inline(always)]
+fn decay<L: Lanes>(springs: &Springs, damping: L, lanes: LaneSet) -> L {
+    let [setup_damping, setup_decay] = springs.setup_damping;
+    if lanes.with(damping.differs(setup_damping)).is_empty() {
+        return setup_decay.into();
+    }
+    L::from_fn(|lane| damping.lane(lane).powf((60.0 * springs.data.step) as f32))
+}
+
+impl Bodies<'_> {
+    #[inline(always)]
+    fn gather<L: Lanes>(&self, field: impl Fn(&Body) -> Vec4) -> L::Four {
+        L::gather(|lane| field(self.0[lane]))
     }
 
-    /// Moves the spring of one axis of the origin, and returns how far it shifts that. Adds its size to `size`.
     #[inline(always)]
-    fn sway(&mut self, pass: &Pass<'_, L>, axis: usize, impulse: L, force: L, size: &mut L) -> L {
-        let mut spring = self.spring(pass, axis, true);
-        spring.displacement = spring.displacement + impulse;
-        let (start, mut taken) = (spring.displacement, 0.0);
-        while pass.lanes.with(pass.steps.above(taken)).any() {
-            pass.step(&mut spring, start, force, taken);
-            taken += 1.0;
+    fn scatter<L: Lanes>(&mut self, four: L::Four, field: impl Fn(&mut Body) -> &mut Vec4) {
+        for (body, four) in self.0.iter_mut().zip(L::scatter(four)).take(L::WIDTH) {
+            *field(body) = four;
         }
-        *size = *size + spring.size();
-        self.keep_spring(pass, axis, spring);
-        spring.shown(pass.lag) * pass.mix
     }
 
     /// One that is not `on` is at rest.
     #[inline(always)]
-    fn spring(&self, pass: &Pass<'_, L>, index: usize, on: bool) -> Spring<L> {
-        let four = if on { self.gather_bodies(pass.springs, |body| body.springs[index]) } else { 0.0.into() };
+    fn spring<L: Lanes>(&self, index: usize, on: bool) -> Spring<L> {
+        let four = if on { self.gather::<L>(|body| body.springs[index]) } else { 0.0.into() };
         let [displacement, velocity, last_change, _] = L::unpack(four);
         Spring { displacement, velocity, last_change }
     }
 
     #[inline(always)]
-    fn keep_spring(&mut self, pass: &Pass<'_, L>, index: usize, spring: Spring<L>) {
+    fn keep_spring<L: Lanes>(&mut self, index: usize, spring: Spring<L>) {
         let four = L::pack([spring.displacement, spring.velocity, spring.last_change, spring.last_change]);
-        self.scatter_bodies(pass, four, |body| &mut body.springs[index]);
-    }
-
-    #[inline(always)]
-    fn gather_bodies(&self, springs: &Springs, field: impl Fn(&Body) -> Vec4) -> L::Four {
-        L::gather(|lane| field(&self.member(lane).physics.bodies[springs.body]))
-    }
-
-    #[inline(always)]
-    fn scatter_bodies(&mut self, pass: &Pass<'_, L>, four: L::Four, field: impl Fn(&mut Body) -> &mut Vec4) {
-        let (fours, lanes) = (L::scatter(four), pass.lanes & self.simulates);
-        for (lane, member) in self.members.iter_mut().enumerate().take(L::WIDTH) {
-            if lanes.has(lane) {
-                *field(&mut member.physics.bodies[pass.springs.body]) = fours[lane];
-            }
-        }
+        self.scatter::<L>(four, |body| &mut body.springs[index]);
     }
 }
 
@@ -206,6 +161,75 @@ impl<L: Lanes> Spring<L> {
 }
 
 impl<L: Lanes> Pass<'_, L> {
+    /// Moves all springs on, and returns the bone as they displace it. `scale` is the skeleton's.
+    #[inline(always)]
+    fn simulate(&self, bodies: &mut Bodies<'_>, undisturbed: Affine<L>, scale: Vector<L>) -> Affine<L> {
+        let (springs, data) = (self.springs, &self.springs.data);
+        let [last_undisturbed, last_origin] = Matrix(bodies.gather::<L>(|body| body.origins)).axes();
+        let (mut world, mut size) = (undisturbed, L::from(0.0));
+        if data.translate.max_element() > 0.0 {
+            let impulse = self.capped((last_undisturbed - world.origin) * self.inertia);
+            let force = self.force.scaled(scale) * springs.reference_scale.into();
+            if data.translate.x > 0.0 {
+                let spring = self.sway(bodies, 0, impulse.x, force.x);
+                (world.origin.x, size) = (
+                    world.origin.x + spring.shown(self.lag) * self.mix * data.translate.x,
+                    size + spring.size(),
+                );
+            }
+            if data.translate.y > 0.0 {
+                let spring = self.sway(bodies, 1, impulse.y, force.y);
+                (world.origin.y, size) = (
+                    world.origin.y + spring.shown(self.lag) * self.mix * data.translate.y,
+                    size + spring.size(),
+                );
+            }
+        }
+        if self.turns() || self.stretches() {
+            let (mut angle, mut stretch) =
+                (bodies.spring(2, self.turns()), bodies.spring(3, self.stretches()));
+            let last_tip = Matrix(bodies.gather::<L>(|body| body.tip)).x_axis();
+            self.swing(
+                [&mut angle, &mut stretch],
+                world.matrix.x_axis(),
+                self.capped(last_origin - world.origin),
+                last_tip,
+            );
+            (world.matrix, size) =
+                (self.bend(world.matrix, angle, stretch), size + angle.size() + stretch.size());
+            if self.turns() {
+                bodies.keep_spring(2, angle);
+            }
+            if self.stretches() {
+                bodies.keep_spring(3, stretch);
+            }
+            bodies
+                .scatter::<L>((world.matrix.x_axis() * springs.length.into()).twice(), |body| &mut body.tip);
+        }
+        bodies.scatter::<L>(Matrix::from_axes(undisturbed.origin, world.origin).0, |body| &mut body.origins);
+
+        let unstable = self.lanes.with(!size.below(WILDEST));
+        if unstable.is_empty() {
+            return world;
+        }
+        (0..L::WIDTH).filter(|&lane| unstable.has(lane)).for_each(|lane| bodies.0[lane].start_again());
+        Affine::select(unstable.mask(), undisturbed, world)
+    }
+
+    /// Moves the spring of one axis of the origin.
+    #[inline(always)]
+    fn sway(&self, bodies: &mut Bodies<'_>, axis: usize, impulse: L, force: L) -> Spring<L> {
+        let mut spring: Spring<L> = bodies.spring(axis, true);
+        spring.displacement = spring.displacement + impulse;
+        let (start, mut taken) = (spring.displacement, 0.0);
+        while self.lanes.with(self.steps.above(taken)).any() {
+            self.step(&mut spring, start, force, taken);
+            taken += 1.0;
+        }
+        bodies.keep_spring(axis, spring);
+        spring
+    }
+
     #[inline(always)]
     fn turns(&self) -> bool {
         self.springs.data.rotate > 0.0 || self.springs.data.shear_x > 0.0

@@ -6,11 +6,11 @@ use super::Solver;
 use super::bones::Local;
 use crate::apply::{Base, Mix, PoseWriter};
 use crate::lanes::{LaneSet, Lanes};
-use crate::rig::{Animation, Changes, Moment, Row, Slider};
+use crate::rig::{Animation, Changes, Cursors, Moment, Row, Slider};
 
 impl<L: Lanes> Solver<'_, '_, L> {
     #[inline(always)]
-    pub(super) fn solve_slider(&mut self, slider: &Slider, lanes: LaneSet, cursors: &mut Vec<u32>) {
+    pub(super) fn solve_slider(&mut self, slider: &Slider, lanes: LaneSet, cursors: &mut Cursors) {
         let settings = self.settings();
         let (weight, mut reading) = (settings[Row::SLIDER_MIX], settings[Row::SLIDER_TIME]);
         let has_driver =
@@ -62,13 +62,7 @@ fn moment_of(slider: &Slider, animation: &Animation, reading: f32) -> Moment {
     Moment::new(if loops { time % duration } else { time })
 }
 
-fn apply(
-    mut writer: PoseWriter<'_>,
-    animation: &Animation,
-    moment: Moment,
-    mix: Mix,
-    cursors: &mut Vec<u32>,
-) {
+fn apply(mut writer: PoseWriter<'_>, animation: &Animation, moment: Moment, mix: Mix, cursors: &mut Cursors) {
     let clip = animation.clip(writer.rig);
     clip.rewind(cursors);
     let mut sampler = clip.sampler(moment, cursors);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::curves::Curves;
-use super::{Changes, Claims, Moment, Row, Sampler};
+use super::{Changes, Claims, Cursors, Moment, Row, Sampler};
 use crate::math::wrap_low;
 use crate::rig::{AnimationData, BoneChannels, BoneId, ConstraintKind, Rig, Target, Timeline};
 
@@ -27,7 +27,7 @@ pub(crate) struct Clip {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Channel {
     pub(crate) bone: BoneId,
-    pub(crate) timeline: u32,
+    timeline: u32,
     /// The number's place in the bone's [`Row`].
     place: u32,
     pub(crate) setup: f32,
@@ -42,6 +42,12 @@ pub(crate) struct Action {
 }
 
 impl Channel {
+    /// Rotations are an animation's first timelines, so theirs have the index of the channel.
+    #[inline(always)]
+    pub(crate) fn timeline(&self) -> usize {
+        self.timeline as usize
+    }
+
     #[inline(always)]
     pub(crate) fn place(&self) -> usize {
         self.place as usize % 8
@@ -69,12 +75,12 @@ impl Clip {
     }
 
     /// Makes `cursors` fit for [`sampler`](Self::sampler).
-    pub(crate) fn rewind(&self, cursors: &mut Vec<u32>) {
-        self.curves.firsts().clone_into(cursors);
+    pub(crate) fn rewind(&self, cursors: &mut Cursors) {
+        self.curves.rewind(cursors);
     }
 
     #[inline(always)]
-    pub(crate) fn sampler<'a>(&'a self, moment: Moment, cursors: &'a mut [u32]) -> Sampler<'a> {
+    pub(crate) fn sampler<'a>(&'a self, moment: Moment, cursors: &'a mut Cursors) -> Sampler<'a> {
         self.curves.sampler(moment, cursors)
     }
 }
@@ -150,7 +156,7 @@ fn first_place(channels: BoneChannels) -> usize {
 
 fn changes_of(rig: &Rig, animation: &AnimationData) -> Box<[Changes]> {
     use BoneChannels::{Translate, TranslateX, TranslateY};
-    let mut changes = vec![Changes::default(); rig.bones.len() + rig.constraints.len()];
+    let mut changes = vec![Changes::default(); rig.program().setup.changes.len()];
     let (bones, constraints) = changes.split_at_mut(rig.bones.len());
     let mut keys_all_physics = false;
     for timeline in &animation.timelines {

@@ -3,6 +3,7 @@
 
 use glam::Vec2;
 
+use super::Row;
 use crate::math::direction;
 use crate::rig::{
     BoneId, ConstraintKind, Ik, Mapped, PathConstraint, Physics, PhysicsSetting, PositionMode, Propagation,
@@ -161,6 +162,18 @@ impl Constraint {
             ConstraintKind::Path(data) => Self::Path(Course::new(rig, data)),
             ConstraintKind::Physics(data) => Self::Physics(Springs::new(rig, data, body)),
             ConstraintKind::Slider(data) => Self::Slider(data.clone()),
+        }
+    }
+
+    /// True only if it surely does nothing with these settings.
+    pub(super) fn is_idle(&self, settings: &Row) -> bool {
+        match self {
+            Self::Aim(aim) | Self::Chain(Chain { upper: aim, .. }) => {
+                !aim.runs_unmixed && settings.0[Row::IK_MIX] == 0.0
+            }
+            Self::CopyLocal(Copying { runs_unmixed: true, .. }) => false,
+            Self::CopyWorld(_) | Self::CopyLocal(_) | Self::Mapped(_) => settings.0[..6] == [0.0; 6],
+            Self::Path(_) | Self::Physics(_) | Self::Slider(_) => false,
         }
     }
 }

@@ -4,6 +4,8 @@
 //! list of segments. A frame moves only a few segments on, and one vector comparison says how many. So
 //! sampling has no branch that depends on the time, which would be mispredicted in a crowd.
 
+use std::ops::Range;
+
 use glam::Vec4;
 
 use crate::math::ratio;
@@ -35,14 +37,29 @@ struct Line {
     slope: f32,
 }
 
+/// Where one playing of an animation has got to.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Cursors {
+    /// For each curve, a segment that starts no later than `reached`.
+    segments: Vec<u32>,
+    reached: f32,
+}
+
 /// An animation's curves at some moment.
 pub(crate) struct Sampler<'a> {
     curves: &'a Curves,
-    starts: &'a [f32],
-    lines: &'a [Line],
-    /// For each curve, the segment last used.
     cursors: &'a mut [u32],
     pub(crate) moment: Moment,
+}
+
+/// A channel at some moment.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sample {
+    /// Before the first key, one that leaves the setup pose as it is.
+    pub(crate) value: f32,
+    /// Of the segment that it lies in.
+    start: f32,
+    end: f32,
 }
 
 /// The key that a timeline has reached.
@@ -55,6 +72,8 @@ pub(crate) struct Key {
 const BEFORE_KEYS: f32 = f32::MIN;
 /// How many segments are compared at once.
 const WINDOW: usize = 8;
+/// Seconds beyond which a search is quicker than walking.
+const LONGEST_WALK: f32 = 0.25;
 
 impl Moment {
     #[inline]
@@ -71,15 +90,32 @@ impl Curves {
         self.firsts.len()
     }
 
-    /// Cursors at the start of each curve.
-    pub(super) fn firsts(&self) -> &[u32] {
-        &self.firsts
+    /// Puts a cursor at the start of each curve.
+    pub(super) fn rewind(&self, cursors: &mut Cursors) {
+        cursors.segments.clone_from(&self.firsts);
+        cursors.reached = 0.0;
     }
 
     #[inline(always)]
-    pub(super) fn sampler<'a>(&'a self, moment: Moment, cursors: &'a mut [u32]) -> Sampler<'a> {
-        let starts = &self.starts[..];
-        Sampler { curves: self, starts, lines: &self.lines[..starts.len()], cursors, moment }
+    pub(super) fn sampler<'a>(&'a self, moment: Moment, cursors: &'a mut Cursors) -> Sampler<'a> {
+        if !(cursors.reached..cursors.reached + LONGEST_WALK).contains(&moment.reached) {
+            self.jump(&mut cursors.segments, moment.reached);
+        }
+        cursors.reached = moment.reached;
+        Sampler { curves: self, cursors: &mut cursors.segments, moment }
+    }
+
+    /// Moves all cursors to where they can walk on to `now`.
+    #[cold]
+    fn jump(&self, cursors: &mut [u32], now: f32) {
+        cursors.copy_from_slice(&self.firsts);
+        if now >= LONGEST_WALK {
+            let ends = self.firsts.iter().skip(1).map(|&end| end as usize).chain([self.starts.len()]);
+            for (cursor, end) in cursors.iter_mut().zip(ends) {
+                *cursor +=
+                    self.starts[*cursor as usize + 1..end].partition_point(|&start| start <= now) as u32;
+            }
+        }
     }
 
     /// Adds a curve with one segment for each key, to find keys by.
@@ -158,63 +194,66 @@ impl Curves {
             }
         }
     }
+}
 
-    /// The last segment of a curve that starts at or before `now`.
-    #[cold]
-    fn search(&self, curve: usize, now: f32) -> usize {
-        let first = self.firsts[curve] as usize;
-        let end = self.firsts.get(curve + 1).map_or(self.starts.len(), |&end| end as usize);
-        first + self.starts[first + 1..end].partition_point(|&start| start <= now)
+impl Sample {
+    /// `None` before the first key.
+    #[inline(always)]
+    pub(crate) fn keyed(self) -> Option<f32> {
+        (self.start != BEFORE_KEYS).then_some(self.value)
+    }
+
+    /// Whether the curve is at its last key.
+    #[inline(always)]
+    pub(crate) fn has_ended(self) -> bool {
+        self.end == f32::INFINITY
     }
 }
 
 impl Sampler<'_> {
-    /// A channel's value, which before its first key is its neutral one.
+    /// Samples some curves, one after the other.
     #[inline(always)]
-    pub(crate) fn value_or_neutral(&mut self, curve: usize) -> f32 {
-        let segment = self.seek(curve);
-        self.value_in(segment)
+    pub(crate) fn run(&mut self, range: Range<usize>) -> impl Iterator<Item = Sample> {
+        let (curves, moment) = (self.curves, self.moment);
+        let (starts, lines) = (&curves.starts[..], &curves.lines[..curves.starts.len()]);
+        self.cursors[range].iter_mut().map(
+            #[inline(always)]
+            move |cursor| loop {
+                let window = *cursor as usize..*cursor as usize + 1 + WINDOW;
+                let (starts, lines) = (&starts[window.clone()], &lines[window]);
+                let to_come = |first: usize| {
+                    Vec4::from_slice(&starts[first..]).cmpgt(Vec4::splat(moment.reached)).bitmask()
+                };
+                let to_come = to_come(1) | to_come(5) << 4;
+                if to_come == 0 {
+                    std::hint::cold_path();
+                    *cursor += WINDOW as u32;
+                    continue;
+                }
+                let passed = to_come.trailing_zeros() as usize % WINDOW;
+                *cursor += passed as u32;
+                let (Line { value, slope }, start) = (lines[passed], starts[passed]);
+                break Sample {
+                    value: value + slope * (moment.reached - start + moment.rest),
+                    start,
+                    end: starts[passed + 1],
+                };
+            },
+        )
     }
 
-    /// `None` before the first key.
+    /// One channel's value. `None` before the first key.
     #[inline(always)]
     pub(crate) fn value(&mut self, curve: usize) -> Option<f32> {
-        let segment = self.seek(curve);
-        (self.starts[segment] != BEFORE_KEYS).then(|| self.value_in(segment))
+        self.run(curve..curve + 1).next()?.keyed()
     }
 
     /// `None` before the first. `curve` is one that was added for finding keys.
     #[inline(always)]
     pub(crate) fn key(&mut self, curve: usize) -> Option<Key> {
-        let segment = self.seek(curve);
-        let index = segment.checked_sub(self.curves.firsts[curve] as usize + 1)?;
-        Some(Key { index, time: self.starts[segment] })
-    }
-
-    /// Whether a curve that has just been sampled is at its last key.
-    #[inline(always)]
-    pub(crate) fn has_ended(&self, curve: usize) -> bool {
-        self.starts[self.cursors[curve] as usize + 1] == f32::INFINITY
-    }
-
-    #[inline(always)]
-    fn value_in(&self, segment: usize) -> f32 {
-        let Line { value, slope } = self.lines[segment];
-        value + slope * (self.moment.reached - self.starts[segment] + self.moment.rest)
-    }
-
-    #[inline(always)]
-    fn seek(&mut self, curve: usize) -> usize {
-        let (cursor, now) = (self.cursors[curve] as usize, self.moment.reached);
-        let window = &self.starts[cursor..cursor + WINDOW];
-        let still_to_come =
-            |first: usize| Vec4::from_slice(&window[first..]).cmpgt(Vec4::splat(now)).bitmask();
-        let begun = (still_to_come(0) | still_to_come(4) << 4).trailing_zeros() as usize;
-        // None has begun if time went back, and all have if it leapt.
-        let segment =
-            if (1..WINDOW).contains(&begun) { cursor + begun - 1 } else { self.curves.search(curve, now) };
-        self.cursors[curve] = segment as u32;
-        segment
+        let time = self.run(curve..curve + 1).next()?.start;
+        let index = self.cursors[curve].checked_sub(self.curves.firsts[curve] + 1)?;
+        Some(Key { index: index as usize, time })
     }
 }
 

@@ -17,7 +17,7 @@ use glam::{Vec2, Vec4};
 pub(crate) use claims::{Claims, properties};
 pub(crate) use clip::{Action, Channel, Clip};
 pub(crate) use constraints::*;
-pub(crate) use curves::{BERNSTEIN, Key, Moment, Sampler};
+pub(crate) use curves::{BERNSTEIN, Cursors, Key, Moment, Sample, Sampler};
 pub(crate) use numbers::{Changes, Numbers, Row};
 pub(crate) use plan::{Plan, RecentPlans};
 pub(crate) use schedule::Schedule;
@@ -34,6 +34,8 @@ pub(crate) struct Program {
     pub(crate) tree: Tree,
     /// In the order in which they run.
     pub(crate) constraints: Box<[Constraint]>,
+    /// For each, whether its setup mixes make it do nothing. Rigs keep many for a few animations to turn on.
+    pub(crate) idle_at_setup: Box<[bool]>,
     /// How many of them are physics.
     pub(crate) bodies: usize,
     /// What a track plays while it fades out.
@@ -55,11 +57,17 @@ impl Program {
             bodies += usize::from(matches!(data.kind, ConstraintKind::Physics(_)));
             constraint
         });
+        let (constraints, setup): (Box<[_]>, _) = (constraints.collect(), Numbers::setup(rig));
         Self {
-            setup: Numbers::setup(rig),
+            idle_at_setup: constraints
+                .iter()
+                .zip(&setup.constraints)
+                .map(|(constraint, row)| constraint.is_idle(row))
+                .collect(),
+            setup,
             rests: rig.bones.iter().map(Rest::new).collect(),
             tree: Tree::new(&rig.bones),
-            constraints: constraints.collect(),
+            constraints,
             bodies,
             empty_animation: Animation::new(AnimationData::empty("<empty>")),
         }

@@ -22,7 +22,8 @@ pub(crate) struct Numbers {
 pub(crate) struct Row(pub(crate) [f32; 8]);
 
 /// The ways in which a row may differ from the plainest case.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
 pub(crate) struct Changes(pub(crate) u8);
 
 impl Changes {
@@ -34,6 +35,8 @@ impl Changes {
     pub(crate) const INHERIT: Self = Self(4);
     /// Its inherit mode may not be the one that it was set up with.
     pub(crate) const INHERIT_KEYED: Self = Self(8);
+    /// Lists of them are padded to whole groups of this many.
+    const GROUP: usize = 16;
 
     #[inline(always)]
     pub(crate) fn has_any(self, wanted: Self) -> bool {
@@ -43,7 +46,10 @@ impl Changes {
     /// Adds each of `more` to its counterpart.
     #[inline(always)]
     pub(crate) fn merge(changes: &mut [Self], more: &[Self]) {
-        changes.iter_mut().zip(more).for_each(|(changes, &more)| *changes |= more);
+        let word = |group: [Self; Self::GROUP]| bytemuck::cast::<_, u128>(group);
+        for (group, &more) in changes.as_chunks_mut().0.iter_mut().zip(more.as_chunks().0) {
+            *group = bytemuck::cast(word(*group) | word(more));
+        }
     }
 }
 
@@ -156,13 +162,17 @@ impl Row {
 
 impl Numbers {
     pub(super) fn setup(rig: &Rig) -> Self {
+        let rows = rig.bones.len() + rig.constraints.len();
         let is_plain = |bone: &BoneData| bone.parent.is_some() && bone.setup.inherit == Inherit::Normal;
         let bones =
             rig.bones.iter().map(|bone| if is_plain(bone) { Changes::default() } else { Changes::INHERIT });
         Self {
             bones: rig.bones.iter().map(Row::of_bone).collect(),
             constraints: rig.constraints.iter().map(|data| Row::of_constraint(&data.kind)).collect(),
-            changes: bones.chain(std::iter::repeat_n(Changes::default(), rig.constraints.len())).collect(),
+            changes: bones
+                .chain(std::iter::repeat(Changes::default()))
+                .take(rows.next_multiple_of(Changes::GROUP))
+                .collect(),
         }
     }
 

@@ -161,6 +161,10 @@ impl Maker<'_> {
                 "local": random.one_in(2), "scale": 0.01, "loop": random.one_in(2),
             }),
         };
+        if kind == "transform" && self.version >= "4.3" {
+            // This key would make it one of the older kind.
+            data.as_object_mut().unwrap().remove("target");
+        }
         data["bones"] = bones[random.below(2)..].into();
         (data["name"], data["type"]) = (format!("c{index}").into(), kind.into());
         (data["order"], data["skin"]) = (index.into(), skin.into());
