@@ -57,6 +57,7 @@ struct Scratch<L: Lanes> {
 
 struct ConstraintScratch<L> {
     path: PathScratch<L>,
+    stops: Vec<path::Stop<L>>,
     slider_cursors: Cursors,
     spare_bodies: [Body; MOST_LANES],
 }
@@ -104,8 +105,8 @@ impl Solution {
 
 impl<L: Lanes> Default for Scratch<L> {
     fn default() -> Self {
-        let (bones, due, path, slider_cursors, spare_bodies) = Default::default();
-        Self { bones, due, constraints: ConstraintScratch { path, slider_cursors, spare_bodies } }
+        let (bones, due, path, stops, slider_cursors, spare_bodies) = Default::default();
+        Self { bones, due, constraints: ConstraintScratch { path, stops, slider_cursors, spare_bodies } }
     }
 }
 
@@ -179,7 +180,9 @@ impl<'m, L: Lanes> Solver<'_, 'm, L> {
             Constraint::CopyWorld(copying) => apart!(self.copy_world(copying, lanes)),
             Constraint::CopyLocal(copying) => apart!(self.copy_local(copying, lanes)),
             Constraint::Mapped(mapped) => apart!(self.solve_mapped(mapped, lanes)),
-            Constraint::Path(course) => apart!(self.solve_path(course, lanes, &mut scratch.path)),
+            Constraint::Path(course) => {
+                apart!(self.solve_path(course, lanes, &mut scratch.path, &mut scratch.stops))
+            }
             Constraint::Physics(springs) => {
                 apart!(self.solve_physics(springs, lanes, &mut scratch.spare_bodies))
             }

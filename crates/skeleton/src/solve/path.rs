@@ -11,6 +11,13 @@ use crate::rig::{
     Vertices,
 };
 
+/// A bone's place on the path, its length in the world, and the distance to the next place.
+pub(super) struct Stop<L> {
+    sample: Sample<L>,
+    size: L,
+    gap: L,
+}
+
 /// What is the same for every bone of one constraint in one pass.
 struct Laying<'a, L: Lanes> {
     course: &'a Course,
@@ -23,7 +30,13 @@ struct Laying<'a, L: Lanes> {
 
 impl<'m, L: Lanes> Solver<'_, 'm, L> {
     #[inline(always)]
-    pub(super) fn solve_path(&mut self, course: &Course, lanes: LaneSet, path: &mut PathScratch<L>) {
+    pub(super) fn solve_path(
+        &mut self,
+        course: &Course,
+        lanes: LaneSet,
+        path: &mut PathScratch<L>,
+        stops: &mut Vec<Stop<L>>,
+    ) {
         let [rotate_mix, x_mix, y_mix, position, spacing, ..] = self.settings();
         let (least, most) = (rotate_mix.min(x_mix).min(y_mix), rotate_mix.max(x_mix).max(y_mix));
         let mut unlaid = lanes.with(most.above(0.0) | least.below(course.least_idle_mix));
@@ -53,14 +66,28 @@ impl<'m, L: Lanes> Solver<'_, 'm, L> {
                 ),
             };
             let gap_unit = self.gap_unit(course, spacing, walker.length());
-            let mut anchor = walker.walk(position.widen() * position_unit.widen());
-            for (index, bone) in course.bones.iter().enumerate() {
+            // All the walking comes first: its steps hardly wait for each other, so the processor overlaps them.
+            stops.clear();
+            let mut stride = position.widen() * position_unit.widen();
+            let samples = course.bones.len() + usize::from(course.rotate_mode != RotateMode::Tangent);
+            for index in 0..samples {
+                let mut stop = Stop { sample: walker.walk(stride), size: 0.0.into(), gap: 0.0.into() };
+                if let Some(bone) = course.bones.get(index) {
+                    stop.size = self.bones.world(bone.bone).matrix.x_axis().length() * bone.length;
+                    stop.gap = gap(bone, stop.size, spacing) * gap_unit;
+                }
+                stride = stop.gap.widen();
+                stops.push(stop);
+            }
+            let Some(&Stop { sample: mut anchor, .. }) = stops.first() else { continue };
+            for (index, (bone, stop)) in course.bones.iter().zip(&*stops).enumerate() {
+                let mut next = stops.get(index + 1).unwrap_or(stop).sample;
                 let world = self.begin_world_edit(bone.bone, lanes);
-                let size = world.matrix.x_axis().length() * bone.length;
-                let gap = gap(bone, size, spacing) * gap_unit;
-                let needs_next = course.rotate_mode != RotateMode::Tangent || index + 1 < course.bones.len();
-                let mut next = if needs_next { walker.walk(gap.widen()) } else { anchor };
-                self.end_world_edit(bone.bone, lanes, laying.place(world, size, anchor, &mut next, gap));
+                self.end_world_edit(
+                    bone.bone,
+                    lanes,
+                    laying.place(world, stop.size, anchor, &mut next, stop.gap),
+                );
                 anchor = next;
             }
         }
