@@ -22,8 +22,6 @@ mod pending;
 mod rect;
 mod region;
 mod reused;
-#[doc(hidden)]
-pub mod sort;
 pub mod text;
 mod texture;
 mod texture_tracker;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use marionet_core::{Color, Frame, Result, sort};
+use marionet_core::{Color, Frame, Result};
 
 use super::Swap;
 
@@ -157,8 +157,7 @@ impl Outfit {
         self.items.iter().map(|item| &**item)
     }
 
-    /// The same outfit with each picture's key passed through `rename`.
-    #[doc(hidden)]
+    /// The same outfit with each picture's key passed through `rename`, as when its file moves to another folder.
     #[must_use]
     pub fn with_picture_keys(&self, rename: impl Fn(&str) -> String) -> Self {
         let mut outfit = self.clone();
@@ -175,7 +174,7 @@ impl Outfit {
     pub fn picture_keys(&self) -> Vec<&str> {
         let swaps = self.items().flat_map(|item| item.swaps.iter().chain(&item.overlays));
         let mut keys: Vec<&str> = swaps.map(|(_, swap)| swap.picture.as_str()).collect();
-        sort::all(&mut keys);
+        keys.sort_unstable();
         keys.dedup();
         keys
     }
