@@ -14,7 +14,7 @@ import { DEMO } from './support/marionet.js';
 import { decodePng, drawnPixels } from './support/pictures.js';
 
 const RELEASED = ['readme', 'npm-readme', 'javascript'].map((name) => `releases/1/manual/${name}.md`);
-const PAGES = ['README.md', 'docs/javascript.md', 'js/README.md', ...RELEASED];
+const PAGES = ['README.md', 'docs/javascript.md', 'docs/javascript-engines.md', 'js/README.md', ...RELEASED];
 /** What a snippet with no imports carries on from. */
 const OPENING = `
   import { Assets, MarionetError, Scene } from 'marionet';

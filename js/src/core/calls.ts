@@ -107,7 +107,7 @@ export function frameFromPixels(name: string | null, width: number, height: numb
 export function frameFromRegion(other: number, region: Partial<Region> | null): number {
   m.begin();
   m.setF64(0, other);
-  if (region) writeRegion(m.pointToStruct(8, 40), region);
+  if (region) writeRegion(m.pointToStruct(8, 40), region); else m.setAddress(8, null);
   const frameAt = m.pointToRoom(16, 4);
   m.invoke(5);
   return m.getU32(frameAt);
@@ -184,7 +184,7 @@ export function trackerFree(tracker: number): void {
 
 export function assetsNew(options: Partial<AssetOptions> | null): number {
   m.begin();
-  if (options) writeAssetOptions(m.pointToStruct(0, (m.isWide ? 56 : 40)), options);
+  if (options) writeAssetOptions(m.pointToStruct(0, (m.isWide ? 56 : 40)), options); else m.setAddress(0, null);
   const assetsAt = m.pointToRoom(8, 4);
   m.invoke(15);
   return m.getU32(assetsAt);
@@ -358,7 +358,7 @@ export function rigLoad(assets: number, path: string | null, options: Partial<Ri
   m.begin();
   m.setF64(0, assets);
   m.setText(8, path);
-  if (options) writeRigOptions(m.pointToStruct(16, (m.isWide ? 24 : 16)), options);
+  if (options) writeRigOptions(m.pointToStruct(16, (m.isWide ? 24 : 16)), options); else m.setAddress(16, null);
   const rigAt = m.pointToRoom(24, 4);
   m.invoke(36);
   return m.getU32(rigAt);
@@ -737,7 +737,7 @@ export function skeletonSetBone(skeleton: number, bone: string | null, pose: Par
   m.begin();
   m.setF64(0, skeleton);
   m.setText(8, bone);
-  if (pose) writeBonePose(m.pointToStruct(16, 32), pose);
+  if (pose) writeBonePose(m.pointToStruct(16, 32), pose); else m.setAddress(16, null);
   m.invoke(81);
 }
 
@@ -875,7 +875,7 @@ export function skeletonSwap(skeleton: number, slot: string | null, frame: numbe
   m.setF64(0, skeleton);
   m.setText(8, slot);
   m.setF64(16, frame);
-  if (options) writeSwapOptions(m.pointToStruct(24, (m.isWide ? 40 : 32)), options);
+  if (options) writeSwapOptions(m.pointToStruct(24, (m.isWide ? 40 : 32)), options); else m.setAddress(24, null);
   m.invoke(98);
 }
 
@@ -892,7 +892,7 @@ export function skeletonOverlay(skeleton: number, slot: string | null, frame: nu
   m.setF64(0, skeleton);
   m.setText(8, slot);
   m.setF64(16, frame);
-  if (options) writeSwapOptions(m.pointToStruct(24, (m.isWide ? 40 : 32)), options);
+  if (options) writeSwapOptions(m.pointToStruct(24, (m.isWide ? 40 : 32)), options); else m.setAddress(24, null);
   m.invoke(100);
 }
 
@@ -983,7 +983,7 @@ export function skeletonBorrowAttachment(skeleton: number, slot: string | null, 
   m.setText(8, slot);
   m.setF64(16, lender);
   m.setText(24, attachment);
-  if (options) writeLoanOptions(m.pointToStruct(32, (m.isWide ? 32 : 16)), options);
+  if (options) writeLoanOptions(m.pointToStruct(32, (m.isWide ? 32 : 16)), options); else m.setAddress(32, null);
   m.invoke(112);
 }
 
@@ -1415,7 +1415,7 @@ export function nodeAddPolygon(parent: number, frame: number, options: Partial<T
   m.begin();
   m.setF64(0, parent);
   m.setF64(8, frame);
-  if (options) writeTraceOptions(m.pointToStruct(16, 16), options);
+  if (options) writeTraceOptions(m.pointToStruct(16, 16), options); else m.setAddress(16, null);
   const nodeAt = m.pointToRoom(24, 4);
   m.invoke(166);
   return m.getU32(nodeAt);
@@ -1493,7 +1493,7 @@ export function spritePlay(sprite: number, flipBook: number, options: Partial<Fl
   m.begin();
   m.setF64(0, sprite);
   m.setF64(8, flipBook);
-  if (options) writeFlipBookOptions(m.pointToStruct(16, 12), options);
+  if (options) writeFlipBookOptions(m.pointToStruct(16, 12), options); else m.setAddress(16, null);
   m.invoke(175);
 }
 
@@ -1577,7 +1577,7 @@ export function cameraLookingAt(width: number, height: number, center: Vec2, zoo
 export function sceneDraw(scene: number, view: Partial<View> | null): void {
   m.begin();
   m.setF64(0, scene);
-  if (view) writeView(m.pointToStruct(8, 48), view);
+  if (view) writeView(m.pointToStruct(8, 48), view); else m.setAddress(8, null);
   m.invoke(185);
 }
 
@@ -1600,7 +1600,7 @@ export function sceneGetRun(scene: number, index: number): ListRun {
 
 export function painterNew(options: Partial<PainterOptions> | null): number {
   m.begin();
-  if (options) writePainterOptions(m.pointToStruct(0, 24), options);
+  if (options) writePainterOptions(m.pointToStruct(0, 24), options); else m.setAddress(0, null);
   const painterAt = m.pointToRoom(8, 4);
   m.invoke(188);
   return m.getU32(painterAt);
@@ -1625,7 +1625,7 @@ export function painterPaintSkeleton(painter: number, skeleton: number, view: Pa
   m.begin();
   m.setF64(0, painter);
   m.setF64(8, skeleton);
-  if (view) writeView(m.pointToStruct(16, 48), view);
+  if (view) writeView(m.pointToStruct(16, 48), view); else m.setAddress(16, null);
   m.setAddress(24, rgba);
   m.setF64(32, capacity);
   m.invoke(191);
@@ -1709,7 +1709,7 @@ export function scriptNextFreed(tracker: number): number {
 
 export function scriptAssetsNew(options: Partial<AssetOptions> | null, isOnServer: boolean): number {
   m.begin();
-  if (options) writeAssetOptions(m.pointToStruct(0, (m.isWide ? 56 : 40)), options);
+  if (options) writeAssetOptions(m.pointToStruct(0, (m.isWide ? 56 : 40)), options); else m.setAddress(0, null);
   m.setF64(8, isOnServer ? 1 : 0);
   const assetsAt = m.pointToRoom(16, 4);
   m.invoke(201);
@@ -1804,7 +1804,7 @@ export function scriptJobRender(scene: number, encoding: Encoding, quality: numb
   m.setF64(8, ENCODING.indexOf(encoding));
   m.setF64(16, quality);
   m.setF64(24, pixelBudget);
-  if (limits) writeLimits(m.pointToStruct(32, 64), limits);
+  if (limits) writeLimits(m.pointToStruct(32, 64), limits); else m.setAddress(32, null);
   const jobAt = m.pointToRoom(40, 4);
   m.invoke(212);
   return m.getU32(jobAt);
@@ -2114,7 +2114,7 @@ function writeAssetOptions(at: number, value: Partial<AssetOptions>): void {
   if (value.trustPagePaths !== undefined) m.setU8(at + 6, value.trustPagePaths ? 1 : 0);
   if (value.cacheBytes !== undefined) m.setU64(at + 8, value.cacheBytes);
   if (value.folder !== undefined) m.setText(at + 16, value.folder);
-  if (value.limits) writeLimits(m.pointToStruct(at + (m.isWide ? 32 : 24), 64), value.limits);
+  if (value.limits) writeLimits(m.pointToStruct(at + (m.isWide ? 32 : 24), 64), value.limits); else m.setAddress(at + (m.isWide ? 32 : 24), null);
   if (value.cczKey !== undefined) m.setText(at + (m.isWide ? 40 : 28), value.cczKey);
   if (value.separateAlpha !== undefined) m.setText(at + (m.isWide ? 48 : 32), value.separateAlpha);
 }
@@ -2166,7 +2166,7 @@ function writeLoanOptions(at: number, value: Partial<LoanOptions>): void {
 function writePainterOptions(at: number, value: Partial<PainterOptions>): void {
   if (value.premultiplied !== undefined) m.setU8(at + 4, value.premultiplied ? 1 : 0);
   if (value.pixelBudget !== undefined) m.setU64(at + 8, value.pixelBudget);
-  if (value.limits) writeLimits(m.pointToStruct(at + 16, 64), value.limits);
+  if (value.limits) writeLimits(m.pointToStruct(at + 16, 64), value.limits); else m.setAddress(at + 16, null);
 }
 
 function writeRect(at: number, value: Rect): void {

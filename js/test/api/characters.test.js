@@ -104,7 +104,7 @@ test('a member that fails stops no other, and recovers', () => {
   assert.deepEqual([bad.vertexCount, bad.runs, good.error], [0, [], null]);
   bad.setTransform(1, 0, 0, 1, 0, 0);
   crowd.update(0);
-  assert.deepEqual([bad.error, bad.runs.length, points(bad, 2)], [null, 1, points(good, 2)]);
+  assert.deepEqual([bad.error, bad.runs.length, points(bad, 2)], [null, good.runs.length, points(good, 2)]);
 });
 
 test('bones are read from memory, and a paused or hidden member is left alone', () => {
@@ -189,13 +189,8 @@ test("the host's textures come back as they were given, and are released with th
       ['sheet', undefined, 'premultiplied'],
     ],
   );
-  // The top right of the picture, which lies turned in the texture's corner.
-  assertNear(points(member).slice(4).sort(), [
-    [0, 2],
-    [0, 4],
-    [4, 2],
-    [4, 4],
-  ]);
+  // The top right of the picture, with the half texel over which its trimmed edges fade.
+  assertNear(hero.slot('b').bounds, [0, 2, 4, 2], 0.51);
   assert.deepEqual(released, []);
 
   hero.unswap('b');

@@ -173,7 +173,7 @@ impl Writer<'_> {
             }
             Kind::Pointer(name, inner) if name == "Options" => {
                 format!(
-                    "if ({value}) {}",
+                    "if ({value}) {}; else m.setAddress({at}, null)",
                     self.set(inner, &format!("m.pointToStruct({at}, {})", self.api.size(inner)), value)
                 )
             }
