@@ -3,11 +3,13 @@
 mod art;
 mod bench;
 mod bindings;
+mod c;
 mod fuzz;
 mod hosts;
 mod js;
 mod serve;
 mod shell;
+mod toolchain;
 mod wasm_toolchain;
 
 use std::process::ExitCode;
@@ -53,6 +55,17 @@ const CHORES: &[Chore] = &[
         about: "build the npm package and test it in the engines of hosts/: [--no-build] [NAME]...",
         run: hosts::test,
     },
+    Chore {
+        name: "test-c",
+        about: "test the C library, also under Valgrind: [--libraries FOLDER]",
+        run: c::test,
+    },
+    Chore {
+        name: "test-cross",
+        about: "test on Arm Linux and Windows, and build for iOS and Android: [PLATFORM]...",
+        run: c::test_cross,
+    },
+    Chore { name: "dist", about: "make the C library's archives: [PLATFORM]...", run: c::dist },
     Chore { name: "serve", about: "serve the dress-up page on localhost: [--port N]", run: serve::run },
 ];
 

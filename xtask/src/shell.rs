@@ -1,7 +1,7 @@
 //! Starting other programs.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use crate::Outcome;
 
@@ -27,4 +27,16 @@ pub(crate) fn run(command: &mut Command) -> Outcome {
     let program = command.get_program().to_string_lossy().into_owned();
     let status = command.status().map_err(|cause| format!("cannot start {program}: {cause}"))?;
     if status.success() { Ok(()) } else { Err(format!("{command:?} failed ({status})")) }
+}
+
+/// Runs the command as [`run`] does, and returns what it printed.
+pub(crate) fn output(command: &mut Command) -> Result<String, String> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let done = command.stderr(Stdio::inherit()).output();
+    let done = done.map_err(|cause| format!("cannot start {program}: {cause}"))?;
+    if done.status.success() {
+        Ok(String::from_utf8_lossy(&done.stdout).into_owned())
+    } else {
+        Err(format!("{command:?} failed ({})", done.status))
+    }
 }

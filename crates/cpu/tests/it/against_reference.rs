@@ -150,3 +150,12 @@ fn every_instruction_set_of_this_processor_is_tested() {
     assert_eq!(tested.contains(&"sse4.1"), is_x86_feature_detected!("sse4.1"));
     assert_eq!(tested[0], marionet_cpu::CpuPainter::new().instruction_set());
 }
+
+#[cfg(target_arch = "aarch64")]
+#[test]
+fn neon_is_tested_and_used() {
+    let tested: Vec<_> =
+        marionet_cpu::painter_for_each_instruction_set().map(|painter| painter.instruction_set()).collect();
+    assert_eq!(tested, ["neon"]);
+    assert_eq!(marionet_cpu::CpuPainter::new().instruction_set(), "neon");
+}
