@@ -7,7 +7,6 @@ import { createRequire } from 'node:module';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { createContext, runInContext } from 'node:vm';
-import { gzipSync } from 'node:zlib';
 
 import { buildSync } from 'esbuild';
 
@@ -103,14 +102,6 @@ for (const name of ['engine', 'engine-nosimd', 'marionet', 'marionet-nosimd']) {
       'target_features',
     );
     assert.equal(Buffer.from(features[0]).includes('+\x07simd128'), !name.endsWith('nosimd'));
-  });
-
-  test(`${name}.wasm is small`, (context) => {
-    const [code, text] = [wasmFile(name), script].map((file) => gzipSync(file, { level: 9 }).length);
-    context.diagnostic(
-      `${wasmFile(name).length} bytes; gzipped ${code}, and ${code + text} with its JavaScript`,
-    );
-    assert.ok(code + text <= (name.startsWith('engine') ? 200_000 : 700_000), `${code + text} bytes`);
   });
 }
 

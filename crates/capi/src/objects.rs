@@ -4,7 +4,7 @@
 //! again only after a thousand million others, and never while it is in use.
 
 use std::any::Any;
-use std::collections::HashMap;
+use std::collections::{HashMap, hash_map};
 use std::hash::{BuildHasherDefault, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, TryLockError};
 
@@ -91,8 +91,8 @@ fn insert(object: Object, noun: &'static str) -> u32 {
     loop {
         let id = table.last_id % LAST_ID + 1;
         table.last_id = id;
-        if !table.entries.contains_key(&id) {
-            table.entries.insert(id, Entry { object, noun, thread: this_thread() });
+        if let hash_map::Entry::Vacant(place) = table.entries.entry(id) {
+            place.insert(Entry { object, noun, thread: this_thread() });
             return id;
         }
     }

@@ -66,8 +66,10 @@ async function readBody(response: Response, check: (length: number) => void): Pr
 async function* chunksOf(response: Response): AsyncGenerator<Uint8Array> {
   const body = response.body as ReadableStream<Uint8Array> | AsyncIterable<Uint8Array> | null | undefined;
   // The `fetch` option may come from a library, with Node's streams or with none.
-  if (!body) return yield new Uint8Array(await response.arrayBuffer());
-  if (!('getReader' in body)) return yield* body;
+  if (!body || !('getReader' in body)) {
+    yield* body ?? [new Uint8Array(await response.arrayBuffer())];
+    return;
+  }
   // Safari's streams cannot be iterated.
   const reader = body.getReader();
   try {

@@ -475,7 +475,8 @@ export abstract class SkeletonMethods {
   /** @internal */
   started(entry: number, settings: Parameters<typeof applySettings>[2]): this {
     applySettings(this.handle, entry, settings);
-    return Object.assign(this, { lastEntry: entry });
+    (this as { lastEntry: unknown }).lastEntry = entry;
+    return this;
   }
 
   /** @internal `subject` has the slot second. */

@@ -167,10 +167,10 @@ function textBlock(text: string): Block {
 }
 
 export function setText(at: number, text: string | null): void {
-  if (text === null) return setAddress(at, null);
-  const most = BYTES_IN_A_UNIT * text.length + 1;
-  if (used + most > TEXT_END) return setAddress(at, textBlock(text));
-  encodeInto(text, bytes, pointToRoom(at, most));
+  const most = BYTES_IN_A_UNIT * (text?.length ?? 0) + 1;
+  if (text === null) setAddress(at, null);
+  else if (used + most > TEXT_END) setAddress(at, textBlock(text));
+  else encodeInto(text, bytes, pointToRoom(at, most));
 }
 
 /** Sets a list and, in the next slot, its count. */

@@ -75,7 +75,8 @@ async function connectTo(
   if (native) {
     for (const name of ['call', 'addressOf'] as const)
       checkFunction((native as unknown as Record<string, unknown>)[name], `options.native.${name}`);
-    return connect(nativeShell(native));
+    connect(nativeShell(native));
+    return;
   }
   const name = `${build}${instantiate || wasm || hasSimd() || typeof WebAssembly !== 'object' ? '' : '-nosimd'}.wasm`;
   try {

@@ -189,3 +189,28 @@ test('a scene of several pages loads under a cache cap smaller than any of them'
   assert.deepEqual([view.width, view.height, warnings], [720, 400, []]);
   assert.equal(new Set(scene.draw(view).runs.map((run) => run.texture)).size, 4);
 });
+
+test('what is odd about an atlas is told once, and a load goes on', async () => {
+  const warnings = [];
+  const assets = memoryAssets({ onWarning: (warning) => warnings.push(warning) });
+  const plist = String(demoFile('props.plist')).replaceAll('props.png', 'lost.png');
+  assets.addFile('props.plist', plist).addFile('props.png', demoFile('props.png'));
+  for (let load = 0; load < 2; load++) await assets.loadAtlas('props.plist');
+  assert.equal(warnings.length, 1);
+  assert.match(warnings[0], /^props\.plist: .*"lost\.png" is missing/);
+});
+
+test("a sheet's own animations play with their durations", async () => {
+  const frame = (x, duration) => ({ frame: { x, y: 0, w: 2, h: 2 }, duration });
+  const meta = { image: 'a.png', frameTags: [{ name: 'blink', from: 0, to: 1, direction: 'forward' }] };
+  const sheet = JSON.stringify({ frames: { open: frame(0, 300), shut: frame(2, 100) }, meta });
+  const { assets } = servedAssets((path) => ({ 'a.json': sheet, 'a.png': png(solid(4, 2)) })[path], {
+    onWarning: assert.fail,
+    separateAlpha: 'none',
+  });
+  await assets.loadAnimations('a.json');
+  const scene = new Scene();
+  const sprite = scene.addSprite(assets.frame('open')).play(assets.animation('blink'));
+  const shown = [0.25, 0.1].map((seconds) => (scene.advance(seconds), sprite.frame().name));
+  assert.deepEqual(shown, ['open', 'shut']);
+});

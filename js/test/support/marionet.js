@@ -23,7 +23,9 @@ export function memoryAssets(options) {
 /** The addon reads the folder itself; the WebAssembly fetches. */
 export function demoAssets(options) {
   const fetch = async (url) =>
-    existsSync(url) ? new Response(readFileSync(url)) : new Response(null, { status: 404 });
+    existsSync(url) && !url.pathname.endsWith('/')
+      ? new Response(readFileSync(url))
+      : new Response(null, { status: 404 });
   return new Assets(DEMO, { ...HOST, fetch, ...options });
 }
 

@@ -25,6 +25,7 @@ impl VisitMut for PlainTypes {
     }
 }
 
+#[allow(clippy::field_reassign_with_default, reason = "several of the settings are nested")]
 pub(crate) fn write(modules: &[Module], api: &Api) -> String {
     let mut source = String::new();
     for mut item in modules.iter().flat_map(|module| module.items.clone()) {
