@@ -144,7 +144,7 @@ test('a warm frame of a crowd uses no JSON and allocates no objects', () => {
     })
       .trim()
       .split(' ');
-    // One small object for each character would be 800. The compiler takes some as it goes.
-    assert.ok(Number(bytes) < 200 && usesJson === 'false', `${bytes} bytes a frame`);
+    // The smallest object takes 16. The compiler takes a little as it goes.
+    assert.ok(Number(bytes) < 12 && usesJson === 'false', `${bytes} bytes a frame`);
   }
 });

@@ -11,6 +11,7 @@ interface ClipControl {
 /** Sets all state that bears on clearing, uploading and drawing to its default, and uses `program`. */
 export function resetState(gl: WebGL2RenderingContext, program: WebGLProgram): void {
   if (isFeedingBack(gl)) gl.pauseTransformFeedback();
+  gl.bindTransformFeedback(gl.TRANSFORM_FEEDBACK, null);
   gl.useProgram(program);
   gl.bindFramebuffer(gl.FRAMEBUFFER, null);
   gl.drawBuffers([gl.BACK]);
