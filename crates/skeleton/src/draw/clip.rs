@@ -167,8 +167,8 @@ impl Clipper {
     }
 }
 
-fn cut_polygon<'a>(
-    [mut left, mut next]: [&'a mut Vec<Corner>; 2],
+fn cut_polygon(
+    [mut left, mut next]: [&mut Vec<Corner>; 2],
     piece: &[Vec2],
     is_inverse: bool,
     kept: &mut Fans,

@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use glam::Affine2;
 use marionet_core::{Error, ErrorKind, Remedy, Result};
 
 use super::topology::Borrowed;
@@ -80,13 +79,6 @@ impl Skeleton {
         let mut topology = self.retained.borrow();
         topology.update(self)?;
         Ok(Geometry { skeleton: self, topology })
-    }
-
-    /// From each bone's space to skeleton space, by [`BoneId::index`](crate::BoneId::index), as last posed.
-    /// Bones that no worn skin switches on keep what they had.
-    #[inline]
-    pub fn bone_worlds(&self) -> &[Affine2] {
-        &self.solution.worlds
     }
 }
 

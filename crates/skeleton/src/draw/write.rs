@@ -140,7 +140,7 @@ impl<'a> Writer<'a> {
 
     fn write_depths(&self, mut column: Column<'_, f32>, to_depth: Vec3, shared: Option<&[[Vec2; 4]]>) {
         if to_depth.truncate() == Vec2::ZERO {
-            return (0..self.topology.total.vertices as usize).for_each(|at| column.put(at, to_depth.z));
+            return column.fill(0..usize::MAX, to_depth.z);
         }
         let transform = &Affine2::from_cols(Vec2::X * to_depth.x, Vec2::X * to_depth.y, Vec2::X * to_depth.z);
         skin::run(Positions { writer: self, shared, transform, target: column });
@@ -354,10 +354,14 @@ impl Entry<'_> {
     }
 
     fn write_colors(&self, tint: Tint, memory: &mut [u8], format: &Format) {
-        for (offset, color) in [(format.color, tint.color), (format.dark, tint.dark)] {
-            let Some(offset) = offset else { continue };
-            let mut column = Column::new(memory, format.stride.into(), offset.into());
-            self.vertices.clone().for_each(|at| column.put(at, color));
+        let stride = format.stride.into();
+        if let Some(offset) = format.color.filter(|color| format.dark == Some(color + 4)) {
+            Column::new(memory, stride, offset.into()).fill(self.vertices.clone(), [tint.color, tint.dark]);
+        } else {
+            for (offset, color) in [(format.color, tint.color), (format.dark, tint.dark)] {
+                offset
+                    .inspect(|&at| Column::new(memory, stride, at.into()).fill(self.vertices.clone(), color));
+            }
         }
         if self.has_faded() {
             self.write_faded(tint, memory, format);

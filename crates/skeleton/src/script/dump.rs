@@ -50,7 +50,7 @@ struct PoseCue<'a> {
 
 pub(super) fn pose(skeleton: &Skeleton, time: f64, events: &[Event]) -> String {
     let bones = skeleton.rig.bones().filter(|bone| skeleton.is_bone_active(bone.id())).map(|bone| {
-        let [a, c, b, d, x, y] = skeleton.solution.worlds[bone.id().index()].to_cols_array();
+        let [a, c, b, d, x, y] = skeleton.bone_worlds()[bone.id().index()].to_cols_array();
         (bone.name(), [a, b, c, d, x, y])
     });
     let mut draws = Vec::new();

@@ -247,6 +247,7 @@ impl<'a> Run<'a> {
     fn advance(&mut self, seconds: f64) -> Result<()> {
         if self.frames == 0 {
             // A script starts unposed, which shows where a constraint reads a bone before its turn.
+            self.skeleton.own_bones();
             self.skeleton.solution.worlds.fill(Affine2::ZERO);
         }
         self.budget.work("stepping through that time", cost::advance_work(&self.skeleton, seconds))?;

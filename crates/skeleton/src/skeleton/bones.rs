@@ -20,7 +20,7 @@ pub struct BoneMut<'a> {
 impl Skeleton {
     /// From a bone's space to skeleton space, as last posed.
     pub fn bone_world(&self, bone: impl Find<BoneId>) -> Result<Affine2> {
-        Ok(self.solution.worlds[self.rig.find::<BoneId>(bone)?.index()])
+        Ok(self.bone_worlds()[self.rig.find::<BoneId>(bone)?.index()])
     }
 
     /// The same for the bone that a slot hangs on.
@@ -35,11 +35,12 @@ impl Skeleton {
 
     /// A bone's local values as animations and the game set them, before constraints.
     pub fn bone_pose(&self, bone: impl Find<BoneId>) -> Result<BonePose> {
-        Ok(BonePose::of(&self.pose.numbers.bones[self.rig.find::<BoneId>(bone)?.index()].local()))
+        Ok(BonePose::of(&self.numbers().bones[self.rig.find::<BoneId>(bone)?.index()].local()))
     }
 
     /// A bone, to change its local values.
     pub fn bone_mut(&mut self, bone: impl Find<BoneId>) -> Result<BoneMut<'_>> {
+        self.own_bones();
         let bone = self.rig.bone(bone)?;
         let parent =
             bone.parent().map_or(self.root.transform(), |parent| self.solution.worlds[parent.index()]);
@@ -66,6 +67,7 @@ impl Skeleton {
     /// Sets all mixes of the constraints of that name: 0 is off and 1 fully on. It lasts until an
     /// animation keys them.
     pub fn set_constraint_mix(&mut self, name: &str, mix: f32) -> Result<()> {
+        self.own_bones();
         self.rig.find::<ConstraintId>(name)?;
         for (index, data) in self.rig.constraints.iter().enumerate().filter(|(_, data)| *data.name == *name) {
             let (first, count) = match data.kind {
@@ -84,6 +86,7 @@ impl Skeleton {
 
     /// Sets the time of a slider that no bone drives. It lasts until an animation keys it.
     pub fn set_slider_time(&mut self, name: &str, seconds: f32) -> Result<()> {
+        self.own_bones();
         let sliders = || {
             let all = self.rig.constraints.iter().enumerate();
             all.filter(|(_, data)| matches!(data.kind, ConstraintKind::Slider(_)))
@@ -98,6 +101,7 @@ impl Skeleton {
 
     /// Returns bones and constraints to the setup pose. Pins stay.
     pub fn reset_bones(&mut self) {
+        self.own_bones();
         self.pose.reset_bones(&self.rig);
         self.is_edited = false;
         self.refresh();

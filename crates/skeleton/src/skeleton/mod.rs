@@ -112,7 +112,7 @@ impl Skeleton {
         self.plan = plan;
         self.pose.revisions.layout += 1;
         self.pose.revisions.colors.note_all();
-        self.sharing.iter_mut().for_each(Sharing::forget_animation);
+        self.forget_shared_animation();
     }
 
     /// Plays on by `seconds` and poses the skeleton: [`animate`](Self::animate), then
@@ -179,6 +179,7 @@ impl Skeleton {
 
     /// Lends the skeleton to the solver.
     fn member(&mut self) -> Member<'_> {
+        self.own_bones();
         self.pose.revisions.pose += 1;
         if self.plan.has_sliders {
             self.pose.revisions.layout += 1;
@@ -209,6 +210,9 @@ impl Skeleton {
     }
 
     fn apply_tracks(&mut self, cached: Option<CachedFrame>) {
+        if cached.is_none() {
+            self.own_bones();
+        }
         self.pose.revisions.pose += 1;
         let mut writer = PoseWriter { rig: &self.rig, plan: &self.plan, pose: &mut self.pose };
         self.player.apply(&mut writer, &mut self.physics, cached);

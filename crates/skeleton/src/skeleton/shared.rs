@@ -63,6 +63,8 @@ pub(super) struct Sharing {
     animation: Option<Arc<CachedAnimation>>,
     /// Its frame that was last taken, and the skeleton's pose revision just after.
     taken: (usize, u32),
+    /// Whether the skeleton's own bones are stale, and that frame's stand for them. A steady frame copies none.
+    is_borrowed: bool,
 }
 
 /// Longer animations are not shared.
@@ -107,8 +109,9 @@ impl SharedPoses {
 }
 
 impl Sharing {
-    pub(super) fn forget_animation(&mut self) {
-        self.animation = None;
+    #[inline(always)]
+    fn borrowed(&self) -> Option<&CachedPose> {
+        self.animation.as_ref().filter(|_| self.is_borrowed)?.frames[self.taken.0].get()
     }
 }
 
@@ -120,7 +123,42 @@ impl Skeleton {
     /// a position or scale of its own, sliders or physics that is not [off](PhysicsMode::Off), and
     /// from a change to a bone or constraint until [`reset_bones`](Self::reset_bones).
     pub fn share_poses(&mut self, poses: Option<&SharedPoses>) {
-        self.sharing = poses.map(|poses| Sharing { poses: poses.clone(), animation: None, taken: (0, 0) });
+        self.own_bones();
+        self.sharing = poses.map(|poses| Sharing {
+            poses: poses.clone(),
+            animation: None,
+            taken: (0, 0),
+            is_borrowed: false,
+        });
+    }
+
+    /// From each bone's space to skeleton space, by [`BoneId::index`](crate::BoneId::index), as last posed.
+    /// Bones that no worn skin switches on keep what they had.
+    #[inline(always)]
+    pub fn bone_worlds(&self) -> &[Affine2] {
+        self.sharing.as_ref().and_then(Sharing::borrowed).map_or(&self.solution.worlds, |pose| &pose.worlds)
+    }
+
+    /// Local values and constraints' settings, for reading.
+    pub(super) fn numbers(&self) -> &Numbers {
+        self.sharing.as_ref().and_then(Sharing::borrowed).map_or(&self.pose.numbers, |pose| &pose.numbers)
+    }
+
+    /// Makes the skeleton's own bones current. Whatever changes them calls this first.
+    #[inline]
+    pub(crate) fn own_bones(&mut self) {
+        let Some(sharing) = &mut self.sharing else { return };
+        if let Some(pose) = sharing.borrowed() {
+            self.pose.numbers.clone_from(&pose.numbers);
+            self.solution.worlds.copy_from_slice(&pose.worlds);
+            sharing.is_borrowed = false;
+        }
+    }
+
+    /// After a change of skins, other frames may be the ones that fit.
+    pub(super) fn forget_shared_animation(&mut self) {
+        self.own_bones();
+        self.sharing.iter_mut().for_each(|sharing| sharing.animation = None);
     }
 
     /// The `count` vertices of the look called `signature`, if the skeleton stands in a shared pose. The first to ask
@@ -169,7 +207,7 @@ impl Skeleton {
 
     fn try_sharing(&mut self) -> Option<()> {
         let entry = self.player.soloist().filter(|_| self.poses_like_others())?;
-        let (id, sharing) = (entry.animation?, self.sharing.as_mut()?);
+        let (id, sharing) = (entry.animation?, self.sharing.as_ref()?);
         let (animation, fps) = (&self.rig.animations[id.index()], sharing.poses.0.fps);
         let (time, duration) = (entry.mirrored(entry.time(), animation), f64::from(animation.duration));
         if !(0.0..=duration).contains(&time) || duration * fps > MOST_FRAMES {
@@ -178,13 +216,20 @@ impl Skeleton {
         // One frame past the last whole one, for the very end.
         let last = (duration * fps) as usize + 1;
         let frame = if time == duration { last } else { (time * fps + 0.5) as usize };
-        let cached = match sharing.animation.take().filter(|cached| cached.animation == id) {
-            Some(cached) => cached,
-            None => self.sharing.as_ref()?.poses.animation(self, id, last + 1),
-        };
-        self.pose_from(&cached.frames[frame], (frame as f64 / fps + KEY_ROUNDING).min(duration));
+        if sharing.animation.as_ref().is_none_or(|cached| cached.animation != id) {
+            let cached = sharing.poses.animation(self, id, last + 1);
+            self.own_bones();
+            self.sharing.as_mut()?.animation = Some(cached);
+        }
+        let time = (frame as f64 / fps + KEY_ROUNDING).min(duration);
+        let is_known = self.cached_frame(frame)?.get().is_some();
+        if is_known {
+            self.apply_tracks(Some(CachedFrame { time, moves_bones: false }));
+        } else {
+            self.work_out(frame, time);
+        }
         let (revision, sharing) = (self.revisions().pose.0, self.sharing.as_mut()?);
-        (sharing.animation, sharing.taken) = (Some(cached), (frame, revision));
+        (sharing.taken, sharing.is_borrowed) = ((frame, revision), is_known);
         Some(())
     }
 
@@ -195,20 +240,24 @@ impl Skeleton {
         !(self.is_edited || is_placed || has_physics || self.plan.has_sliders)
     }
 
-    fn pose_from(&mut self, frame: &OnceLock<CachedPose>, time: f64) {
-        if let Some(pose) = frame.get() {
-            self.apply_tracks(Some(CachedFrame { time, moves_bones: false }));
-            self.pose.numbers.clone_from(&pose.numbers);
-            self.solution.worlds.copy_from_slice(&pose.worlds);
-            return;
-        }
+    #[inline(always)]
+    fn cached_frame(&self, frame: usize) -> Option<&OnceLock<CachedPose>> {
+        self.sharing.as_ref()?.animation.as_ref()?.frames.get(frame)
+    }
+
+    #[cold]
+    fn work_out(&mut self, frame: usize, time: f64) {
+        self.own_bones();
         self.pose.reset_bones(&self.rig);
         self.apply_tracks(Some(CachedFrame { time, moves_bones: true }));
         self.update_world();
-        frame.get_or_init(|| CachedPose {
-            numbers: self.pose.numbers.clone(),
-            worlds: self.solution.worlds[..].into(),
-            looks: Default::default(),
-        });
+        if let Some(frame) = self.cached_frame(frame) {
+            let (numbers, worlds) = (&self.pose.numbers, &self.solution.worlds[..]);
+            frame.get_or_init(|| CachedPose {
+                numbers: numbers.clone(),
+                worlds: worlds.into(),
+                looks: Default::default(),
+            });
+        }
     }
 }

@@ -41,11 +41,11 @@ impl Wide {
     }
 
     #[inline(always)]
-    fn each_twice(numbers: Vec4) -> Self {
+    fn each_twice(numbers: Vec4, shuffle: __m256i) -> Self {
         // SAFETY: see the type.
         unsafe {
             let both_halves = _mm256_set_m128(numbers.into(), numbers.into());
-            Self(_mm256_permutevar_ps(both_halves, _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3)))
+            Self(_mm256_permutevar_ps(both_halves, shuffle))
         }
     }
 
@@ -59,6 +59,13 @@ impl Wide {
 impl Points for Wide {
     /// The x axis, the y axis and the origin.
     type Transform = [Self; 3];
+    type Shuffle = __m256i;
+
+    /// If the compiler can see it, it picks a shuffle across the register's halves, which is slower.
+    #[inline(always)]
+    fn shuffle() -> __m256i {
+        std::hint::black_box(cast([0, 0, 1, 1, 2, 2, 3, 3u32]))
+    }
 
     #[inline(always)]
     fn spread(transform: &Affine2) -> [Self; 3] {
@@ -73,9 +80,14 @@ impl Points for Wide {
     }
 
     #[inline(always)]
-    fn pulled(Four { x, y }: Four, weights: Vec4, &[right, up, origin]: &[Self; 3]) -> Self {
-        let turned = Self::each_twice(x).times(right).plus(Self::each_twice(y).times(up));
-        turned.plus(Self::each_twice(weights).times(origin))
+    fn pulled(
+        Four { x, y }: Four,
+        weights: Vec4,
+        &[right, up, origin]: &[Self; 3],
+        shuffle: __m256i,
+    ) -> Self {
+        let turned = Self::each_twice(x, shuffle).times(right).plus(Self::each_twice(y, shuffle).times(up));
+        turned.plus(Self::each_twice(weights, shuffle).times(origin))
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 #![expect(unsafe_code, reason = "a kernel's stores; a bounds check for each would double their cost")]
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use bytemuck::Pod;
 
@@ -29,6 +30,11 @@ impl<'a, T: Pod> Column<'a, T> {
             // SAFETY: `new` saw that the bytes hold `count` values.
             unsafe { self.bytes.as_mut_ptr().add(at * self.stride).cast::<T>().write_unaligned(value) }
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, places: Range<usize>, value: T) {
+        (places.start..places.end.min(self.count)).for_each(|at| self.put(at, value));
     }
 
     /// With `IS_PACKED`, values that touch are written in one go.

@@ -18,11 +18,14 @@ use crate::rig::{Four, Layout, Term, Vertices};
 pub(crate) trait Points: Copy {
     /// An affine transform, spread over vectors.
     type Transform: Copy;
+    /// What [`pulled`](Self::pulled) wants to have in a register.
+    type Shuffle: Copy;
 
+    fn shuffle() -> Self::Shuffle;
     fn spread(transform: &Affine2) -> Self::Transform;
     fn load(points: &[Vec2; 4]) -> Self;
     /// `points` moved by `bone`, of whose translation each gets its share in `weights`.
-    fn pulled(points: Four, weights: Vec4, bone: &Self::Transform) -> Self;
+    fn pulled(points: Four, weights: Vec4, bone: &Self::Transform, shuffle: Self::Shuffle) -> Self;
     fn moved(self, transform: &Self::Transform) -> Self;
     fn plus(self, other: Self) -> Self;
     fn to_array(self) -> [[f32; 2]; 4];
@@ -57,14 +60,14 @@ impl Skinning<'_> {
         let deform = self.deform.as_chunks::<2>().0;
         match vertices.layout() {
             Layout::Rigid(fours) => {
-                let bone = P::spread(self.slot_world);
+                let (bone, shuffle) = (P::spread(self.slot_world), P::shuffle());
                 if deform.len() == fours.len() {
                     for (four, offsets) in fours.iter().zip(deform) {
-                        each(P::pulled(deformed(four, offsets), Vec4::ONE, &bone));
+                        each(P::pulled(deformed(four, offsets), Vec4::ONE, &bone, shuffle));
                     }
                 } else {
                     for &four in fours {
-                        each(P::pulled(four, Vec4::ONE, &bone));
+                        each(P::pulled(four, Vec4::ONE, &bone, shuffle));
                     }
                 }
             }
@@ -79,20 +82,21 @@ impl Skinning<'_> {
     /// Adds up the terms of each four vertices.
     #[inline(always)]
     fn sum<'t, P: Points>(self, mut terms: impl Iterator<Item = (&'t Term, Four)>, mut each: impl FnMut(P)) {
+        let shuffle = P::shuffle();
         while let Some((mut term, points)) = terms.next() {
-            let mut sum = self.pull::<P>(term, points);
+            let mut sum = self.pull::<P>(term, points, shuffle);
             while !term.is_last
                 && let Some((next, points)) = terms.next()
             {
-                (term, sum) = (next, sum.plus(self.pull(next, points)));
+                (term, sum) = (next, sum.plus(self.pull(next, points, shuffle)));
             }
             each(sum);
         }
     }
 
     #[inline(always)]
-    fn pull<P: Points>(self, term: &Term, points: Four) -> P {
-        P::pulled(points, term.weights, &P::spread(&self.worlds[term.bone.index()]))
+    fn pull<P: Points>(self, term: &Term, points: Four, shuffle: P::Shuffle) -> P {
+        P::pulled(points, term.weights, &P::spread(&self.worlds[term.bone.index()]), shuffle)
     }
 
     /// Replaces the contents of `points` with the vertices in skeleton space.

@@ -13,6 +13,10 @@ pub(super) fn run(kernel: impl Kernel) {
 impl Points for Four {
     /// The x axis, the y axis and the origin.
     type Transform = [Self; 3];
+    type Shuffle = ();
+
+    #[inline(always)]
+    fn shuffle() {}
 
     #[inline(always)]
     fn spread(transform: &Affine2) -> [Self; 3] {
@@ -26,7 +30,7 @@ impl Points for Four {
     }
 
     #[inline(always)]
-    fn pulled(Self { x, y }: Self, weights: Vec4, [right, up, origin]: &[Self; 3]) -> Self {
+    fn pulled(Self { x, y }: Self, weights: Vec4, [right, up, origin]: &[Self; 3], (): ()) -> Self {
         Self {
             x: x * right.x + y * up.x + weights * origin.x,
             y: x * right.y + y * up.y + weights * origin.y,
@@ -35,7 +39,7 @@ impl Points for Four {
 
     #[inline(always)]
     fn moved(self, transform: &[Self; 3]) -> Self {
-        Self::pulled(self, Vec4::ONE, transform)
+        Self::pulled(self, Vec4::ONE, transform, ())
     }
 
     #[inline(always)]

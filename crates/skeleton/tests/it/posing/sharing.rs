@@ -56,6 +56,43 @@ fn fades_and_moved_bones_are_posed_apart_and_spoil_nothing() {
 }
 
 #[test]
+fn a_pose_from_the_cache_is_read_and_changed_like_one_that_was_worked_out() {
+    let changes: [fn(&mut Skeleton); 9] = [
+        |_| {},
+        |hero| hero.share_poses(None),
+        |hero| hero.update_world(),
+        |hero| hero.reset_bones(),
+        |hero| hero.set_skin("hero").unwrap(),
+        |hero| _ = hero.bone_mut("target").unwrap().move_to(glam::Vec2::new(30.0, 40.0)),
+        |hero| {
+            let name = hero.rig().constraints().next().unwrap().name().to_owned();
+            hero.set_constraint_mix(&name, 0.5).unwrap();
+        },
+        |hero| {
+            hero.clear_tracks();
+            hero.advance(0.1);
+        },
+        |hero| {
+            hero.play("rise").unwrap().fade(1.0);
+            hero.advance(0.1);
+        },
+    ];
+    for (number, change) in changes.into_iter().enumerate() {
+        let (model, poses) = (skeleton(ARM), SharedPoses::new(10.0));
+        let [first, second] = [walker(&model, &poses), walker(&model, &poses)].map(|mut hero| {
+            hero.advance(0.5);
+            change(&mut hero);
+            let read =
+                |hero: &Skeleton| (hero.bone_worlds().to_vec(), hero.bone_pose("root").unwrap(), drawn(hero));
+            let changed = read(&hero);
+            hero.update_world();
+            (changed, read(&hero))
+        });
+        assert_eq!(first, second, "change {number}");
+    }
+}
+
+#[test]
 fn threads_share_one_cache() {
     let (model, poses) = (skeleton(ARM), SharedPoses::new(8.0));
     std::thread::scope(|scope| {
