@@ -145,7 +145,7 @@ impl Export<'_> {
     }
 }
 
-pub(crate) fn loop_area(scene: &Scene, meter: &Meter) -> Result<Option<Rect>> {
+fn loop_area(scene: &Scene, meter: &Meter) -> Result<Option<Rect>> {
     const LOOKS_A_SECOND: f64 = 60.0;
     const LONGEST_SECONDS: f64 = 120.0;
     let timing = Timing::new(scene.duration().min(LONGEST_SECONDS), LOOKS_A_SECOND, 1)?;

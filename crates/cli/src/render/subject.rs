@@ -64,8 +64,9 @@ impl Subject {
         let time = export.visible_time(&self.scene)?;
         let skeleton = self.scene.skeleton_mut(node)?;
         if let Some(playing) = skeleton.playing(0) {
-            let said =
-                |time| format!("{:?} shows nothing at first, so this is --time {time}", playing.name());
+            let said = |time| {
+                format!("{:?} shows next to nothing at first, so this is --time {time}", playing.name())
+            };
             return Ok(time.filter(|&time| time > 0.0).map(|time| (time, said(time))));
         }
         if time.is_some() {
