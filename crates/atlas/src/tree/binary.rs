@@ -31,7 +31,9 @@ pub(crate) fn parse_binary(bytes: &[u8], limits: &Limits) -> Result<Tree<'static
     let mut tree = Tree::new(limits);
     let mut key = None;
     for event in BinaryReader::new(Cursor::new(bytes)) {
-        let (content, cost) = match event.map_err(|_| damaged())? {
+        let unreadable =
+            |cause| Error::malformed(format!("the binary plist is damaged or cut short ({cause})"));
+        let (content, cost) = match event.map_err(unreadable)? {
             Event::EndCollection => {
                 tree.close();
                 continue;

@@ -191,3 +191,15 @@ fn the_demos_files_give_the_demo_and_replace_nothing() {
     assert!(studio.run(1, "demo --files art").contains("puppet.json"));
     assert_eq!(fs::read(studio.path("art/puppet.json")).unwrap(), b"edited");
 }
+
+#[test]
+fn a_bmp_that_miscounts_its_planes_or_colours_opens() {
+    let studio = Studio::new();
+    for (planes, colors) in [(0, 2), (1, 0), (1, 999)] {
+        let words: [u32; 16] =
+            [66, 0, 62, 40, 2, 1, 8 << 16 | planes, 0, 4, 0, 0, colors, 0, 0xFF_0000, 0xFF, 0x100];
+        let file = [b"BM", words.map(u32::to_le_bytes).as_flattened()].concat();
+        fs::write(studio.path("odd.bmp"), file).unwrap();
+        assert_eq!(studio.render("odd.bmp").pixels(), [RED, BLUE], "{planes} {colors}");
+    }
+}

@@ -94,7 +94,8 @@ impl TextureFile {
         }
         let (upper, lower) = self.image.pixels().split_at(self.image.pixels().len() / 2);
         let has_color = Shades::of(upper.iter().copied()).has_color();
-        match (has_color, outlines(upper.iter().zip(lower).map(|(&color, mask)| (color, mask.r)))) {
+        let with_alpha = upper.iter().zip(lower).map(|(&color, mask)| (color, mask.r));
+        match (has_color, outlines(with_alpha, 4)) {
             (true, true) => Verdict::Yes,
             (false, true) => Verdict::Unsure,
             (true, false) if shades.darkest < NOISE && is_as_creator_builds => Verdict::Unsure,
@@ -133,7 +134,8 @@ impl TextureFile {
             _ if !shades.is_grey() => Verdict::No,
             (true, true) => Verdict::Yes,
             (true, false) => Verdict::Unsure,
-            (false, true) if outlines(with_alpha) => Verdict::Yes,
+            // A mask that says where to tint leaves out part of the subject.
+            (false, true) if outlines(with_alpha, 16) => Verdict::Yes,
             (false, true) if shades.darkest < NOISE => Verdict::Unsure,
             (false, _) => Verdict::No,
         }
@@ -190,14 +192,14 @@ impl Shades {
 }
 
 /// Whether the alphas trace the picture: it has one background colour where they are clear, and mostly others
-/// where they are not.
-fn outlines(pixels: impl Iterator<Item = (Color, u8)> + Clone) -> bool {
+/// where they are not. Fewer than `one_in` so many clear pixels may have another colour.
+fn outlines(pixels: impl Iterator<Item = (Color, u8)> + Clone, one_in: usize) -> bool {
     let channels = |color: Color| DVec3::new(color.r.into(), color.g.into(), color.b.into());
     let clear = pixels.clone().filter(|(_, alpha)| *alpha < NOISE / 2).map(|(color, _)| channels(color));
     let solid = pixels.filter(|(_, alpha)| *alpha > 127).map(|(color, _)| channels(color));
     let (clear_count, solid_count) = (clear.clone().count(), solid.clone().count());
     let background = clear.clone().sum::<DVec3>() / clear_count.max(1) as f64;
     let is_background = |color: &DVec3| (color - background).abs().max_element() <= NOISE.into();
-    clear.filter(is_background).count() * 4 > clear_count * 3
+    clear.filter(is_background).count() * one_in > clear_count * (one_in - 1)
         && solid.filter(is_background).count() * 2 < solid_count
 }

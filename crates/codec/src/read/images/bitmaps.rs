@@ -1,5 +1,6 @@
 //! BMP and TGA, through the `image` crate.
 
+use std::borrow::Cow;
 use std::io::{Cursor, Read};
 
 use glam::UVec2;
@@ -20,10 +21,29 @@ const TGA_HEADER_BYTES: usize = 18;
 const TGA_ALPHA_BITS: u8 = 0x0F;
 
 pub(super) fn bmp(bytes: &[u8], allowance: &mut Allowance<'_>) -> Result<Image> {
+    let bytes = with_true_counts(bytes, allowance)?;
     let decoder =
-        BmpDecoder::new(Cursor::new(bytes)).map_err(|cause| from_image_crate(FileFormat::Bmp, cause))?;
+        BmpDecoder::new(Cursor::new(&*bytes)).map_err(|cause| from_image_crate(FileFormat::Bmp, cause))?;
     allowance.take_pixels(decoder.dimensions().into(), 4)?;
     read(FileFormat::Bmp, decoder)
+}
+
+/// Writers miscount a BMP's planes and colours, which the crate refuses. The layout tells both.
+fn with_true_counts<'a>(bytes: &'a [u8], allowance: &mut Allowance<'_>) -> Result<Cow<'a, [u8]>> {
+    let (file, mut bytes) = (Fields::little_endian(bytes), Cow::Borrowed(bytes));
+    let header_bytes = file.u32(14)?;
+    if header_bytes < 40 {
+        return Ok(bytes);
+    }
+    let (bits, stated) = (file.u16(28)?, file.u32(46)?);
+    let room = file.u32(10)?.saturating_sub(header_bytes.saturating_add(14)) / 4;
+    let colors = if bits <= 8 && (stated != 0 || room < 1 << bits) { room.min(1 << bits) } else { stated };
+    if file.u16(26)? != 1 || colors != stated {
+        allowance.take_bytes(bytes.len() as u64)?;
+        bytes.to_mut()[26..28].copy_from_slice(&[1, 0]);
+        bytes.to_mut()[46..50].copy_from_slice(&colors.to_le_bytes());
+    }
+    Ok(bytes)
 }
 
 pub(super) fn tga_header(bytes: &[u8]) -> Result<TextureHeader> {
