@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use marionet_atlas::{AtlasFile, AtlasFrame, unknown_frame};
-use marionet_core::{Error, Frame, Result, Texture, gather};
+use marionet_atlas::{AtlasFile, AtlasFrame, overlapped_regions, unknown_frame};
+use marionet_core::{Budget, Error, Frame, Result, Texture, gather};
 
 use crate::frames::{Entry, LazyPage, cached_names};
 use crate::held::{Asset, KeptAtlas};
@@ -171,7 +171,22 @@ impl Assets {
                 _ => Ok(None),
             }
         }))?;
-        Ok(atlas.warnings.iter().cloned().chain(stand_ins.into_iter().flatten()).collect())
+        let found = stand_ins.into_iter().flatten().chain(self.overlap_warning(atlas));
+        Ok(atlas.warnings.iter().cloned().chain(found).collect())
+    }
+
+    /// A warning is not worth refusing an atlas for, so the search gives up at about the cost of reading it.
+    fn overlap_warning(&self, atlas: &AtlasFile) -> Option<String> {
+        const FOR_A_FRAME: u64 = 1024;
+        let mut limits = self.limits().clone();
+        limits.memory_bytes = FOR_A_FRAME * atlas.frames.len() as u64;
+        let overlapped = overlapped_regions(atlas, &Budget::new(&limits)).ok()?;
+        let first = &atlas.frames[overlapped.first()?.0].name;
+        Some(format!(
+            "{} regions overlap, such as {first:?}, so as sprites they may show pieces of their neighbours; \
+             unpacking with the skeleton beside the atlas parts them",
+            overlapped.len()
+        ))
     }
 
     /// Returns the warnings.

@@ -74,9 +74,7 @@ impl Assets {
 
     /// Passes on the warning, and gives the pixels.
     pub(crate) fn accept(&self, path: &str, decoded: Decoded) -> TextureFile {
-        if let (Some(handler), Some(warning)) = (&self.on_warning, decoded.warning) {
-            handler(&format!("{}: {warning}", self.source().display(path)));
-        }
+        decoded.warning.inspect(|warning| self.warn(path, warning));
         decoded.file
     }
 

@@ -13,6 +13,9 @@ pub trait AssetFiles {
     /// Names the file in an error, as the source shows it.
     fn blame<'a>(&'a self, path: &'a str) -> impl Fn(Error) -> Error + 'a;
 
+    /// Gives the [warning handler](Assets::with_warning_handler) a sentence about a file.
+    fn warn(&self, path: &str, warning: &str);
+
     /// Reads an atlas without its pages. It is not cached.
     fn read_atlas(&self, path: &str) -> Result<AtlasFile>;
 
@@ -53,6 +56,12 @@ pub trait AssetFiles {
 impl AssetFiles for Assets {
     fn blame<'a>(&'a self, path: &'a str) -> impl Fn(Error) -> Error + 'a {
         move |error| error.in_file(self.source().display(path))
+    }
+
+    fn warn(&self, path: &str, warning: &str) {
+        if let Some(handler) = &self.on_warning {
+            handler(&format!("{}: {warning}", self.source().display(path)));
+        }
     }
 
     fn read_atlas(&self, path: &str) -> Result<AtlasFile> {

@@ -5,6 +5,7 @@
 mod file;
 mod frame_index;
 mod nine_patch;
+mod overlap;
 #[cfg(feature = "pack")]
 mod pack;
 mod playlist;
@@ -18,6 +19,7 @@ pub use file::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage, whole_pixel_region
 pub use frame_index::{FrameIndex, unknown_frame};
 pub use marionet_core::cut_out::cut_out;
 pub use nine_patch::{NinePatch, is_nine_patch_name, nine_patch};
+pub use overlap::overlapped_regions;
 pub use read::{AnimationEntry, AnimationFile, AnimationStep, FileKind, identify, try_identify};
 pub use sheet_animation::{SheetAnimation, Shown, every_frame, sheet_animations};
 #[cfg(feature = "pack")]

@@ -5,7 +5,7 @@ use marionet::{AssetKind, Assets, CancelToken, Error, SceneFile};
 
 use crate::console::{self, Failure, Outcome};
 use crate::context::Context;
-use crate::skeleton_args::{SkeletonArgs, point_to_inspect};
+use crate::skeleton_args::{SkeletonArgs, point_to_inspect, warn_of_oddities};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -82,6 +82,8 @@ fn dump_skeleton(args: &Args, assets: &Assets) -> Outcome<String> {
     let mut options = args.skeleton.rig_options();
     options.without_pixels = !args.skeleton.changes_pictures();
     let rig = assets.rig_with(&args.input, &options)?;
+    warn_of_oddities(&rig);
+    args.skeleton.warn_of_idle_fit();
     let skeleton = args.skeleton.dressed(assets, &rig)?;
     let poses = match &args.script {
         Some(path) => dump_script(&skeleton, path, &assets.read(path)?, assets.limits()),

@@ -51,7 +51,7 @@ impl SkeletonArgs {
     /// Loads the rig, and warns of what is missing or odd in it.
     pub(crate) fn rig(&self, assets: &Assets, path: &str) -> Result<Arc<Rig>> {
         let rig = assets.rig_with(path, &self.rig_options())?;
-        rig.warnings().iter().for_each(|warning| console::warn(&format!("{}: {warning}", rig.name())));
+        warn_of_oddities(&rig);
         let missing = rig.missing_regions();
         if !missing.is_empty() {
             console::warn(&format!("{}: drawn without {}", rig.name(), missing.join(", ")));
@@ -97,6 +97,10 @@ impl SkeletonArgs {
         }
         Ok(())
     }
+}
+
+pub(crate) fn warn_of_oddities(rig: &Rig) {
+    rig.warnings().iter().for_each(|warning| console::warn(&format!("{}: {warning}", rig.name())));
 }
 
 fn warn_if_never_shown(rig: &Rig, slot: &str) -> Result<()> {

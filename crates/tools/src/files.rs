@@ -38,11 +38,13 @@ pub fn files_in(assets: &Assets, folder: &str) -> Vec<String> {
 }
 
 /// The skeletons and scenes among [`files_in`] a folder or, if it has none, its atlases, with what each holds.
-/// A file that is named as a skeleton and cannot be read is among them, so that it can be reported.
+/// A file that is named as a skeleton and cannot be read is among them, so that it can be reported. Hidden files
+/// are not.
 pub fn find_drawable(assets: &Assets, folder: &str) -> Vec<(String, Result<AssetKind>)> {
     let (mut files, mut seen) = (walk(assets, &path::tidy(folder), &mut Report::default()), HashSet::new());
     files.retain(|file| {
-        !is_picture_name(&file.name)
+        !path::file_name(&file.name).starts_with('.')
+            && !is_picture_name(&file.name)
             && !is_media_name(&file.name)
             && real_path(assets, &file.path).is_none_or(|real| seen.insert(real))
     });

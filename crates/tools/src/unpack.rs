@@ -42,7 +42,8 @@ pub fn unpack(assets: &Assets, atlas: &str, options: &UnpackOptions) -> Result<V
     Ok(opened.pictures.into_iter().map(|picture| picture.frame.name).zip(images).collect())
 }
 
-/// The straight-alpha pixels of an image file, or of one frame named as `ATLAS#FRAME`.
+/// The straight-alpha pixels of an image file, or of one frame named as `ATLAS#FRAME`. What is odd about them goes to
+/// the [warning handler](Assets::with_warning_handler).
 pub fn unpack_picture(assets: &Assets, key: &str) -> Result<Image> {
     picture_within(assets, key, &Job::new().budget(assets))
 }
@@ -50,7 +51,9 @@ pub fn unpack_picture(assets: &Assets, key: &str) -> Result<Image> {
 pub(crate) fn picture_within(assets: &Assets, key: &str, budget: &Budget) -> Result<Image> {
     let Some((atlas, name)) = split_key(assets, key) else { return on_budget(assets, budget).image(key) };
     let opened = Opened::new(assets, &atlas, &UnpackOptions::default(), Some(name), budget)?;
-    Ok(opened.each_picture(budget, |_, image| Ok(image))?.0.pop().unwrap_or_default())
+    let (mut images, of_pages) = opened.each_picture(budget, |_, image| Ok(image))?;
+    opened.file.warnings.iter().chain(&of_pages).for_each(|warning| assets.warn(&atlas, warning));
+    Ok(images.pop().unwrap_or_default())
 }
 
 /// An atlas whose pages have been found.
@@ -239,9 +242,11 @@ fn pictures(
     only: Option<&str>,
     budget: &Budget,
 ) -> Result<Vec<Picture>> {
-    let mut nested = find_nested(assets, path, file, budget)?;
-    // Aliases are taken out first, or each of a frame's would be copied for each.
     let index = FrameIndex::new(&file.frames);
+    let find = |name| index.frame(name).map(|place| (name, place)).ok_or_else(|| unknown_frame(file, name));
+    let only = only.map(find).transpose()?;
+    let mut nested = find_nested(assets, path, file, only.map(|(_, place)| place), budget)?;
+    // Aliases are taken out first, or each of a frame's would be copied for each.
     let aliases: Vec<Vec<String>> =
         file.frames.iter_mut().map(|frame| std::mem::take(&mut frame.aliases)).collect();
     let mut picture = |name: &str, frame: &AtlasFrame, place: Option<usize>| {
@@ -256,8 +261,7 @@ fn pictures(
             nested: place.and_then(|place| nested.remove(&place)),
         })
     };
-    if let Some(name) = only {
-        let place = index.frame(name).ok_or_else(|| unknown_frame(file, name))?;
+    if let Some((name, place)) = only {
         return Ok(vec![picture(name, &file.frames[place], Some(place))?]);
     }
     let (mut pictures, mut places) = (Vec::new(), (0..file.frames.len()).peekable());

@@ -50,15 +50,10 @@ pub(super) fn of_output(args: &PictureArgs, kind: Kind) -> impl Iterator<Item = 
     ])
 }
 
-pub(super) fn of_skeletons(args: &Args) -> impl Iterator<Item = &'static str> {
+pub(super) fn of_margin(args: &Args) -> Option<&'static str> {
     let is_placed = args.picture.size.is_some() && args.picture.scale.is_some();
-    those_that_hold([
-        (args.margin.is_some() && is_placed, "--margin does nothing when both --size and --scale are given"),
-        (
-            args.skeleton.fit.is_some() && args.skeleton.swaps.is_empty(),
-            "--fit does nothing without --swap; in an outfit, each swap has its own `fit`",
-        ),
-    ])
+    (args.margin.is_some() && is_placed)
+        .then_some("--margin does nothing when both --size and --scale are given")
 }
 
 /// What any of the subjects has had.

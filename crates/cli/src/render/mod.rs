@@ -82,7 +82,8 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
         outfit: !args.outfits.is_empty(),
     };
     let output = Output::new(&args.output, &args.picture, varies)?;
-    idle_options::of_skeletons(&args).for_each(console::warn);
+    idle_options::of_margin(&args).inspect(|warning| console::warn(warning));
+    args.skeleton.warn_of_idle_fit();
     let outfits = outfits::read_all(&args.outfits, &context.assets())?;
     let renderer = Renderer::new(&args.picture, output, context)?;
     renderer.for_each(&inputs.files, |input| {

@@ -143,3 +143,87 @@ fn a_still_of_an_effect_is_taken_where_it_shows_unless_a_time_is_given() {
     }
     assert_eq!(count(&studio.render("hero.json --animation pop --time 0.0667"), RED), 64);
 }
+
+#[test]
+fn an_effect_that_starts_tiny_or_faint_is_not_shown_at_its_start() {
+    let studio = Studio::new();
+    let shown = serde_json::json!([{"name": "body"}]);
+    let scaling = |start: f32| {
+        let scale = serde_json::json!([{"x": start, "y": start}, {"time": 0.5}, {"time": 1, "x": 0, "y": 0}]);
+        serde_json::json!({"slots": {"body": {"attachment": shown}}, "bones": {"root": {"scale": scale}}})
+    };
+    let alpha = serde_json::json!([{"value": 0.01}, {"time": 0.5, "value": 1}, {"time": 0.9, "value": 0}]);
+    let rig = serde_json::json!({
+        "skeleton": {"spine": "4.2.00"},
+        "bones": [{"name": "root"}],
+        "slots": [{"name": "body", "bone": "root"}],
+        "skins": [{"name": "default", "attachments": {"body": {"body": {"width": 200, "height": 200}}}}],
+        "animations": {
+            "tiny": scaling(0.02),
+            "half": scaling(0.5),
+            "faint": {"slots": {"body": {"attachment": shown, "alpha": alpha}}},
+        },
+    });
+    studio.write("hero.json", &rig.to_string());
+    for words in ["", " --animation tiny", " --animation faint"] {
+        let said = studio.run(0, &format!("render hero.json{words} -o out.png"));
+        assert!(said.contains("--time 0.5"), "{words}: {said}");
+        assert!(count(&studio.picture("out.png"), RED) >= 198 * 198, "{words}");
+    }
+    assert_eq!(count(&studio.render("hero.json --animation half"), RED), 100 * 100);
+}
+
+#[test]
+fn nested_regions_are_warned_of_wherever_they_are_shown_alone() {
+    let studio = Studio::new();
+    let regions = "left\nbounds:0,0,6,6\nright\nbounds:3,2,6,6\napart\nbounds:12,0,4,4\n";
+    studio.write("kite.atlas", &format!("hero.png\n{regions}"));
+    studio.write("a.scene.json", r#"{"version": 1, "size": [4, 4], "atlases": ["kite.atlas"]}"#);
+    for words in
+        ["render kite.atlas", "render kite.atlas#left", "render a.scene.json", "trace kite.atlas#left"]
+    {
+        let said = studio.run(0, &format!("{words} -o out.png"));
+        assert!(said.contains("regions overlap") && said.contains("\"left\""), "{words}: {said}");
+        assert!(!said.contains("apart\""), "{words}: {said}");
+    }
+    for words in ["trace kite.atlas#apart", "render hero.atlas", "render hero.json"] {
+        assert_eq!(studio.run(0, &format!("{words} -o out.png")), "", "{words}");
+    }
+}
+
+#[test]
+fn a_mask_of_one_part_does_not_cut_away_the_rest() {
+    let studio = Studio::new();
+    let figure = |height: u32, color: Color| {
+        Image::from_fn(16, 16, |x, y| if x < 4 && y < height { color } else { Color::BLACK })
+    };
+    figure(16, RED).save(studio.path("card.png")).unwrap();
+    figure(6, Color::WHITE).save(studio.path("card_mask.png")).unwrap();
+    studio.write("card.atlas", "card.png\nall\nbounds:0,0,16,16\n");
+    for words in ["trace card.atlas#all", "render card.png"] {
+        let said = studio.run(0, &format!("{words} -o out.png"));
+        assert!(said.contains("card_mask.png may be its alpha"), "{words}: {said}");
+    }
+    assert_eq!(studio.picture("out.png"), figure(16, RED));
+}
+
+#[test]
+fn a_dump_says_what_is_odd_in_its_skeleton_or_idle_in_its_options() {
+    let studio = Studio::new();
+    assert!(studio.run(0, "dump hero.json --fit cover").contains("--fit does nothing"));
+    studio.write(
+        "hero.json",
+        &fs::read_to_string(studio.path("hero.json")).unwrap().replace("4.2.00", "3.8.75"),
+    );
+    assert!(studio.run(0, "dump hero.json").contains("3.8.75"));
+}
+
+#[test]
+fn hidden_files_in_a_folder_are_not_rendered() {
+    let studio = Studio::new();
+    studio.add_rig("cast/hero");
+    fs::copy(studio.path("hero.json"), studio.path("cast/.hero.json")).unwrap();
+    ["cast/._hero.json", "cast/.old.skel"].iter().for_each(|name| studio.write(name, "junk"));
+    assert_eq!(studio.run(0, "render cast -o out/"), "");
+    assert_eq!(studio.list("out"), ["hero.png"]);
+}
