@@ -25,12 +25,14 @@ fn main() -> ExitCode {
     rusty::answer_probe().unwrap_or_else(|| bench_harness::main(run))
 }
 
+type Workload = fn(&Case<'_>, &Subject) -> Outcome;
+
 fn run(bench: &Bench) -> Outcome {
     let subjects = Subject::all(bench, "4.2")?;
     if bench.wants("pose-crowd") {
         crowds(bench, &subjects[0])?;
     }
-    let workloads: [(&str, fn(&Case<'_>, &Subject) -> Outcome); 4] =
+    let workloads: [(&str, Workload); 4] =
         [("pose", batched), ("pose-varied", varied), ("pose-single", single), ("pose-shared", shared)];
     for (name, workload) in workloads.into_iter().filter(|(name, _)| bench.wants(name)) {
         for subject in &subjects {
