@@ -12,6 +12,7 @@ use marionet_core::{Budget, Color, Error, Image, Remedy, Result};
 
 use crate::files::split_key;
 use crate::job::{Job, map_within};
+use crate::output_names::picture_path;
 use crate::overlap::{Nested, find_nested};
 use crate::pages::{
     BYTES_FOR_A_PIXEL, cut_out_with_room, cutting_steps, outside_page, page_alpha, picture_pixels,
@@ -271,7 +272,9 @@ fn pictures(
     }
     let mut given: HashSet<&str> = file.frames.iter().map(|frame| frame.name.as_str()).collect();
     for alias in aliases.iter().flatten().filter(|alias| !alias.is_empty() && given.insert(alias)) {
-        if let Some(place) = index.frame(alias) {
+        // `hat` as an alias of `hat.png` has its file already.
+        let is_apart = |&place: &usize| picture_path(alias) != picture_path(&file.frames[place].name);
+        if let Some(place) = index.frame(alias).filter(is_apart) {
             pictures.push(picture(alias, &file.frames[place], Some(place))?);
         }
     }

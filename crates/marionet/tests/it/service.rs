@@ -48,17 +48,19 @@ fn rigs_count_towards_the_cap_and_a_popular_one_stays() {
 }
 
 #[test]
-fn a_photos_reduced_copy_counts_towards_the_cap() {
+fn a_photos_reduced_copy_goes_with_its_wearer_and_stays_in_no_cache() {
     let source = rigs(1);
-    source.insert("photo.png", red_png(64)).insert("dot.png", red_png(1));
-    let assets = capped(source, 64 * 64 * 4 + 1_500);
-    let rig = assets.rig("0.json").unwrap();
+    source.insert("photo.png", red_png(64));
+    let assets = Assets::new(source);
+    let (rig, photo) = (assets.rig("0.json").unwrap(), assets.picture("photo.png").unwrap());
     let mut hero = Skeleton::new(Arc::clone(&rig));
-    hero.swap("body", assets.picture("photo.png").unwrap()).unwrap();
-    paint(hero, CpuPainter::new()).unwrap();
-    assets.texture("dot.png").unwrap();
-    let held: Vec<_> = assets.report().textures.into_iter().map(|texture| texture.path).collect();
-    assert_eq!(held, ["all.png", "dot.png"]);
+    hero.swap("body", &photo).unwrap();
+    let mut scene = Scene::new();
+    scene.add(hero).position(2.0, 2.0);
+    let copy = scene.draw(&View::new(4, 4)).runs()[0].state().texture.unwrap().downgrade();
+    assert_ne!(copy.upgrade().unwrap().id(), photo.texture().id());
+    drop(scene);
+    assert!(copy.upgrade().is_none());
 }
 
 #[test]

@@ -232,7 +232,7 @@ fn aliases_repeated_keys_and_indices_each_get_a_file() {
         format!("<key>{name}</key><dict>{rect}<key>aliases</key><array>{aliases}</array></dict>")
     };
     let frames = [
-        ("ok", 4, "<string>yes</string><string>both</string>"),
+        ("ok", 4, "<string>yes</string><string>both</string><string>ok.png</string>"),
         ("no", 5, "<string>both</string><string>ok</string>"),
     ];
     let metadata = "<key>format</key><integer>3</integer><key>textureFileName</key><string>page.png</string>";

@@ -41,8 +41,9 @@ fn steady_frames_and_crossfades_allocate_nothing() {
     for (name, rig, _) in CASES {
         let (mut hero, mut list) = (skeleton(rig), DrawList::default());
         hero.set_default_fade(0.3);
-        hero.track(1).play("a1").unwrap().looping().weight(0.5);
         let mut round = |hero: &mut Skeleton| {
+            // Each round is the same, since a clip that lets more through than ever before needs more room.
+            hero.track(1).play("a1").unwrap().looping().weight(0.5);
             for animation in ["a0", "a1"] {
                 hero.play(animation).unwrap().looping();
                 play_frames(hero, &mut list, 70);
