@@ -1,0 +1,110 @@
+// `host-creator` and `host-creator-cached`: the main thread's CPU time for a whole frame of 200 characters.
+
+import { execFileSync } from 'node:child_process';
+import { parseArgs } from 'node:util';
+
+import { report } from '../../../js/bench/report.mjs';
+import { here } from '../test/support/compile.js';
+import { skip, startGame } from '../test/support/game.js';
+
+const WORKLOADS = { 'host-creator': 'REALTIME', 'host-creator-cached': 'SHARED_CACHE' };
+const PEER = 'sp.Skeleton';
+const TOLERANCE = 8;
+const [WARM_UP_FRAMES, ROUND_FRAMES] = [120, 20];
+
+const flag = { type: 'boolean' };
+const { values: options } = parseArgs({
+  options: {
+    json: flag,
+    quick: flag,
+    // It always measures CPU time.
+    'cpu-time': flag,
+    corpus: { type: 'string' },
+    only: { type: 'string', multiple: true },
+  },
+});
+
+/** In the page. Makes a crowd of each kind, and compares one character's picture. */
+async function prepare([name, mode]) {
+  const skeletonData = name === 'figure' ? figureData() : await exampleData(name);
+  const animation = name === 'figure' ? 'swing' : 'walk';
+  const walker = (parent, Kind, cacheMode) => {
+    const hero = addCharacter(parent, { skeletonData }, Kind);
+    hero.setAnimationCacheMode(Kind.AnimationCacheMode[cacheMode]);
+    hero.setAnimation(0, animation, true);
+    hero.node.setScale(0.45, 0.45, 1);
+    return hero;
+  };
+  delete gl.drawElements;
+  // A cache shows whole frames, and the two may round a time to different ones, so neighbours are tried too.
+  const picture = (Kind, frames) => {
+    walker(add(newScene(), 0, -250), Kind, mode);
+    step(frames, 1 / 60 + 1e-6);
+    return shot();
+  };
+  const ours = picture(mn.MarionetSkeleton, 20);
+  const tried = (mode === 'REALTIME' ? [20] : [19, 20, 21]).map((frames) =>
+    compare(ours, picture(cc.sp.Skeleton, frames)),
+  );
+
+  gl.drawElements = () => {};
+  const root = newScene();
+  globalThis.crowds = [mn.MarionetSkeleton, cc.sp.Skeleton].map((Kind) => {
+    const crowd = add(root);
+    for (let index = 0; index < 200; index++) {
+      const hero = walker(add(crowd, (index % 20) * 36 - 350, Math.floor(index / 20) * 40 - 280), Kind, mode);
+      hero.updateAnimation(((index * 37) % 251) / 60);
+    }
+    crowd.active = false;
+    return crowd;
+  });
+  return tried.sort((one, other) => one.largest - other.largest)[0];
+}
+
+async function measure({ page }, session, name, mode) {
+  const { largest, drawn } = await page.evaluate(prepare, [name, mode]);
+  if (largest > TOLERANCE || drawn < 2000)
+    throw new Error(`${name}: the pictures differ by ${largest} levels`);
+  const cpuMs = async () => {
+    const { metrics } = await session.send('Performance.getMetrics');
+    return 1000 * metrics.find((metric) => metric.name === 'ThreadTime').value;
+  };
+  async function time(side, frames) {
+    await page.evaluate((side) => {
+      crowds.forEach((crowd, index) => (crowd.active = index === side));
+      step(5);
+    }, side);
+    const start = await cpuMs();
+    await page.evaluate((frames) => step(frames), frames);
+    return ((await cpuMs()) - start) / frames;
+  }
+  for (const side of [0, 1]) await time(side, WARM_UP_FRAMES);
+  const rounds = [];
+  while (rounds.length < (options.quick ? 5 : 15))
+    rounds.push([await time(0, ROUND_FRAMES), await time(1, ROUND_FRAMES)]);
+  return [0, 1].map((side) => rounds.map((round) => round[side]).sort((a, b) => a - b)[rounds.length >> 1]);
+}
+
+const matches = (workload) => (pattern) =>
+  pattern.endsWith('*') ? workload.startsWith(pattern.slice(0, -1)) : pattern === workload;
+const chosen = Object.keys(WORKLOADS).filter((workload) => options.only?.some(matches(workload)) ?? true);
+
+if (skip) {
+  for (const workload of chosen) console.error(`${workload} ${skip}`);
+} else if (chosen.length > 0) {
+  execFileSync(process.execPath, [here('build.js')], { stdio: 'inherit' });
+  for (const workload of chosen) {
+    for (const name of options.corpus ? ['spineboy', 'raptor'] : ['figure']) {
+      // A page of its own, since the engine's buffers only grow.
+      const game = await startGame(options.corpus);
+      try {
+        const session = await game.page.context().newCDPSession(game.page);
+        await session.send('Performance.enable');
+        const [oursMs, peerMs] = await measure(game, session, name, WORKLOADS[workload]);
+        report({ workload, name: `200 × ${name}`, peer: PEER, oursMs, peerMs }, options);
+      } finally {
+        await game.close();
+      }
+    }
+  }
+}

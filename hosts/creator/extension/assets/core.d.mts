@@ -1,0 +1,2 @@
+// The build puts `marionet/engine` here, as core.mjs.
+export * from 'marionet/engine';

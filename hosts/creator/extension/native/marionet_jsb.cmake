@@ -1,0 +1,32 @@
+# The plug-in's target. Each platform's marionet_jsb-config.cmake sets MARIONET_PLATFORM and includes this.
+if(TARGET marionet_jsb)
+  return()
+endif()
+
+add_library(marionet_jsb STATIC "${CMAKE_CURRENT_LIST_DIR}/marionet-jsb.cpp")
+target_compile_features(marionet_jsb PRIVATE cxx_std_17)
+target_compile_definitions(marionet_jsb PRIVATE CC_PLUGIN_STATIC=1)
+target_link_libraries(marionet_jsb PRIVATE ${ENGINE_NAME})
+
+if(NOT MARIONET_LIBRARY)
+  set(marionet_folder "${CMAKE_CURRENT_LIST_DIR}/${MARIONET_PLATFORM}")
+  if(MARIONET_PLATFORM STREQUAL "android")
+    string(APPEND marionet_folder "/${ANDROID_ABI}")
+  elseif(CMAKE_OSX_SYSROOT MATCHES "[Ss]imulator")
+    string(APPEND marionet_folder "/simulator")
+  endif()
+  set(MARIONET_LIBRARY "${marionet_folder}/${CMAKE_STATIC_LIBRARY_PREFIX}marionet_capi${CMAKE_STATIC_LIBRARY_SUFFIX}")
+endif()
+
+if(EXISTS "${MARIONET_LIBRARY}")
+  target_compile_definitions(marionet_jsb PRIVATE MARIONET_HAS_LIBRARY=1)
+  target_link_libraries(marionet_jsb PRIVATE "${MARIONET_LIBRARY}")
+  if(WIN32)
+    # What Rust's standard library calls.
+    target_link_libraries(marionet_jsb PRIVATE ntdll userenv ws2_32)
+  endif()
+elseif(MARIONET_PLATFORM STREQUAL "ios")
+  message(FATAL_ERROR "iOS has no WebAssembly, so Marionet needs its library at ${MARIONET_LIBRARY}")
+else()
+  message(WARNING "There is no ${MARIONET_LIBRARY}, so Marionet will run as WebAssembly")
+endif()
