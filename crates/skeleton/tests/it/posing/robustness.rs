@@ -49,7 +49,8 @@ fn steady_frames_and_crossfades_allocate_nothing() {
                 play_frames(hero, &mut list, 70);
             }
         };
-        (0..3).for_each(|_| round(&mut hero));
+        // Entries are reused in turn, and each grows until it has played the larger animation.
+        (0..8).for_each(|_| round(&mut hero));
         assert_eq!(measure(|| round(&mut hero)).count_total, 0, "{name}");
     }
 }
