@@ -35,7 +35,6 @@ async function prepare([name, mode]) {
     hero.node.setScale(0.45, 0.45, 1);
     return hero;
   };
-  delete gl.drawElements;
   // A cache shows whole frames, and the two may round a time to different ones, so neighbours are tried too.
   const picture = (Kind, frames) => {
     walker(add(newScene(), 0, -250), Kind, mode);
@@ -47,7 +46,7 @@ async function prepare([name, mode]) {
     compare(ours, picture(cc.sp.Skeleton, frames)),
   );
 
-  gl.drawElements = () => {};
+  gl.drawElements = gl.clear = () => {};
   const root = newScene();
   globalThis.crowds = [mn.MarionetSkeleton, cc.sp.Skeleton].map((Kind) => {
     const crowd = add(root);
@@ -93,18 +92,19 @@ if (skip) {
   for (const workload of chosen) console.error(`${workload} ${skip}`);
 } else if (chosen.length > 0) {
   execFileSync(process.execPath, [here('build.js')], { stdio: 'inherit' });
-  for (const workload of chosen) {
-    for (const name of options.corpus ? ['spineboy', 'raptor'] : ['figure']) {
-      // A page of its own, since the engine's buffers only grow.
-      const game = await startGame(options.corpus);
-      try {
-        const session = await game.page.context().newCDPSession(game.page);
-        await session.send('Performance.enable');
-        const [oursMs, peerMs] = await measure(game, session, name, WORKLOADS[workload]);
-        report({ workload, name: `200 × ${name}`, peer: PEER, oursMs, peerMs }, options);
-      } finally {
-        await game.close();
-      }
+  const game = await startGame(options.corpus);
+  try {
+    const session = await game.page.context().newCDPSession(game.page);
+    await session.send('Performance.enable');
+    const names = options.corpus ? ['spineboy', 'raptor'] : ['figure'];
+    const cases = chosen.flatMap((workload) => names.map((name) => ({ workload, name })));
+    for (const [index, { workload, name }] of cases.entries()) {
+      // The engine's buffers only grow.
+      if (index > 0) await game.restart();
+      const [oursMs, peerMs] = await measure(game, session, name, WORKLOADS[workload]);
+      report({ workload, name: `200 × ${name}`, peer: PEER, oursMs, peerMs }, options);
     }
+  } finally {
+    await game.close();
   }
 }

@@ -47,8 +47,10 @@ export async function startGame(corpus) {
   const close = () => browser.close().finally(() => rmSync(site, { recursive: true }));
   try {
     const page = await browser.open('game/');
-    await page.evaluate(async () => Object.assign(globalThis, await import('/game/page.js')) && undefined);
-    return { page, close };
+    const start = () =>
+      page.evaluate(async () => void Object.assign(globalThis, await import('/game/page.js')));
+    await start();
+    return { page, close, restart: () => page.reload().then(start) };
   } catch (error) {
     await close();
     throw error;
