@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::hosts::{self, Host};
+use crate::hosts::{self, Benchmark, Host};
 use crate::{Outcome, shell};
 
 const WASM_WORKLOAD: &str = "pose-wasm";
@@ -18,7 +18,7 @@ struct Suite {
 enum Program {
     Package(String),
     WasmScript,
-    Host(Host),
+    Host { prepare: Box<dyn Fn() -> Outcome>, command: Box<Command>, needs_npm_package: bool },
 }
 
 pub(crate) fn run(args: &[String]) -> Outcome {
@@ -34,27 +34,32 @@ pub(crate) fn run(args: &[String]) -> Outcome {
 
     build(&suites)?;
     // One that fails should not hide the figures of the rest.
-    let failures: Vec<_> =
-        suites.iter().filter_map(|suite| shell::run(suite.command().args(&passed_on)).err()).collect();
+    let failures: Vec<_> = suites
+        .into_iter()
+        .filter_map(|suite| shell::run(suite.into_command().args(&passed_on)).err())
+        .collect();
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n")) }
 }
 
 /// One build for all, so that shared crates are compiled once, and none while something is timed.
 fn build(suites: &[Suite]) -> Outcome {
-    let (mut packages, mut hosts) = (Vec::new(), Vec::new());
+    let (mut packages, mut hosts, mut builds_npm_package) = (Vec::new(), Vec::new(), false);
     for suite in suites {
         match &suite.program {
             Program::Package(package) => packages.push(package.as_str()),
-            Program::Host(host) => hosts.push(host),
+            Program::Host { prepare, needs_npm_package, .. } => {
+                hosts.push(prepare);
+                builds_npm_package |= needs_npm_package;
+            }
             Program::WasmScript => {}
         }
     }
-    if !hosts.is_empty() {
+    if builds_npm_package {
         // Standard output is kept for the results.
         let xtask = std::env::current_exe().map_err(|cause| format!("cannot find xtask: {cause}"))?;
         shell::run(Command::new(xtask).args(["js", "--web"]).stdout(std::io::stderr()))?;
-        hosts.into_iter().try_for_each(Host::install)?;
     }
+    hosts.iter().try_for_each(|prepare| prepare())?;
     if packages.is_empty() {
         return Ok(());
     }
@@ -71,15 +76,15 @@ fn target_dir() -> PathBuf {
 }
 
 impl Suite {
-    fn command(&self) -> Command {
-        match &self.program {
+    fn into_command(self) -> Command {
+        match self.program {
             Program::Package(package) => Command::new(target_dir().join("release").join(package)),
             Program::WasmScript => {
                 let mut node = Command::new("node");
                 node.arg(shell::root().join(WASM_SCRIPT));
                 node
             }
-            Program::Host(host) => host.script("bench"),
+            Program::Host { command, .. } => *command,
         }
     }
 }
@@ -129,9 +134,17 @@ fn suites() -> Result<Vec<Suite>, String> {
     folders.sort();
     let mut suites: Vec<_> = folders.iter().filter_map(|folder| suite_in(folder)).collect();
     suites.push(Suite { program: Program::WasmScript, workloads: vec![WASM_WORKLOAD.into()] });
-    let of_host = |host: Host| Suite { workloads: host.workloads(), program: Program::Host(host) };
-    suites.extend(hosts::all().into_iter().map(of_host));
+    suites.extend(hosts::all().iter().filter_map(suite_of));
     Ok(suites)
+}
+
+fn suite_of(host: &Host) -> Option<Suite> {
+    let Benchmark { workloads, prepare, command } = host.project.benchmark()?;
+    let needs_npm_package = host.project.needs_npm_package();
+    Some(Suite {
+        workloads,
+        program: Program::Host { prepare, command: Box::new(command), needs_npm_package },
+    })
 }
 
 /// Reads the manifest's `name` and `workloads` lines, so that a package that is not wanted is not built.

@@ -1,21 +1,56 @@
-//! The npm projects under `hosts/`, which put the package in `js/` inside other engines.
+//! The folders under `hosts/`, which put Marionet inside other engines. A folder's manifest tells its kind.
 
-use std::path::PathBuf;
+mod cargo;
+mod npm;
+
+use std::path::Path;
 use std::process::Command;
 
 use crate::{Outcome, js, shell};
 
-/// A folder with a `package.json` that has the scripts `lint`, `test` and `bench`.
+/// What the chores need of one kind of folder.
+pub(crate) trait Project {
+    /// Lints it and tests it in its engine.
+    fn test(&self) -> Outcome;
+
+    /// What CI runs, which builds no engine. It says what it has left out.
+    fn test_without_building(&self) -> Outcome {
+        self.test()
+    }
+
+    /// Whether the package in `js/` has to be built first.
+    fn needs_npm_package(&self) -> bool {
+        false
+    }
+
+    fn benchmark(&self) -> Option<Benchmark> {
+        None
+    }
+}
+
+/// A host's benchmark, which takes the arguments of `cargo xtask bench`.
+pub(crate) struct Benchmark {
+    pub(crate) workloads: Vec<String>,
+    /// Installs or builds it, with nothing on standard output.
+    pub(crate) prepare: Box<dyn Fn() -> Outcome>,
+    pub(crate) command: Command,
+}
+
+type Recognize = fn(&Path) -> Option<Box<dyn Project>>;
+
+/// The first kind that recognises a folder has it.
+const KINDS: &[Recognize] = &[npm::recognize, cargo::recognize];
+
 pub(crate) struct Host {
     name: String,
-    manifest: String,
+    pub(crate) project: Box<dyn Project>,
 }
 
 pub(crate) fn all() -> Vec<Host> {
     let folders = std::fs::read_dir(shell::root().join("hosts")).into_iter().flatten().flatten();
     let host = |folder: std::fs::DirEntry| {
-        let manifest = std::fs::read_to_string(folder.path().join("package.json")).ok()?;
-        Some(Host { name: folder.file_name().into_string().ok()?, manifest })
+        let project = KINDS.iter().find_map(|recognize| recognize(&folder.path()))?;
+        Some(Host { name: folder.file_name().into_string().ok()?, project })
     };
     let mut hosts: Vec<_> = folders.filter_map(host).collect();
     hosts.sort_by(|a, b| a.name.cmp(&b.name));
@@ -24,6 +59,7 @@ pub(crate) fn all() -> Vec<Host> {
 
 pub(crate) fn test(args: &[String]) -> Outcome {
     let (flags, names): (Vec<_>, Vec<_>) = args.iter().partition(|arg| *arg == "--no-build");
+    let may_build = flags.is_empty();
     let mut hosts = all();
     let known: Vec<_> = hosts.iter().map(|host| &host.name).collect();
     if let Some(name) = names.iter().find(|name| !known.contains(name)) {
@@ -31,34 +67,22 @@ pub(crate) fn test(args: &[String]) -> Outcome {
     }
     hosts.retain(|host| names.is_empty() || names.contains(&&host.name));
 
-    if flags.is_empty() {
-        js::build(&[])?;
-    } else if !js::folder().join("dist").is_dir() {
-        return Err("the package has not been built: run `cargo xtask js`, or leave out --no-build".into());
+    if hosts.iter().any(|host| host.project.needs_npm_package()) {
+        if may_build {
+            js::build(&[])?;
+        } else if !js::folder().join("dist").is_dir() {
+            return Err(
+                "the package has not been built: run `cargo xtask js`, or leave out --no-build".into()
+            );
+        }
     }
-    hosts.iter().try_for_each(|host| {
-        host.install()?;
-        ["lint", "test"].iter().try_for_each(|script| shell::run(&mut host.script(script)))
-    })
+    hosts.iter().try_for_each(
+        |Host { project, .. }| if may_build { project.test() } else { project.test_without_building() },
+    )
 }
 
-impl Host {
-    pub(crate) fn install(&self) -> Outcome {
-        js::install_packages(&self.folder())
-    }
-
-    /// Further arguments go to the script.
-    pub(crate) fn script(&self, script: &str) -> Command {
-        js::npm(&self.folder(), &["run", "--silent", script, "--"])
-    }
-
-    /// The list `workloads` of its manifest.
-    pub(crate) fn workloads(&self) -> Vec<String> {
-        let list = self.manifest.split_once("\"workloads\"").and_then(|(_, rest)| rest.split(']').next());
-        list.unwrap_or_default().split('"').skip(1).step_by(2).map(String::from).collect()
-    }
-
-    fn folder(&self) -> PathBuf {
-        shell::root().join("hosts").join(&self.name)
-    }
+/// The strings of the list that follows `key` in a manifest, be it JSON or TOML.
+fn list_after(key: &str, manifest: &str) -> Vec<String> {
+    let list = manifest.split_once(key).and_then(|(_, rest)| rest.split(']').next());
+    list.unwrap_or_default().split('"').skip(1).step_by(2).map(String::from).collect()
 }

@@ -52,7 +52,7 @@ const CHORES: &[Chore] = &[
     },
     Chore {
         name: "test-hosts",
-        about: "build the npm package and test it in the engines of hosts/: [--no-build] [NAME]...",
+        about: "test in the engines of hosts/: [NAME]...; [--no-build] builds neither the npm package nor Bevy",
         run: hosts::test,
     },
     Chore {
