@@ -23,11 +23,13 @@ def passes(tools: Path, check: list[str]) -> bool:
 
 def main() -> int:
     tools, cpu, gpu = Path(sys.argv[1]).resolve(), sys.argv[2], sys.argv[3]
+    old_spine = str(tools.parent / "corpus" / "spine-old")
     checks = [
         ["check_pictures.py", gpu, "--backend=gpu"],
         ["check_cocos.py", gpu, "--backend=gpu"],
         # A lone character is posed at width 1 unless it is told otherwise.
         *([f"MARIONET_LANES={width}", "check_spine.py", cpu] for width in (1, 4, 8)),
+        *([f"MARIONET_LANES={width}", "check_spine.py", cpu, "--corpus", old_spine] for width in (1, 4, 8)),
         *([f"MARIONET_LANES={width}", "check_pictures.py", cpu] for width in (4, 8)),
         ["check_outlines.py", cpu],
         ["check_wild.py", cpu],

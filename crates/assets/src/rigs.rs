@@ -30,7 +30,7 @@ pub struct RigOptions {
 const ATLAS_ENDINGS: [&str; 3] = [".atlas", ".atlas.txt", ".atlas.bytes"];
 
 impl Assets {
-    /// A Spine skeleton of any version from 3.6 to 4.3, JSON or binary, with its atlas and
+    /// A Spine skeleton of any version from 2.1 to 4.3, JSON or binary, with its atlas and
     /// those of its pages that the skeleton has a picture on.
     pub fn rig(&self, path: &str) -> Result<Arc<Rig>> {
         self.rig_with(path, &RigOptions::default())

@@ -32,7 +32,7 @@ Examples:
 
 `marionet COMMAND --help` has more.";
 
-/// Renders, inspects, unpacks and packs Cocos2d-x atlases and Spine 3.6 to 4.3 skeletons.
+/// Renders, inspects, unpacks and packs Cocos2d-x atlases and Spine 2.1 to 4.3 skeletons.
 #[derive(Debug, Parser)]
 #[command(name = "marionet", version, after_help = EXAMPLES)]
 struct Cli {

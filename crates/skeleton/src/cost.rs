@@ -5,7 +5,9 @@
 use marionet_core::{Budget, CancelToken, Frame, Limits, Result};
 
 use crate::Skeleton;
-use crate::rig::{Animation, Attachment, BoneId, ConstraintKind, Rig, SkinId, SlotId, Target};
+use crate::rig::{
+    Animation, Attachment, BoneId, ConstraintKind, Inherit, Rig, SkinId, SlotId, Target, depths,
+};
 
 const STEPS_FOR_A_BONE: u64 = 10;
 const STEPS_FOR_A_CONSTRAINT: u64 = 40;
@@ -247,17 +249,29 @@ fn largest_attachments(rig: &Rig) -> Vec<usize> {
 
 /// An upper bound on the bones, vertices and timelines that constraints visit in one pass.
 fn constraint_work(rig: &Rig, slot_vertices: &[usize]) -> usize {
+    // Up to 3.4, IK and the bones that inherit only in part look at each of their ancestors.
+    let depths = if rig.switches.ik_starts_afresh { depths(&rig.bones) } else { Vec::new() };
+    let above = |bone: BoneId| depths.get(bone.index()).copied().unwrap_or(0);
     let mut family = vec![1usize; rig.bones.len()];
+    let mut inheriting = 0usize;
+    for ((data, &depth), size) in rig.bones.iter().zip(&depths).zip(&mut family) {
+        if matches!(data.setup.inherit, Inherit::RotationAlone | Inherit::ScaleAlone)
+            && !rig.switches.bones_never_skew
+        {
+            *size += depth;
+            inheriting = inheriting.saturating_add(depth);
+        }
+    }
     for (index, data) in rig.bones.iter().enumerate().rev() {
         if let Some(parent) = data.parent {
-            family[parent.index()] += family[index];
+            family[parent.index()] = family[parent.index()].saturating_add(family[index]);
         }
     }
     let below = |bones: &mut dyn Iterator<Item = BoneId>| {
         bones.fold(0usize, |sum, bone| sum.saturating_add(family[bone.index()]))
     };
     let work = rig.constraints.iter().map(|data| match &data.kind {
-        ConstraintKind::Ik(ik) => family[ik.bone.index()],
+        ConstraintKind::Ik(ik) => family[ik.bone.index()].saturating_add(above(ik.child.unwrap_or(ik.bone))),
         ConstraintKind::Physics(physics) => family[physics.bone.index()],
         ConstraintKind::Transform(transform) => below(&mut transform.bones.iter().copied()),
         ConstraintKind::Mapped(mapped) => below(&mut mapped.bones.iter().copied())
@@ -269,5 +283,5 @@ fn constraint_work(rig: &Rig, slot_vertices: &[usize]) -> usize {
             rig.bones.len() + rig.animations[slider.animation.index()].timelines.len()
         }
     });
-    work.fold(0, usize::saturating_add)
+    work.fold(inheriting, usize::saturating_add)
 }

@@ -1,4 +1,4 @@
-//! Spine 3.6 to 4.3 skeletons for Marionet: posing, playback and dress-up.
+//! Spine 2.1 to 4.3 skeletons for Marionet: posing, playback and dress-up.
 
 mod apply;
 pub mod cost;

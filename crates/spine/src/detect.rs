@@ -1,6 +1,5 @@
 //! Telling a file's format and version from its content.
 
-use crate::tape::Value;
 use crate::tape::scan::{blank_end, comment_end};
 use marionet_core::{Error, ErrorKind, Result, foreign_format, text};
 
@@ -14,7 +13,22 @@ pub(crate) const NO_VERSION: &str = "99.99.99";
 const FAULTY_VERSION: &str = "3.8.75";
 const FAULTY_VERSION_HELP: &str = "export it again from a later editor, such as 3.8.99";
 
-const VERSIONS: [(&str, Version); 7] = [
+/// The first that a version text starts with counts.
+const VERSIONS: [(&str, Version); 21] = [
+    ("1", Version::V2_1),
+    ("2.0", Version::V2_1),
+    ("2.1", Version::V2_1),
+    ("3.0", Version::V3_0),
+    ("3.1.00", Version::V3_1_0),
+    ("3.1.01", Version::V3_1_0),
+    ("3.1.02", Version::V3_1_0),
+    ("3.1.03", Version::V3_1_0),
+    ("3.1.04", Version::V3_1_0),
+    ("3.1", Version::V3_1_5),
+    ("3.2", Version::V3_2),
+    ("3.3", Version::V3_3),
+    ("3.4", Version::V3_3),
+    ("3.5", Version::V3_5),
     ("3.6", Version::V3_6),
     ("3.7", Version::V3_7),
     ("3.8", Version::V3_8),
@@ -24,22 +38,34 @@ const VERSIONS: [(&str, Version); 7] = [
     ("4.3", Version::V4_3),
 ];
 
+pub(crate) const EXPORT_AGAIN: &str = "export it from a release of Spine 2.1 to 4.3";
+
+/// Whether a version text says anything. Some editors wrote `Dev`, or nothing.
+pub(crate) fn is_numbered(text: &str) -> bool {
+    text.trim().starts_with(|first: char| first.is_ascii_digit()) && text != NO_VERSION
+}
+
 /// The dialect for a version as files spell it: `4.2.22`, `4.1.23-beta`, `4.3`, `3.8-from-4.0.64`.
 pub(crate) fn supported_version(text: &str) -> Result<Version> {
-    let is_release_of = |minor: &str| {
-        text.trim()
-            .strip_prefix(minor)
-            .is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_digit()))
-    };
-    VERSIONS.iter().find(|(minor, _)| is_release_of(minor)).map(|&(_, version)| version).ok_or_else(|| {
+    let known = VERSIONS.iter().find(|(series, _)| is_release_of(text, series));
+    known.map(|&(_, version)| version).ok_or_else(|| {
         Error::unsupported(format!(
-            "this is a Spine {text:.40} export, and versions 3.6 to 4.3 are supported"
+            "this is a Spine {text:.40} export, and versions 2.1 to 4.3 are supported"
         ))
-        .with_help("import it into a Spine editor of that range and export it again")
+        .with_help(EXPORT_AGAIN)
     })
 }
 
+fn is_release_of(text: &str, series: &str) -> bool {
+    text.trim().strip_prefix(series).is_some_and(|rest| !rest.starts_with(|next: char| next.is_ascii_digit()))
+}
+
 pub(crate) fn version_warning(version_text: &str) -> Option<String> {
+    if is_release_of(version_text, "1") || is_release_of(version_text, "2.0") {
+        return Some(format!(
+            "Spine {version_text:.40} is read as 2.1, whose scale keys multiply a bone's scale; earlier runtimes added them"
+        ));
+    }
     (version_text.trim() == FAULTY_VERSION).then(|| {
         format!("Spine's own runtimes refuse exports of {FAULTY_VERSION} as faulty; if it looks wrong, {FAULTY_VERSION_HELP}")
     })
@@ -61,12 +87,50 @@ pub(crate) fn blame_version(error: Error, version_text: &str) -> Error {
 /// The version that a binary export states. It follows the hash, which from 4.0 is eight bytes and
 /// before that a string.
 pub(crate) fn binary_version(bytes: &[u8]) -> Option<&str> {
-    let after_fixed_hash = bytes.get(8..).and_then(version_string).filter(|text| *text >= "4");
-    after_fixed_hash.or_else(|| {
+    let after_fixed_hash = bytes.get(8..).and_then(version_string).map(|found| found.0);
+    after_fixed_hash.filter(|&text| looks_like_version(text) && text >= "4").or_else(|| {
         let (hash, rest) = short_string(bytes)?;
+        let (text, rest) = version_string(rest)?;
         let is_hash = |byte: &u8| byte.is_ascii_graphic() && *byte != b'"';
-        version_string(rest).filter(|_| hash.iter().all(is_hash))
+        (hash.iter().all(is_hash) && (looks_like_version(text) || ends_early_header(rest))).then_some(text)
     })
+}
+
+/// Whether what follows the version up to 3.5 comes next. It is the only mark of a file that states none.
+fn ends_early_header(bytes: &[u8]) -> bool {
+    let Some((size, [nonessential, rest @ ..])) = bytes.split_first_chunk::<8>() else { return false };
+    // An empty skeleton's size is not a number.
+    let is_length = |length: f32| length == 0.0 || !length.is_finite() || (1e-3..1e7).contains(&length);
+    let is_folder_and_bones = |bytes: &[u8]| {
+        let Some((folder, rest)) = short_string(bytes).filter(|(folder, _)| is_one_line(folder)) else {
+            return false;
+        };
+        // Its length may count characters, which leaves some of its bytes over.
+        let surplus = if folder.is_ascii() { 0 } else { rest.len().min(2 * folder.len()) };
+        (0..=surplus).any(|skipped| starts_like_bones(&rest[skipped..], 1))
+    };
+    size.as_chunks().0.iter().map(|&word| f32::from_be_bytes(word)).all(is_length)
+        && match nonessential {
+            0 => starts_like_bones(rest, 1),
+            // In 3.5 a frame rate comes first.
+            1 => is_folder_and_bones(rest) || rest.get(4..).is_some_and(is_folder_and_bones),
+            _ => false,
+        }
+}
+
+/// Before 2.1 a binary export has no header but one flag.
+pub(crate) fn is_older_binary(bytes: &[u8]) -> bool {
+    matches!(bytes, [0 | 1, rest @ ..] if starts_like_bones(rest, 4))
+}
+
+/// Whether a count of bones and the root's name, of at least `shortest` bytes, come next.
+fn starts_like_bones(bytes: &[u8], shortest: usize) -> bool {
+    let ([1..0x80, rest @ ..] | [0x80..=0xff, 1..0x80, rest @ ..]) = bytes else { return false };
+    short_string(rest).is_some_and(|(name, _)| name.len() >= shortest && is_one_line(name))
+}
+
+fn is_one_line(text: &[u8]) -> bool {
+    !text.iter().any(u8::is_ascii_control)
 }
 
 /// A string whose length takes one byte, and what follows it.
@@ -75,11 +139,14 @@ fn short_string(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
     rest.split_at_checked(usize::from(prefix.saturating_sub(1)))
 }
 
-fn version_string(bytes: &[u8]) -> Option<&str> {
-    let text = str::from_utf8(short_string(bytes)?.0).ok()?;
-    let is_numbered = matches!(text.as_bytes(), [b'0'..=b'9', b'.', b'0'..=b'9', ..]) || text == NO_VERSION;
-    let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-+_".contains(&byte));
-    (is_numbered && is_plain && text.len() <= 32).then_some(text)
+fn version_string(bytes: &[u8]) -> Option<(&str, &[u8])> {
+    let (text, rest) = short_string(bytes)?;
+    let is_plain = text.iter().all(|byte| byte.is_ascii_alphanumeric() || b".-+_".contains(byte));
+    Some((str::from_utf8(text).ok().filter(|_| is_plain && text.len() <= 32)?, rest))
+}
+
+fn looks_like_version(text: &str) -> bool {
+    matches!(text.as_bytes(), [b'0'..=b'9', b'.', b'0'..=b'9', ..]) || text == NO_VERSION
 }
 
 /// Whether an object or a comment comes first. This spares decoding the whole of a picture.
@@ -127,48 +194,17 @@ pub(crate) fn not_a_skeleton(bytes: &[u8]) -> Error {
     if let Some(refusal) = foreign_format(bytes) {
         return refusal;
     }
+    if is_older_binary(bytes) {
+        return Error::unsupported("this is probably a binary export of a Spine older than 2.1")
+            .with_help(format!("{EXPORT_AGAIN}, or as JSON"));
+    }
     match bytes.len() {
         0 => fault!("the file is empty"),
         1..40 => {
             fault!("this is not a Spine skeleton, or it is cut short: it has only {} bytes", bytes.len())
         }
-        _ => fault!(
-            "this is not a Spine skeleton: it is not JSON, and states no version where a binary export does"
-        ),
-    }
-}
-
-/// The version of a JSON file that states none, from the newest feature that it uses.
-pub(crate) fn guess_version(root: Value<'_>) -> &'static str {
-    let has = |value: Value<'_>, keys: &[&str]| keys.iter().any(|key| value.get(key).is_some());
-    let any_in = |key: &str, test: &dyn Fn(Value<'_>) -> bool| {
-        root.get(key).is_some_and(|group| group.descendants().any(test))
-    };
-    // Bones, slots and the like can have any name, so a word counts only where its value has the right shape.
-    let is_plain =
-        |value: Value<'_>, key: &str| value.key() == key && !value.is_object() && !value.is_array();
-    let is_keyed = |value: Value<'_>, key: &str| value.key() == key && value.is_array();
-    let is_4_0 = |value: Value<'_>| {
-        is_keyed(value, "rgba") || is_plain(value, "value") || is_plain(value, "mixRotate")
-    };
-    if has(root, &["constraints"]) {
-        "4.3"
-    } else if has(root, &["physics"])
-        || any_in("skeleton", &|value| is_plain(value, "referenceScale"))
-        || any_in("bones", &|value| is_plain(value, "inherit"))
-    {
-        "4.2"
-    } else if root.get("animations").is_some_and(|all| all.children().any(|one| has(one, &["attachments"])))
-        || any_in("skins", &|value| value.key() == "sequence" && has(value, &["count"]))
-    {
-        "4.1"
-    } else if ["animations", "transform", "path"].iter().any(|group| any_in(group, &is_4_0)) {
-        "4.0"
-    } else if root.get("skins").is_some_and(Value::is_array)
-        || any_in("animations", &|value| value.key() == "curve" && value.is_number())
-    {
-        "3.8"
-    } else {
-        "3.7"
+        _ => {
+            fault!("this is not a Spine skeleton: it is not JSON, and does not start as a binary export does")
+        }
     }
 }

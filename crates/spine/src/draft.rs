@@ -8,8 +8,8 @@ use marionet_core::{Budget, Error, Limits, Result};
 
 use crate::data::{
     AnimationBuilder, AnimationData, AnimationId, Art, AttachmentData, AttachmentId, AttachmentKind, BoneId,
-    ConstraintData, ConstraintId, ConstraintKind, DeformKey, FromIndex, KeyValue, Mesh, OrderKey, Owner,
-    PhysicsSetting, PlaceholderId, RigData, Sequence, SettingChannels, Skin, SkinId, SlotData, SlotId,
+    ConstraintData, ConstraintId, ConstraintKind, DeformKey, FromIndex, Influence, KeyValue, Mesh, OrderKey,
+    Owner, PhysicsSetting, PlaceholderId, RigData, Sequence, SettingChannels, Skin, SkinId, SlotData, SlotId,
     Target, Timeline, Triangles, Version, Vertices, order_key,
 };
 use crate::fault::{ensure, fault};
@@ -112,6 +112,29 @@ impl<'l> Draft<'l> {
         self.meter.take(coordinates.len() + 8, 2 * size_of::<f32>()).map(|()| Vertices::rigid(coordinates))
     }
 
+    /// Weighted vertices from one list: for each, a count, then so many of bone, x, y and weight.
+    pub(crate) fn weighted(&mut self, numbers: &[f32], count: usize) -> Result<Vertices> {
+        let mismatch = || fault!("{} numbers do not make {count} vertices, plain or weighted", numbers.len());
+        let bones = self.rig.bones.len();
+        self.meter.take(numbers.len() / 4 + 1, Vertices::BYTES_FOR_A_PULL)?;
+        let (mut pulls, mut rest, mut vertex) =
+            (Vec::with_capacity(numbers.len().saturating_sub(count) / 4), numbers, 0);
+        while let Some((&influences, after)) = rest.split_first() {
+            let split =
+                whole_number(influences).and_then(|count| after.split_at_checked(count.saturating_mul(4)));
+            let (influences, after) = split.ok_or_else(mismatch)?;
+            for &[bone, x, y, weight] in influences.as_chunks().0 {
+                let index = whole_number(bone).filter(|&index| index < bones);
+                let bone = BoneId::new(
+                    index.ok_or_else(|| fault!("bone {bone} is out of range: there are {bones}"))?,
+                );
+                pulls.push((vertex, Influence { bone, position: Vec2::new(x, y), weight }));
+            }
+            (rest, vertex) = (after, vertex + 1);
+        }
+        if vertex as usize == count { Ok(Vertices::pulled(count, pulls.into())) } else { Err(mismatch()) }
+    }
+
     /// Starts a timeline of `count` keys.
     #[inline]
     pub(crate) fn start_timeline(&mut self, count: usize, channels: usize) -> Result<()> {
@@ -125,7 +148,10 @@ impl<'l> Draft<'l> {
     }
 
     /// Takes all constraints, each with its `order` number, grouped by family if those are real.
-    pub(crate) fn set_constraints(&mut self, constraints: Vec<(u32, ConstraintData)>) {
+    pub(crate) fn set_constraints(&mut self, mut constraints: Vec<(u32, ConstraintData)>) {
+        if self.version < Version::V3_5 {
+            self.number_constraints(&mut constraints);
+        }
         let count = constraints.len();
         let mut ranking: Vec<(u32, u32)> = (0..).zip(&constraints).map(|(at, entry)| (entry.0, at)).collect();
         ranking.sort_unstable();
@@ -140,8 +166,8 @@ impl<'l> Draft<'l> {
         let mut previous_order = None;
         for (order, at) in ranking {
             let Some(mut constraint) = waiting[at as usize].take() else { continue };
-            constraint.runs = (order as usize) < count && previous_order.replace(order) != Some(order);
-            if !constraint.runs {
+            if order as usize >= count || previous_order.replace(order) == Some(order) {
+                constraint.runs = false;
                 let name = &constraint.name;
                 self.warn(format_args!(
                     "constraint {name:?} never runs: its order, {order}, is repeated or too high"
@@ -315,6 +341,15 @@ pub(crate) fn mesh(art: Art, vertices: Vertices, uvs: &[f32], triangles: &[u32])
         .ok_or_else(|| fault!("a triangle's vertex number is out of range: there are {count} vertices"))?;
     let uvs = uvs.as_chunks().0.iter().copied().map(Vec2::from_array);
     Ok(AttachmentKind::Mesh { art, mesh: Arc::new(Mesh::new(vertices, uvs, triangles)) })
+}
+
+#[inline]
+pub(crate) fn whole_number(number: f32) -> Option<usize> {
+    // Adding 2²³ rounds, and leaves the whole part in the lowest bits.
+    const ROUNDER: f32 = 8_388_608.0;
+    let rounded = number + ROUNDER;
+    let whole = rounded.to_bits().wrapping_sub(ROUNDER.to_bits());
+    (rounded - ROUNDER == number && whole < 1 << 23).then_some(whole as usize)
 }
 
 pub(crate) fn check_folder(slots: &[SlotId]) -> Result<()> {

@@ -1,4 +1,4 @@
-//! Spine's JSON and binary exports, versions 3.6 to 4.3, read into plain [`data`]. Versions end here.
+//! Spine's JSON and binary exports, versions 2.1 to 4.3, read into plain [`data`]. Versions end here.
 //!
 //! The two readers only decode. What they share, and every check that spans records, is in `draft`.
 
@@ -6,7 +6,9 @@ mod binary;
 pub mod data;
 mod detect;
 mod draft;
+mod early_order;
 mod fault;
+mod guess;
 mod json;
 mod links;
 mod meter;
@@ -20,6 +22,7 @@ use data::RigData;
 /// Whether `bytes` look like a Spine export of any version, supported or not.
 pub fn recognizes(bytes: &[u8]) -> bool {
     detect::binary_version(bytes).is_some()
+        || detect::is_older_binary(bytes)
         || (detect::starts_like_json(bytes)
             && detect::is_json_skeleton(text::decode_lossy(bytes).0.as_bytes()))
 }

@@ -78,6 +78,13 @@ pub(crate) const ATTACHMENT_FORMS: Words<AttachmentForm> = &[
     ("clipping", AttachmentForm::Clipping),
 ];
 
+/// Up to 3.2 a weighted mesh is a type of its own.
+pub(crate) const EARLY_MESH_FORMS: Words<AttachmentForm> = &[
+    ("skinnedmesh", AttachmentForm::Mesh),
+    ("weightedmesh", AttachmentForm::Mesh),
+    ("weightedlinkedmesh", AttachmentForm::LinkedMesh),
+];
+
 /// The kinds that files group constraints by, in the order of those groups.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Family {

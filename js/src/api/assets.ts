@@ -139,7 +139,7 @@ export class Assets extends Resource {
     return this.load(() => core.assetsIdentify(this.handle, pathOf(path)) as AssetKind);
   }
 
-  /** A Spine skeleton of any version from 3.6 to 4.3, JSON or binary, with its atlas and pages. */
+  /** A Spine skeleton of any version from 2.1 to 4.3, JSON or binary, with its atlas and pages. */
   rig(path: string, options: RigOptions = {}): Promise<Rig> {
     return this.load(() => this.#rig(path, options));
   }

@@ -116,7 +116,7 @@ fn parallel_work_stays_in_the_callers_pool_even_one_of_a_single_thread() {
 #[test]
 fn error_kinds_tell_bad_requests_from_other_failures() {
     let source = rigs(1);
-    source.insert("old.json", br#"{"skeleton": {"spine": "2.1.27"}, "bones": []}"#.as_slice());
+    source.insert("future.json", br#"{"skeleton": {"spine": "5.0.01"}, "bones": []}"#.as_slice());
     source.insert("cut.png", red_png(8)[..40].to_vec());
     let assets = Assets::new(source);
     let hero = || Skeleton::new(assets.rig("0.json").unwrap());
@@ -128,7 +128,7 @@ fn error_kinds_tell_bad_requests_from_other_failures() {
     for (outcome, kind, is_bad_input) in [
         (assets.rig("lost.json").map(drop), ErrorKind::NotFound, true),
         (assets.picture("cut.png").map(drop), ErrorKind::Malformed, true),
-        (assets.rig("old.json").map(drop), ErrorKind::Unsupported, true),
+        (assets.rig("future.json").map(drop), ErrorKind::Unsupported, true),
         (hero().hide("tail"), ErrorKind::UnknownName, true),
         (hero().wear(&Outfit::new().with(badges.clone()), &assets), ErrorKind::LimitExceeded, true),
         (hero().put_on(badges, &assets), ErrorKind::LimitExceeded, true),

@@ -50,7 +50,7 @@ impl SpineBake {
         omissions.sort_unstable();
         omissions.dedup();
 
-        let can_state_alpha = !rig.version().starts_with('3');
+        let can_state_alpha = !rig.version().starts_with(['1', '2', '3']);
         let premultiplied = options.premultiplied.unwrap_or(can_state_alpha);
         if !premultiplied {
             tiles.iter_mut().for_each(|tile| tile.image = std::mem::take(&mut tile.image).unpremultiplied());

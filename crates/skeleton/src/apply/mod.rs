@@ -44,6 +44,7 @@ impl PoseWriter<'_> {
                 );
             }
             Target::Inherit(bone, modes) => self.apply_inherit(*bone, modes, sampler.key(curve), mix),
+            Target::Flip(bone, axis, keys) => self.apply_flip(*bone, *axis, keys, sampler.key(curve), mix),
             Target::Attachment(slot, keys) => self.apply_attachment(*slot, keys, sampler.key(curve), mix),
             Target::Sequence(sequence) => {
                 self.apply_sequence(

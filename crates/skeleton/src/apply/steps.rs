@@ -1,5 +1,5 @@
 //! Timelines that jump from key to key, whatever their weight: attachments, draw order, inherit
-//! modes and sequence frames.
+//! modes, flips and sequence frames.
 
 use super::{Base, Mix, PoseWriter};
 use crate::rig::{
@@ -36,6 +36,15 @@ impl PoseWriter<'_> {
             Outcome::Untouched => return,
         };
         self.pose.numbers.bones[bone.index()].set_inherit(inherit);
+    }
+
+    pub(super) fn apply_flip(&mut self, bone: BoneId, axis: u8, keys: &[bool], key: Option<Key>, mix: Mix) {
+        let is_flipped = match self.outcome(key, mix) {
+            Outcome::Keyed(index) => keys[index],
+            Outcome::Restored => self.rig.bones[bone.index()].flips[usize::from(axis)],
+            Outcome::Untouched => return,
+        };
+        self.pose.numbers.bones[bone.index()].set_flip(axis, is_flipped);
     }
 
     pub(super) fn apply_attachment(

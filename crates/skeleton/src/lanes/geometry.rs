@@ -182,7 +182,13 @@ impl<L: Lanes> Matrix<L> {
     /// 1 for a matrix that keeps the sense of turning, else -1.
     #[inline(always)]
     pub(crate) fn handedness(self) -> L {
-        L::select(self.determinant().above(0.0), 1.0, -1.0)
+        self.sense(-1.0)
+    }
+
+    /// The same with any number for a matrix that does not.
+    #[inline(always)]
+    pub(crate) fn sense(self, if_mirrored: f32) -> L {
+        L::select(self.determinant().above(0.0), 1.0, if_mirrored)
     }
 
     /// The inverse, or zero for a matrix that has none.

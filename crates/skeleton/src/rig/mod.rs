@@ -70,7 +70,7 @@ pub fn read_rig(name: &str, bytes: &[u8], limits: &Limits, budget: &Budget) -> R
 }
 
 impl Rig {
-    /// Reads a Spine export. Its format (JSON or binary) and version (3.6 to 4.3) are told from the
+    /// Reads a Spine export. Its format (JSON or binary) and version (2.1 to 4.3) are told from the
     /// bytes; `name` is only for messages.
     ///
     /// The rig can be inspected and posed as it is. To draw it, [`bind`](Self::bind) it to an atlas.

@@ -43,7 +43,7 @@ impl<L: Lanes> Solver<'_, '_, L> {
     }
 
     #[inline(always)]
-    fn move_to_pin(&mut self, bone: BoneId, lanes: LaneSet) {
+    pub(super) fn move_to_pin(&mut self, bone: BoneId, lanes: LaneSet) {
         let pin = |lane: usize| self.member(lane).root.pins.iter().find(|pin| pin.0 == bone).map(|pin| pin.1);
         let pinned = lanes.filter(|lane| pin(lane).is_some());
         let point = Vector::new(

@@ -3,7 +3,7 @@
 use super::bones::Local;
 use super::limb::Limb;
 use super::{Solver, apart};
-use crate::lanes::{LaneSet, Lanes, Real, Vector, angle, angles, fold};
+use crate::lanes::{Affine, LaneSet, Lanes, Real, Vector, angle, angles, fold};
 use crate::rig::{Aim, Chain, Changes, Inherit, ScaleY};
 
 #[derive(Clone, Copy)]
@@ -99,19 +99,12 @@ impl<L: Lanes> Solver<'_, '_, L> {
     #[inline(always)]
     fn bend_chain(&mut self, chain: &Chain, settings: Settings<L>, lanes: LaneSet) {
         let (mut upper, mut lower) = (self.bones.local(chain.upper.bone), self.bones.local(chain.lower));
-        let (upper_scale, lower_scale) = (upper.scale.abs(), lower.scale.x.abs());
-        let is_round = (upper_scale.x - upper_scale.y).abs().at_most(chain.upper.epsilon);
+        let is_round = is_round(chain, &upper);
         let straightens = if chain.stretch_straightens { !is_round | settings.stretch } else { !is_round };
         lower.position.y = L::select(straightens, 0.0, lower.position.y);
 
         let (to_elbow, to_target) = self.measure_chain(&chain.upper, upper.position, lower.position);
-        let lower_length =
-            lower_scale.widen() * L::select(is_round, chain.lower_length, chain.lower_length.abs()).widen();
-        let limb = Limb {
-            upper: to_elbow.length(),
-            along: lower_length * upper_scale.x.widen(),
-            across: lower_length * L::select(is_round, upper_scale.x, upper_scale.y).widen(),
-        };
+        let limb = limb_of(chain, [&upper, &lower], to_elbow, is_round);
         let stubs = lanes.with(L::narrow(limb.upper).below(chain.shortest_upper));
         if stubs.any() {
             let settings = Settings { compress: LaneSet::NONE.mask(), ..settings };
@@ -125,32 +118,11 @@ impl<L: Lanes> Solver<'_, '_, L> {
 
         let mut reach = to_target.length();
         if lanes.with(settings.softness.differs(0.0)).any() {
-            reach =
-                limb.softened(reach, (settings.softness * upper_scale.x * (lower_scale + 1.0) * 0.5).widen());
+            let softness = settings.softness * upper.scale.x.abs() * (lower.scale.x.abs() + 1.0) * 0.5;
+            reach = limb.softened(reach, softness.widen());
         }
-        let mut cosine = limb.round_cosine(reach);
-        if lanes.with(!is_round).any() {
-            cosine = L::Double::select(
-                L::select(is_round, 1.0, 0.0).widen().above(0.0),
-                cosine,
-                limb.elliptic_cosine(reach),
-            );
-        }
-        let elbow =
-            Vector::new(cosine, settings.bend.widen() * (L::Double::from(1.0) - cosine * cosine).sqrt());
-        let tip = limb.tip(elbow);
-
-        // A round chain's shoulder angle is one direction, and so lies within a half turn. Another's is not reduced.
-        let heading =
-            Vector::select(is_round, Vector::narrow(to_target.relative_to(tip)), Vector::narrow(to_target));
-        let tip = Vector::select(is_round, Vector::new(1.0, 0.0), Vector::narrow(tip));
-        let [heading, tip, elbow, off_axis] = angles([heading, tip, Vector::narrow(elbow), lower.position]);
-        let mirror =
-            L::select(upper.scale.x.below(0.0), -1.0, 1.0) * L::select(upper.scale.y.below(0.0), -1.0, 1.0);
-        // A child that sits off its parent's axis turns the upper segment by this much.
-        let offset = mirror * off_axis;
-        let shoulder = heading - tip - offset + backwards(&upper);
-        let elbow = mirror * (elbow + offset - lower.shear.x) + backwards(&lower);
+        let [shoulder, elbow] =
+            joint_angles(&limb, [&upper, &lower], to_target, reach, settings.bend, is_round, lanes);
         upper.rotation = turned_towards(upper.rotation, shoulder, settings.mix, &chain.upper);
         lower.rotation = turned_towards(lower.rotation, elbow, settings.mix, &chain.upper);
 
@@ -179,19 +151,89 @@ impl<L: Lanes> Solver<'_, '_, L> {
         elbow: Vector<L>,
     ) -> (Vector<L::Double>, Vector<L::Double>) {
         let (parent, world) = (self.parent_world(upper.bone), self.bones.world(upper.bone));
-        let (x_axis, y_axis) = (parent.matrix.x_axis().widen(), parent.matrix.y_axis().widen());
-        let area = x_axis.cross(y_axis);
-        let per_area =
-            L::Double::select(area.abs().above(upper.least_determinant), L::Double::from(1.0) / area, 0.0);
         let elbow =
             world.matrix.x_axis().widen() * elbow.x.widen() + world.matrix.y_axis().widen() * elbow.y.widen();
-        let elbow = elbow + world.origin.widen() - parent.origin.widen();
-        let target = self.bones.world(upper.target).origin.widen() - parent.origin.widen();
-        (
-            Vector::new(elbow.cross(y_axis), x_axis.cross(elbow)) * per_area - shoulder.widen(),
-            Vector::new(target.cross(y_axis), x_axis.cross(target)) * per_area - shoulder.widen(),
-        )
+        let target = self.bones.world(upper.target).origin.widen();
+        from_shoulder(upper, parent, shoulder, [elbow + world.origin.widen(), target])
     }
+}
+
+/// The vectors from a chain's shoulder to two points of the world, in its parent's space.
+#[inline(always)]
+pub(super) fn from_shoulder<L: Lanes>(
+    upper: &Aim,
+    parent: Affine<L>,
+    shoulder: Vector<L>,
+    [elbow, target]: [Vector<L::Double>; 2],
+) -> (Vector<L::Double>, Vector<L::Double>) {
+    let (x_axis, y_axis) = (parent.matrix.x_axis().widen(), parent.matrix.y_axis().widen());
+    let area = x_axis.cross(y_axis);
+    let per_area =
+        L::Double::select(area.abs().above(upper.least_determinant), L::Double::from(1.0) / area, 0.0);
+    let (elbow, target) = (elbow - parent.origin.widen(), target - parent.origin.widen());
+    (
+        Vector::new(elbow.cross(y_axis), x_axis.cross(elbow)) * per_area - shoulder.widen(),
+        Vector::new(target.cross(y_axis), x_axis.cross(target)) * per_area - shoulder.widen(),
+    )
+}
+
+/// Where the upper bone is scaled evenly, so that the tip sweeps a circle.
+#[inline(always)]
+pub(super) fn is_round<L: Lanes>(chain: &Chain, upper: &Local<L>) -> L::Mask {
+    (upper.scale.x.abs() - upper.scale.y.abs()).abs().at_most(chain.upper.epsilon)
+}
+
+#[inline(always)]
+pub(super) fn limb_of<L: Lanes>(
+    chain: &Chain,
+    [upper, lower]: [&Local<L>; 2],
+    to_elbow: Vector<L::Double>,
+    is_round: L::Mask,
+) -> Limb<L::Double> {
+    let (upper_scale, lower_scale) = (upper.scale.abs(), lower.scale.x.abs());
+    let lower_length =
+        lower_scale.widen() * L::select(is_round, chain.lower_length, chain.lower_length.abs()).widen();
+    Limb {
+        upper: to_elbow.length(),
+        along: lower_length * upper_scale.x.widen(),
+        across: lower_length * L::select(is_round, upper_scale.x, upper_scale.y).widen(),
+    }
+}
+
+/// The rotations of the two bones that point the limb along `to_target`, with its tip `reach` away.
+#[inline(always)]
+pub(super) fn joint_angles<L: Lanes>(
+    limb: &Limb<L::Double>,
+    [upper, lower]: [&Local<L>; 2],
+    to_target: Vector<L::Double>,
+    reach: L::Double,
+    bend: L,
+    is_round: L::Mask,
+    lanes: LaneSet,
+) -> [L; 2] {
+    let mut cosine = limb.round_cosine(reach);
+    if lanes.with(!is_round).any() {
+        cosine = L::Double::select(
+            L::select(is_round, 1.0, 0.0).widen().above(0.0),
+            cosine,
+            limb.elliptic_cosine(reach),
+        );
+    }
+    let elbow = Vector::new(cosine, bend.widen() * (L::Double::from(1.0) - cosine * cosine).sqrt());
+    let tip = limb.tip(elbow);
+
+    // A round chain's shoulder angle is one direction, and so lies within a half turn. Another's is not reduced.
+    let heading =
+        Vector::select(is_round, Vector::narrow(to_target.relative_to(tip)), Vector::narrow(to_target));
+    let tip = Vector::select(is_round, Vector::new(1.0, 0.0), Vector::narrow(tip));
+    let [heading, tip, elbow, off_axis] = angles([heading, tip, Vector::narrow(elbow), lower.position]);
+    let mirror =
+        L::select(upper.scale.x.below(0.0), -1.0, 1.0) * L::select(upper.scale.y.below(0.0), -1.0, 1.0);
+    // A child that sits off its parent's axis turns the upper segment by this much.
+    let offset = mirror * off_axis;
+    let shoulder = heading - tip - offset + backwards(upper);
+    let elbow = mirror * (elbow + offset - lower.shear.x) + backwards(lower);
+    [shoulder, elbow]
 }
 
 #[inline(always)]
@@ -202,13 +244,13 @@ fn turned_towards<L: Lanes>(rotation: L, wanted: L, mix: L, aim: &Aim) -> L {
 
 /// A bone with a negative x scale points the other way.
 #[inline(always)]
-fn backwards<L: Lanes>(local: &Local<L>) -> L {
+pub(super) fn backwards<L: Lanes>(local: &Local<L>) -> L {
     L::select(local.scale.x.below(0.0), 180.0, 0.0)
 }
 
 /// -1, 0 or 1.
 #[inline(always)]
-fn sign<L: Lanes>(number: L) -> L {
+pub(super) fn sign<L: Lanes>(number: L) -> L {
     L::select(number.equals(0.0), 0.0, L::from(1.0).times_sign(number))
 }
 

@@ -36,6 +36,10 @@ impl<L: Lanes> Solver<'_, '_, L> {
                         0.0.into(),
                     )
                 }
+                early => {
+                    apart!(self.compute_early(bone, early, lanes));
+                    continue;
+                }
             };
             let matrix = frame * local_matrix(rotation, local.shear, local.scale);
             self.bones.put_world(bone, lanes, Affine { matrix, origin: parent.point(local.position) });

@@ -8,6 +8,7 @@
 mod batch;
 mod bezier;
 mod bones;
+mod early;
 mod edits;
 mod ik;
 mod inherit;
@@ -26,7 +27,7 @@ pub(crate) use batch::{Member, solve_all, solve_one};
 
 use crate::lanes::{Affine, LaneSet, Lanes, MOST_LANES, Matrix, Vector};
 use crate::pose::{Body, PhysicsMode, Pose};
-use crate::rig::{BoneId, Changes, Constraint, Cursors, Program, Rig, Row, Schedule, Switches};
+use crate::rig::{Aim, BoneId, Chain, Changes, Constraint, Cursors, Program, Rig, Row, Schedule, Switches};
 use bezier::PathScratch;
 use bones::Bones;
 
@@ -53,6 +54,7 @@ struct Scratch<L: Lanes> {
     /// The bones that any character computes in the present step, if their schedules differ.
     due: Vec<(BoneId, LaneSet)>,
     constraints: ConstraintScratch<L>,
+    stances: Vec<early::Stance<L>>,
 }
 
 struct ConstraintScratch<L> {
@@ -105,8 +107,13 @@ impl Solution {
 
 impl<L: Lanes> Default for Scratch<L> {
     fn default() -> Self {
-        let (bones, due, path, stops, slider_cursors, spare_bodies) = Default::default();
-        Self { bones, due, constraints: ConstraintScratch { path, stops, slider_cursors, spare_bodies } }
+        let (bones, due, path, stops, slider_cursors, spare_bodies, stances) = Default::default();
+        Self {
+            bones,
+            due,
+            stances,
+            constraints: ConstraintScratch { path, stops, slider_cursors, spare_bodies },
+        }
     }
 }
 
@@ -139,11 +146,15 @@ fn solve<L: Lanes>(members: &mut [Member<'_>], scratch: &mut Scratch<L>) {
         simulates: all.filter(|lane| members[lane].physics.mode == PhysicsMode::Simulate),
         members,
     };
-    for step in 0..=rig.constraints.len() {
-        solver.step = step;
-        let lanes = solver.compute_step(&mut scratch.due);
-        if lanes.any() && !solver.is_idle() {
-            solver.run_constraint(lanes, &mut scratch.constraints);
+    if rig.switches.bones_never_skew {
+        apart!(solver.solve_skewless(&mut scratch.stances));
+    } else {
+        for step in 0..=rig.constraints.len() {
+            solver.step = step;
+            let lanes = solver.compute_step(&mut scratch.due);
+            if lanes.any() && !solver.is_idle() {
+                solver.run_constraint(lanes, &mut scratch.constraints);
+            }
         }
     }
     solver.bones.store();
@@ -175,8 +186,10 @@ impl<'m, L: Lanes> Solver<'_, 'm, L> {
     #[inline(always)]
     fn run_constraint(&mut self, lanes: LaneSet, scratch: &mut ConstraintScratch<L>) {
         match &self.program.constraints[self.step] {
-            Constraint::Aim(aim) => apart!(self.solve_aim(aim, lanes)),
-            Constraint::Chain(chain) => apart!(self.solve_chain(chain, lanes)),
+            Constraint::Aim(aim) => self.run_aim(aim, lanes),
+            Constraint::Chain(chain) => self.run_chain(chain, lanes),
+            Constraint::EarlyAim(aim) => apart!(self.solve_early_aim(aim, lanes)),
+            Constraint::EarlyChain(chain) => apart!(self.solve_early_chain(chain, lanes)),
             Constraint::CopyWorld(copying) => apart!(self.copy_world(copying, lanes)),
             Constraint::CopyLocal(copying) => apart!(self.copy_local(copying, lanes)),
             Constraint::Mapped(mapped) => apart!(self.solve_mapped(mapped, lanes)),
@@ -190,6 +203,17 @@ impl<'m, L: Lanes> Solver<'_, 'm, L> {
                 apart!(self.solve_slider(slider, lanes, &mut scratch.slider_cursors))
             }
         }
+    }
+
+    /// Early IK calls this and the next too, and so shares their machine code.
+    #[inline(always)]
+    fn run_aim(&mut self, aim: &Aim, lanes: LaneSet) {
+        apart!(self.solve_aim(aim, lanes));
+    }
+
+    #[inline(always)]
+    fn run_chain(&mut self, chain: &Chain, lanes: LaneSet) {
+        apart!(self.solve_chain(chain, lanes));
     }
 
     /// The member in a lane, or the one that an empty lane repeats.

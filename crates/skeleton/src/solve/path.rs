@@ -62,7 +62,7 @@ impl<'m, L: Lanes> Solver<'_, 'm, L> {
                 extra_turn: ExtraTurn::new(
                     course.rotation_offset.into(),
                     course.turn,
-                    self.bones.world(course.slot_bone).matrix,
+                    self.bones.world(course.slot_bone).matrix.sense(course.mirrored_sense),
                 ),
             };
             let gap_unit = self.gap_unit(course, spacing, walker.length());
@@ -199,6 +199,7 @@ fn gap<L: Lanes>(bone: &PathBone, size: L, spacing: L) -> L {
         Gap::Nothing => 0.0.into(),
         Gap::Spacing => spacing,
         Gap::WorldLength => size,
+        Gap::WorldLengthAndSpacing => (size + spacing).max(0.0),
         Gap::Scaled { extra, least } => (spacing + extra).max(least) * size / bone.length,
     }
 }

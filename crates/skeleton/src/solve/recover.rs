@@ -65,7 +65,6 @@ impl<L: Lanes> Solver<'_, '_, L> {
         Matrices { world, parent, relative }: Matrices<L>,
     ) -> Matrix<L> {
         match inherit {
-            Inherit::Normal => relative,
             Inherit::OnlyTranslation => world,
             Inherit::NoRotationOrReflection => {
                 let [a, _, c, _] =
@@ -76,6 +75,7 @@ impl<L: Lanes> Solver<'_, '_, L> {
             Inherit::NoScale | Inherit::NoScaleOrReflection => {
                 self.unscaled_frame(parent, self.bones.animated(bone).rotation, inherit).inverse() * world
             }
+            _ => relative,
         }
     }
 
@@ -88,7 +88,6 @@ impl<L: Lanes> Solver<'_, '_, L> {
     ) -> Local<L> {
         let plain = world.scaled(self.unscale);
         let (matrix, turn) = match inherit {
-            Inherit::Normal => (relative, 0.0.into()),
             Inherit::OnlyTranslation => (plain, 0.0.into()),
             Inherit::NoRotationOrReflection => {
                 let (frame, turn) = self.unrotated_frame(parent);
@@ -104,6 +103,7 @@ impl<L: Lanes> Solver<'_, '_, L> {
                 );
                 return Local { scale, shear, position, rotation };
             }
+            _ => (relative, 0.0.into()),
         };
         let Columns { scale, has_x, has_y, x_angle, y_angle, y_turn } = Columns::of(matrix);
         Local {

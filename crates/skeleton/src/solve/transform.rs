@@ -41,6 +41,8 @@ impl<L: Lanes> Solver<'_, '_, L> {
     #[inline(always)]
     fn copying_mixes(&self, copying: &Copying, lanes: LaneSet) -> (Parts<L>, LaneSet) {
         let [rotate, x, y, scale_x, scale_y, shear, _] = self.settings();
+        let least = copying.least_move_mix;
+        let (rotate, x, y) = (rotate.max(least), x.max(least), y.max(least));
         let scale = Vector::new(scale_x.max(copying.least_scale_mix), scale_y.max(copying.least_scale_mix));
         let mix =
             Parts { rotate, translate: Vector::new(x, y), scale, shear: shear.max(copying.least_shear_mix) };
@@ -91,7 +93,7 @@ fn copied_world<L: Lanes>(
     let turning = lanes.with(mix.rotate.differs(0.0));
     if turning.any() {
         let from = if relative { Vector::new(1.0, 0.0) } else { matrix.x_axis() };
-        let extra = ExtraTurn::new(offset.rotate, copying.turn, target.matrix);
+        let extra = ExtraTurn::new(offset.rotate, copying.turn, target.matrix.sense(copying.mirrored_sense));
         let turned = matrix.turned(turn_between(from, target_x, extra, mix.rotate, turning));
         matrix = Matrix::select(mix.rotate.differs(0.0), turned, matrix);
     }
@@ -110,7 +112,7 @@ fn copied_world<L: Lanes>(
         let [own_x, own_y, target_x, target_y] = angles([x_axis, y_axis, target_x, target_y]);
         let opening = target_y - target_x;
         let turn = if relative { fold(opening) - 90.0 } else { fold(opening - (own_y - own_x)) };
-        let turn = direction(mix.shear * (turn + target.matrix.handedness() * offset.shear));
+        let turn = direction(mix.shear * (turn + target.matrix.sense(copying.mirrored_sense) * offset.shear));
         matrix = Matrix::from_axes(x_axis, Vector::select(mix.shear.above(0.0), y_axis.turned(turn), y_axis));
     }
     Affine { matrix, origin }
@@ -171,10 +173,9 @@ pub(super) fn resizing<L: Lanes>(axis: Vector<L>, wanted: L, mix: L, relative: b
 }
 
 impl<L: Lanes> ExtraTurn<L> {
-    /// A turn by `degrees`, whose unit vector is `unit`. It goes the other way if `space` is mirrored.
+    /// A turn by `degrees`, whose unit vector is `unit`. It goes the other way if `sense` is -1.
     #[inline(always)]
-    pub(super) fn new(degrees: L, unit: Vec2, space: Matrix<L>) -> Self {
-        let sense = space.handedness();
+    pub(super) fn new(degrees: L, unit: Vec2, sense: L) -> Self {
         Self { degrees: sense * degrees, unit: Vector::new(unit.x, sense * unit.y) }
     }
 }

@@ -3,7 +3,7 @@
 use marionet_core::Result;
 
 use super::{Reader, meaning};
-use crate::data::Version::{V4_0, V4_1, V4_2, V4_3};
+use crate::data::Version::{V3_1_5, V3_2, V3_3, V4_0, V4_1, V4_2, V4_3};
 use crate::data::{Cue, FromIndex, OrderKey, Owner, SequenceKey, SettingChannels, SkinId, SlotId, Target};
 use crate::draft::{check_folder, physics_target};
 use crate::fault::{ensure, within};
@@ -16,7 +16,7 @@ impl Reader<'_> {
     pub(super) fn animations(&mut self) -> Result<()> {
         let all_slots = self.draft.all_slots();
         self.draft.animation.reserve();
-        let animations = self.list("animations", 9, |this| {
+        let animations = self.list("animations", 7, |this| {
             let name = this.name()?;
             this.animation(&all_slots).map_err(within("animation", &name))?;
             this.draft.finish_animation(&name)
@@ -31,13 +31,16 @@ impl Reader<'_> {
         }
         self.slot_timelines()?;
         self.bone_timelines()?;
-        for family in self.listed_families() {
+        // 3.0 and 3.1 have transform constraints, but no keys for them.
+        let families = if self.since(V3_2) { usize::MAX } else { 1 };
+        for family in self.listed_families().take(families) {
             for _ in 0..self.count("keyed constraints", 2)? {
                 self.constraint_timelines(family)?;
             }
         }
         self.attachment_timelines()?;
-        let keys = self.order_keys(all_slots)?;
+        let keys =
+            if self.since(V3_1_5) { self.order_keys(all_slots)? } else { self.early_order_keys(all_slots)? };
         self.draft.add_timeline(Target::DrawOrder(keys))?;
         for _ in 0..if self.since(V4_3) { self.count("draw order folders", 2)? } else { 0 } {
             let slots = self.list("slots", 1, Self::slot_id)?;
@@ -59,7 +62,12 @@ impl Reader<'_> {
         for _ in 0..self.count("keyed slots", 2)? {
             let slot = self.slot_id()?;
             for _ in 0..self.timeline_count()? {
-                if let Some(channels) = self.word("slot timeline type", kinds)? {
+                let kind = if self.since(V3_3) {
+                    self.word("slot timeline type", kinds)?
+                } else {
+                    self.early_slot_kind()?
+                };
+                if let Some(channels) = kind {
                     self.numeric_timeline(Target::Color(slot, channels))?;
                     continue;
                 }
@@ -75,6 +83,10 @@ impl Reader<'_> {
         for _ in 0..self.count("keyed bones", 2)? {
             let bone = self.bone_id()?;
             for _ in 0..self.timeline_count()? {
+                if !self.since(V3_2) {
+                    self.early_bone_timeline(bone)?;
+                    continue;
+                }
                 if let Some(channels) = self.word("bone timeline type", kinds)? {
                     self.numeric_timeline(Target::Bone(bone, channels))?;
                     continue;
@@ -154,12 +166,14 @@ impl Reader<'_> {
     }
 
     fn order_keys(&mut self, slots: &[SlotId]) -> Result<Box<[OrderKey]>> {
-        self.stepped_keys(|this, _| {
-            let moves = this.list("moved slots", 2, |this| {
-                Ok((this.input.varint()? as usize, this.input.varint()?.cast_signed()))
-            })?;
-            this.draft.order_key(slots, &moves)
-        })
+        self.stepped_keys(|this, _| this.order_key(slots))
+    }
+
+    pub(super) fn order_key(&mut self, slots: &[SlotId]) -> Result<OrderKey> {
+        let moves = self.list("moved slots", 2, |this| {
+            Ok((this.input.varint()? as usize, this.input.varint()?.cast_signed()))
+        })?;
+        self.draft.order_key(slots, &moves)
     }
 
     fn event_key(&mut self, time: f32) -> Result<Cue> {

@@ -4,7 +4,7 @@ use glam::Vec2;
 use marionet_core::Result;
 
 use super::{Flags, Reader, meaning};
-use crate::data::Version::{V3_7, V3_8, V4_0, V4_2, V4_3};
+use crate::data::Version::{V3_0, V3_2, V3_3, V3_5, V3_6, V3_7, V3_8, V4_0, V4_2, V4_3};
 use crate::data::{
     AnimationId, ConstraintData, ConstraintId, ConstraintKind, FromIndex, Ik, IkFlags, Mapped, Mapping,
     PathConstraint, Physics, Properties, ScaleY, Slider, SliderDriver, Transform,
@@ -31,7 +31,8 @@ impl Reader<'_> {
         } else {
             for family in self.listed_families() {
                 for _ in 0..self.count("constraints", 3)? {
-                    let (name, order) = (self.name()?, self.input.varint()?);
+                    let (name, order) =
+                        (self.name()?, if self.since(V3_5) { self.input.varint()? } else { 0 });
                     all.push((order, self.constraint(&name, family).map_err(within("constraint", &name))?));
                 }
             }
@@ -42,7 +43,7 @@ impl Reader<'_> {
 
     /// The families that this version has.
     pub(super) fn listed_families(&self) -> impl Iterator<Item = Family> + use<> {
-        let count = 3 + usize::from(self.since(V4_2)) + usize::from(self.since(V4_3));
+        let count = 1 + [V3_0, V3_3, V4_2, V4_3].into_iter().filter(|&first| self.since(first)).count();
         FAMILIES[..count].iter().map(|word| word.1)
     }
 
@@ -67,6 +68,7 @@ impl Reader<'_> {
         let (kind, skin_flag) = match family {
             Family::Ik => self.ik()?,
             Family::Transform if self.since(V4_3) => self.mapped()?,
+            Family::Transform if !self.since(V3_2) => (self.translating_constraint()?, false),
             Family::Transform => self.transform()?,
             Family::Path => self.path()?,
             Family::Physics => self.physics()?,
@@ -145,7 +147,8 @@ impl Reader<'_> {
     }
 
     fn transform(&mut self) -> Result<Body> {
-        let (bones, target) = (self.bone_ids()?.into(), self.bone_id()?);
+        let bones = if self.since(V3_3) { self.bone_ids()?.into() } else { [self.bone_id()?].into() };
+        let target = self.bone_id()?;
         let (skin, local, relative, offsets, mixes) = if self.since(V4_2) {
             let first = self.flags()?;
             let [rotation, x, y, scale_x, scale_y] = self.flagged(first.0 >> 3)?;
@@ -159,7 +162,8 @@ impl Reader<'_> {
                 mixes,
             )
         } else {
-            (false, self.input.flag()?, self.input.flag()?, self.input.floats()?, self.transform_mixes()?)
+            let [local, relative] = if self.since(V3_6) { self.input.bytes()? } else { [0; 2] };
+            (false, local != 0, relative != 0, self.input.floats()?, self.transform_mixes()?)
         };
         Ok((ConstraintKind::Transform(Transform { bones, target, offsets, mixes, local, relative }), skin))
     }

@@ -159,6 +159,16 @@ impl<'a> Cursor<'a> {
     pub(crate) fn string_bytes(&mut self) -> Result<Option<&'a [u8]>> {
         self.varint()?.checked_sub(1).map(|len| self.take(len as usize)).transpose()
     }
+
+    /// The same for a string whose length counts UTF-16 units, each written as UTF-8.
+    pub(crate) fn counted_characters(&mut self) -> Result<Option<&'a [u8]>> {
+        let Some(count) = self.varint()?.checked_sub(1) else { return Ok(None) };
+        let mut len = 0;
+        for _ in 0..count {
+            len += self.rest.get(len).ok_or_else(cut_short)?.leading_ones().clamp(1, 3) as usize;
+        }
+        self.take(len).map(Some)
+    }
 }
 
 #[inline]

@@ -161,7 +161,7 @@ impl<'a> Reader<'a> {
 
     /// Returns the number of keys.
     #[inline(always)]
-    fn start_keys(&mut self, channels: usize) -> Result<usize> {
+    pub(super) fn start_keys(&mut self, channels: usize) -> Result<usize> {
         let count = self.count("keys", 4)?;
         self.draft.start_timeline(count, channels)?;
         if channels > 0 && self.since(V4_0) {

@@ -3,44 +3,26 @@
 mod animations;
 mod constraints;
 mod cursor;
+mod early;
 mod keys;
+mod layouts;
 mod skins;
 
 use std::borrow::Cow;
 
 use glam::{Vec2, Vec4};
-use marionet_core::{Budget, Error, Limits, Result, text};
+use marionet_core::{Result, text};
 
-use crate::data::Version::{V3_7, V3_8, V4_0, V4_2, V4_3};
+use crate::data::Version::{V3_1_5, V3_2, V3_3, V3_5, V3_6, V3_7, V3_8, V4_0, V4_2, V4_3};
 use crate::data::{
-    AnimationId, BoneData, BoneId, Cue, FromIndex, Local, PlaceholderId, Pull, RigData, SlotData, SlotId,
+    AnimationId, BoneData, BoneId, Cue, FromIndex, Inherit, Local, PlaceholderId, Pull, SlotData, SlotId,
     Version,
 };
-use crate::detect::{NO_VERSION, blame_version, supported_version};
 use crate::draft::{Draft, unit_color};
 use crate::fault::{fault, within};
 use crate::words::{BLENDS, Family, INHERITS, Words};
 use cursor::{Cursor, in_range};
-
-pub(crate) fn read(bytes: &[u8], version_text: &str, limits: &Limits, budget: &Budget) -> Result<RigData> {
-    if version_text == NO_VERSION {
-        return Err(Error::unsupported(format!(
-            "Spine {NO_VERSION} is a development build, whose format is unknown"
-        ))
-        .with_help("export it from a release of Spine 3.6 to 4.3"));
-    }
-    let draft = Draft::new(version_text, supported_version(version_text)?, limits, budget);
-    let mut reader = Reader::new(Cursor::new(bytes), draft);
-    let outcome = reader.document();
-    let remaining = reader.input.remaining();
-    outcome.map_err(|error| {
-        blame_version(error.at(format!("byte {}", bytes.len() - remaining)), version_text)
-    })?;
-    if remaining > 0 {
-        reader.draft.warn(format_args!("{remaining} bytes after the last animation are ignored"));
-    }
-    Ok(reader.draft.rig)
-}
+pub(crate) use layouts::read;
 
 type Text<'a> = Cow<'a, str>;
 
@@ -96,20 +78,21 @@ impl<'a> Reader<'a> {
             self.strings = self.list("strings", 1, Self::name)?;
             self.keyed.resize(self.strings.len(), None);
         }
-        let bones = self.count("bones", 34)?;
+        let bones = self.count("bones", 27)?;
         self.draft.make_room::<BoneData>(bones)?;
         self.draft.rig.bones.reserve_exact(bones);
         for _ in 0..bones {
             let name = self.name()?;
-            self.bone(&name).map_err(within("bone", &name))?;
+            let bone = if self.since(V3_2) { self.bone(&name) } else { self.early_bone(&name) };
+            self.draft.rig.bones.push(bone.map_err(within("bone", &name))?);
         }
-        let slots = self.count("slots", 12)?;
-        self.draft.reserve_slots(slots)?;
-        for _ in 0..slots {
-            let name = self.name()?;
-            self.slot(&name).map_err(within("slot", &name))?;
+        if self.since(V3_3) {
+            self.slots()?;
+            self.constraints()?;
+        } else {
+            self.constraints()?;
+            self.slots()?;
         }
-        self.constraints()?;
         self.skins()?;
         self.draft.rig.events = self.list("events", 7, Self::event)?;
         self.animations()?;
@@ -136,8 +119,8 @@ impl<'a> Reader<'a> {
         self.draft.rig.reference_scale = self.input.float_if(self.since(V4_2), 100.0)?;
         self.nonessential = self.input.flag()?;
         if self.nonessential {
-            self.draft.rig.fps = Some(self.input.float()?).filter(|&fps| fps > 0.0);
-            let _images_folder = self.input.string_bytes()?;
+            self.draft.rig.fps = Some(self.input.float_if(self.since(V3_5), 0.0)?).filter(|&fps| fps > 0.0);
+            let _images_folder = self.string_bytes()?;
             if self.since(V3_7) {
                 let _audio_folder = self.input.string_bytes()?;
             }
@@ -145,20 +128,36 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn bone(&mut self, name: &str) -> Result<()> {
+    fn parent(&mut self) -> Result<Option<BoneId>> {
         let earlier = self.draft.rig.bones.len();
-        let parent = if earlier == 0 { None } else { Some(self.input.varint()?) };
+        let parent = match earlier {
+            _ if !self.since(V3_1_5) => self.input.varint()?.checked_sub(1),
+            0 => None,
+            _ => Some(self.input.varint()?),
+        };
         if let Some(parent) = parent.filter(|&parent| parent as usize >= earlier) {
             return Err(fault!(
                 "parent {parent} is not an earlier bone: it is out of range or makes a cycle"
             ));
         }
+        Ok(parent.map(BoneId))
+    }
+
+    fn inherit(&mut self) -> Result<Inherit> {
+        if self.since(V3_5) {
+            return Ok(self.word("inherit mode", INHERITS)?.as_of(self.draft.version));
+        }
+        Ok(Inherit::of_flags(self.input.flag()?, self.input.flag()?))
+    }
+
+    fn bone(&mut self, name: &str) -> Result<BoneData> {
+        let parent = self.parent()?;
         let [rotation, x, y, scale_x, scale_y, shear_x, shear_y] = self.input.floats()?;
         let (inherit, length) = if self.since(V4_3) {
-            (self.word("inherit mode", INHERITS)?, self.input.float()?)
+            (self.inherit()?, self.input.float()?)
         } else {
             let length = self.input.float()?;
-            (self.word("inherit mode", INHERITS)?, length)
+            (self.inherit()?, length)
         };
         let skin_required = self.since(V3_8) && self.input.flag()?;
         self.skip_editor_color()?;
@@ -169,20 +168,23 @@ impl<'a> Reader<'a> {
         let (position, scale, shear) =
             (Vec2::new(x, y), Vec2::new(scale_x, scale_y), Vec2::new(shear_x, shear_y));
         let setup = Local { scale, shear, position, rotation, inherit };
-        self.draft.rig.bones.push(BoneData {
-            name: name.into(),
-            parent: parent.map(BoneId),
-            length,
-            setup,
-            skin_required,
-        });
+        Ok(BoneData { name: name.into(), parent, length, setup, skin_required, flips: [false; 2] })
+    }
+
+    fn slots(&mut self) -> Result<()> {
+        let count = self.count("slots", 8)?;
+        self.draft.reserve_slots(count)?;
+        for _ in 0..count {
+            let name = self.name()?;
+            self.slot(&name).map_err(within("slot", &name))?;
+        }
         Ok(())
     }
 
     fn slot(&mut self, name: &str) -> Result<()> {
         let id = SlotId::new(self.draft.rig.slots.len());
         let (bone, color) = (self.bone_id()?, self.color()?);
-        let dark = match self.input.bytes()? {
+        let dark = match if self.since(V3_6) { self.input.bytes()? } else { [0xff; 4] } {
             [0xff, 0xff, 0xff, 0xff] => None,
             [_, red, green, blue] => Some(unit_color([red, green, blue, 0]).truncate()),
         };
@@ -237,10 +239,15 @@ impl<'a> Reader<'a> {
         self.input.byte().map(Flags)
     }
 
+    #[inline]
+    fn string_bytes(&mut self) -> Result<Option<&'a [u8]>> {
+        if self.since(V3_1_5) { self.input.string_bytes() } else { self.input.counted_characters() }
+    }
+
     /// `None` for null.
     #[inline]
     fn string(&mut self) -> Result<Option<Text<'a>>> {
-        let Some(bytes) = self.input.string_bytes()? else { return Ok(None) };
+        let Some(bytes) = self.string_bytes()? else { return Ok(None) };
         let (text, is_damaged) = text::decode_lossy(bytes);
         if is_damaged {
             self.draft.meter.take(1, text.len())?;

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec4};
 use marionet_core::{Error, Result};
 
 use super::{Flags, Reader, meaning};
-use crate::data::Version::{V3_8, V4_1, V4_2, V4_3};
+use crate::data::Version::{V3_3, V3_8, V4_1, V4_2, V4_3};
 use crate::data::{
     Art, AttachmentData, AttachmentKind, BoneId, Clipping, ConstraintId, FromIndex, Influence, Name,
     PathShape, PlaceholderId, Rectangle, Sequence, Skin, SkinId, SlotId, Term, Vertices,
@@ -74,6 +74,10 @@ impl Reader<'_> {
 
     fn attachment(&mut self, slot: SlotId, key_name: &str) -> Result<()> {
         let key = self.draft.placeholder(slot, key_name)?;
+        if !self.since(V3_3) {
+            let (name, kind) = (self.string()?, self.early_attachment(key, slot)?);
+            return self.draft.add_attachment(key, name.as_deref().unwrap_or(key_name), kind);
+        }
         let (name, form, flags) = if self.since(V4_2) {
             let flags = self.flags()?;
             (if flags.has(0x08) { self.reference()? } else { None }, flags.field(0, 3), Some(flags))
@@ -102,12 +106,14 @@ impl Reader<'_> {
         };
         match form {
             AttachmentForm::Region => {}
-            AttachmentForm::Mesh | AttachmentForm::LinkedMesh => {
-                let _editor_size = self.input.take(if self.nonessential { 8 } else { 0 })?;
-            }
+            AttachmentForm::Mesh | AttachmentForm::LinkedMesh => self.skip_editor_size()?,
             _ => self.skip_editor_color()?,
         }
         self.draft.add_attachment(key, name.as_deref().unwrap_or(key_name), kind)
+    }
+
+    pub(super) fn skip_editor_size(&mut self) -> Result<()> {
+        self.input.take(if self.nonessential { 8 } else { 0 }).map(drop)
     }
 
     fn clip_end(&mut self, clip: PlaceholderId) -> Result<Option<SlotId>> {
@@ -124,7 +130,7 @@ impl Reader<'_> {
         flags.map_or_else(|| self.input.flag(), |flags| Ok(flags.has(mask)))
     }
 
-    fn region_path(&mut self) -> Result<Option<Name>> {
+    pub(super) fn region_path(&mut self) -> Result<Option<Name>> {
         Ok(self.reference()?.map(Into::into))
     }
 
@@ -155,7 +161,7 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    fn region(&mut self, flags: Option<Flags>) -> Result<AttachmentKind> {
+    pub(super) fn region(&mut self, flags: Option<Flags>) -> Result<AttachmentKind> {
         let (art, rectangle) = if let Some(flags) = flags {
             (self.flagged_art(flags)?, self.rectangle(flags.has(0x80))?)
         } else {
@@ -165,14 +171,17 @@ impl Reader<'_> {
         Ok(AttachmentKind::Region { art, rectangle })
     }
 
+    pub(super) fn short_triangles(&mut self) -> Result<Vec<u32>> {
+        let indices = self.count("triangle corners", 2)?;
+        let (shorts, _) = self.input.take(indices * 2)?.as_chunks();
+        Ok(shorts.iter().map(|&short| u32::from(u16::from_be_bytes(short))).collect())
+    }
+
     fn plain_mesh(&mut self) -> Result<AttachmentKind> {
         let (path, color, count) = (self.region_path()?, self.color()?, self.count("vertices", 8)?);
         let mut uvs = Vec::new();
         self.input.floats_into(count * 2, &mut uvs)?;
-        let indices = self.count("triangle corners", 2)?;
-        let (shorts, _) = self.input.take(indices * 2)?.as_chunks();
-        let triangles: Vec<_> = shorts.iter().map(|&short| u32::from(u16::from_be_bytes(short))).collect();
-        let weighted = self.input.flag()?;
+        let (triangles, weighted) = (self.short_triangles()?, self.input.flag()?);
         let vertices = self.vertices(count, weighted)?;
         let _hull = self.input.varint()?;
         let art = Art::new(path, color, self.sequence(None)?);
@@ -202,7 +211,7 @@ impl Reader<'_> {
         mesh(art, vertices, &self.numbers, &self.corners)
     }
 
-    fn linked_mesh(
+    pub(super) fn linked_mesh(
         &mut self,
         key: PlaceholderId,
         slot: SlotId,
@@ -237,7 +246,7 @@ impl Reader<'_> {
     }
 
     #[inline(never)]
-    fn vertices(&mut self, count: usize, weighted: bool) -> Result<Vertices> {
+    pub(super) fn vertices(&mut self, count: usize, weighted: bool) -> Result<Vertices> {
         if !weighted {
             self.input.floats_into(count * 2, &mut self.numbers)?;
             return self.draft.rigid(&self.numbers);

@@ -45,7 +45,7 @@ impl AnimationData {
     /// The bones that it keys, with repeats.
     pub fn keyed_bones(&self) -> impl Iterator<Item = BoneId> {
         self.timelines.iter().filter_map(|timeline| match timeline.target {
-            Target::Bone(bone, _) | Target::Inherit(bone, _) => Some(bone),
+            Target::Bone(bone, _) | Target::Inherit(bone, _) | Target::Flip(bone, ..) => Some(bone),
             _ => None,
         })
     }

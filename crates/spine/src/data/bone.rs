@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{BoneId, Name, PlaceholderId};
+use super::{BoneId, Name, PlaceholderId, Version};
 
 /// What a bone takes from its parent.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -13,6 +13,44 @@ pub enum Inherit {
     NoRotationOrReflection,
     NoScale,
     NoScaleOrReflection,
+    /// 3.5's forms of the last two, which mirror a bone after shearing it instead of before.
+    EarlyNoScale,
+    EarlyNoScaleOrReflection,
+    /// Up to 3.4 a bone has a flag for rotation and one for scale, which equal none of the later modes.
+    RotationAlone,
+    ScaleAlone,
+    Neither,
+}
+
+impl Inherit {
+    pub(crate) fn of_flags(rotation: bool, scale: bool) -> Self {
+        match (rotation, scale) {
+            (true, true) => Self::Normal,
+            (true, false) => Self::RotationAlone,
+            (false, true) => Self::ScaleAlone,
+            (false, false) => Self::Neither,
+        }
+    }
+
+    /// The mode that this word means in a file of `version`.
+    pub(crate) fn as_of(self, version: Version) -> Self {
+        match self {
+            Self::NoScale if version < Version::V3_6 => Self::EarlyNoScale,
+            Self::NoScaleOrReflection if version < Version::V3_6 => Self::EarlyNoScaleOrReflection,
+            _ => self,
+        }
+    }
+
+    pub fn takes_rotation(self) -> bool {
+        !matches!(
+            self,
+            Self::OnlyTranslation | Self::NoRotationOrReflection | Self::ScaleAlone | Self::Neither
+        )
+    }
+
+    pub fn takes_scale(self) -> bool {
+        matches!(self, Self::Normal | Self::NoRotationOrReflection | Self::ScaleAlone)
+    }
 }
 
 /// A bone's values relative to its parent. Angles are degrees, counter-clockwise.
@@ -47,6 +85,17 @@ pub struct BoneData {
     pub setup: Local,
     /// Active only while a worn skin lists it or one of its descendants.
     pub skin_required: bool,
+    /// 2.1: whether it is mirrored in the world's x, and in its y.
+    pub flips: [bool; 2],
+}
+
+/// How many ancestors each bone has.
+pub fn depths(bones: &[BoneData]) -> Vec<usize> {
+    let mut depths = Vec::with_capacity(bones.len());
+    for bone in bones {
+        depths.push(bone.parent.map_or(0, |parent| depths[parent.index()] + 1));
+    }
+    depths
 }
 
 /// How a slot's pixels combine with those behind them.

@@ -2,14 +2,14 @@
 
 use glam::Vec2;
 
-use super::{AnimationId, BoneId, Name, SlotId};
+use super::{AnimationId, BoneId, Name, SlotId, Switches};
 
 #[derive(Clone, Debug)]
 pub struct ConstraintData {
     pub name: Name,
     /// Active only while a worn skin lists it.
     pub skin_required: bool,
-    /// False for a constraint that is never run because its `order` is repeated or out of range.
+    /// False for a constraint that its runtime never reaches, as when its `order` is repeated.
     pub runs: bool,
     pub kind: ConstraintKind,
 }
@@ -24,6 +24,19 @@ pub enum ConstraintKind {
     Path(PathConstraint),
     Physics(Physics),
     Slider(Slider),
+}
+
+impl ConstraintKind {
+    /// The bone that it runs straight after in 3.0 to 3.2. `None` for the kinds that those lack.
+    pub fn leading_bone(&self, switches: &Switches) -> Option<BoneId> {
+        match self {
+            Self::Ik(ik) => Some(ik.child.unwrap_or(ik.bone)),
+            Self::Transform(Transform { bones, target, .. }) => {
+                bones.iter().chain(switches.transform_waits_for_target.then_some(target)).copied().max()
+            }
+            _ => None,
+        }
+    }
 }
 
 /// What stretching a bone along x does to its y scale.

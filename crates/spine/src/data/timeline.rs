@@ -144,6 +144,8 @@ impl Cue {
 pub enum Target {
     Bone(BoneId, BoneChannels),
     Inherit(BoneId, Box<[Inherit]>),
+    /// 2.1: one of [`BoneData::flips`](super::BoneData::flips), by its index.
+    Flip(BoneId, u8, Box<[bool]>),
     Color(SlotId, ColorChannels),
     /// Placeholders of that slot; `None` shows nothing.
     Attachment(SlotId, Box<[Option<PlaceholderId>]>),
@@ -196,7 +198,7 @@ impl Target {
             Self::Bone(_, Translate | TranslateX | TranslateY) => 1,
             Self::Bone(_, Scale | ScaleX | ScaleY) => 2,
             Self::Bone(..) => 3,
-            Self::Inherit(..) | Self::Color(..) | Self::Attachment(..) => 4,
+            Self::Inherit(..) | Self::Flip(..) | Self::Color(..) | Self::Attachment(..) => 4,
             Self::Ik(..) | Self::Setting(..) | Self::GlobalPhysics(_) | Self::PhysicsReset(_) => 5,
             Self::Deform(_) | Self::Sequence(_) => 6,
             Self::DrawOrder(_) => 7,

@@ -6,6 +6,15 @@
 /// The Spine release whose format and behaviour a rig follows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Version {
+    V2_1,
+    V3_0,
+    /// 3.1.00 to 3.1.04, which differ from the rest of 3.1 only in their binary layout.
+    V3_1_0,
+    V3_1_5,
+    V3_2,
+    /// And 3.4, which changed nothing.
+    V3_3,
+    V3_5,
     V3_6,
     V3_7,
     V3_8,
@@ -13,6 +22,17 @@ pub enum Version {
     V4_1,
     V4_2,
     V4_3,
+}
+
+/// When bones are computed, among the constraints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scheduling {
+    /// 2.1: the bones at and below an IK chain are computed just before it is solved, and again after.
+    AroundChains,
+    /// 3.0 to 3.2: each bone once, in file order, with each constraint straight after one of them.
+    InFileOrder,
+    /// From 3.3: whenever a constraint needs them.
+    OnDemand,
 }
 
 /// How local values and world transforms are kept in step while constraints edit either.
@@ -46,28 +66,46 @@ pub enum Mixer {
     Ownership,
 }
 
-/// Declares the switches, each with the range of versions in which it is on.
+/// Declares the switches, each with the range of versions in which it is on. In the first list 3.6 stands for all
+/// earlier versions too, and the second has the ways in which those differ from it.
 macro_rules! switches {
-    ($($(#[$doc:meta])* $name:ident: $versions:pat,)*) => {
+    (
+        $($(#[$doc:meta])* $name:ident: $versions:pat,)*;
+        $($(#[$early_doc:meta])* $early_name:ident: $early_versions:pat,)*
+    ) => {
         /// Behaviour that depends on the version.
         #[derive(Clone, Copy, Debug)]
         pub struct Switches {
             pub propagation: Propagation,
             pub recovery: Recovery,
             pub mixer: Mixer,
+            pub scheduling: Scheduling,
             $($(#[$doc])* pub $name: bool,)*
+            $($(#[$early_doc])* pub $early_name: bool,)*
         }
 
         impl Switches {
             pub fn of(version: Version) -> Self {
-                use Version::{V3_6, V3_7, V3_8, V4_0, V4_1, V4_2, V4_3};
+                use Version::*;
                 let (propagation, recovery, mixer) = match version {
-                    V3_6 | V3_7 | V3_8 => (Propagation::Forgetful, Recovery::IgnoresInherit, Mixer::Roles),
                     V4_0 | V4_1 => (Propagation::Eager, Recovery::IgnoresInherit, Mixer::Roles),
                     V4_2 => (Propagation::Eager, Recovery::Approximate, Mixer::Roles),
                     V4_3 => (Propagation::Lazy, Recovery::Exact, Mixer::Ownership),
+                    _ => (Propagation::Forgetful, Recovery::IgnoresInherit, Mixer::Roles),
                 };
-                Self { propagation, recovery, mixer, $($name: matches!(version, $versions),)* }
+                let scheduling = match version {
+                    V2_1 => Scheduling::AroundChains,
+                    V3_0 | V3_1_0 | V3_1_5 | V3_2 => Scheduling::InFileOrder,
+                    _ => Scheduling::OnDemand,
+                };
+                Self {
+                    propagation,
+                    recovery,
+                    mixer,
+                    scheduling,
+                    $($name: matches!(version.max(V3_6), $versions),)*
+                    $($early_name: matches!(version, $early_versions),)*
+                }
             }
         }
     };
@@ -173,4 +211,28 @@ switches! {
     only_twin_entries_are_discarded: V4_3,
     reversed_entries_fire_events: V4_3,
     events_stay_inside_window: V4_3,
+    ;
+    /// Bones hand down an angle, a scale and flips instead of a matrix, so that none is ever skewed.
+    bones_never_skew: V2_1,
+    /// A bone that inherits only scale takes its ancestors as they were before IK turned them.
+    inherited_scale_ignores_ik: V3_0,
+    /// A bone that inherits neither rotation nor scale is not flipped with the skeleton.
+    loose_bones_ignore_flips: V3_0,
+
+    /// IK starts from the animated values, whatever earlier constraints did.
+    ik_starts_afresh: V2_1 | V3_0 | V3_1_0 | V3_1_5 | V3_2 | V3_3,
+    /// The wanted angle is folded instead of the turn, so a partial mix can go the long way round.
+    ik_folds_goal: V3_0 | V3_1_0 | V3_1_5 | V3_2,
+    /// One bone is aimed by angles in the world, not in its parent's space.
+    ik_aims_in_world: V3_0 | V3_1_0 | V3_1_5,
+    /// An unevenly scaled chain is measured before its lower bone is put on the upper one's axis.
+    ik_measures_before_straightening: V3_0,
+
+    /// A transform constraint runs after its target too, not only after its bone.
+    transform_waits_for_target: V3_0,
+    transform_needs_positive_mixes: V3_0 | V3_1_0 | V3_1_5 | V3_2 | V3_3,
+    /// The angles that transform and path constraints add keep their sense under a mirrored target.
+    offsets_ignore_mirroring: V3_0 | V3_1_0 | V3_1_5 | V3_2 | V3_3,
+    /// Spacing is in world units, whatever a bone's scale.
+    path_spacing_is_unscaled: V3_3 | V3_5,
 }

@@ -9,7 +9,7 @@ use super::constraints::ik_flags;
 use super::{Names, Reader, cue};
 use crate::data::{
     AnimationId, BoneId, Cue, Inherit, OrderKey, Owner, SequenceKey, SequenceMode, SettingChannels, SkinId,
-    SlotId, Target,
+    SlotId, Target, Version,
 };
 use crate::draft::{check_folder, physics_target};
 use crate::fault::fault;
@@ -83,6 +83,13 @@ impl<'t> Reader<'t> {
         for timelines in animation.members_of("bones")? {
             let bone = BoneId(self.bones.keyed(timelines)?);
             for list in timelines.members()? {
+                if self.draft.version == Version::V2_1
+                    && let Some(axis) = ["flipX", "flipY"].iter().position(|&word| word == list.key())
+                {
+                    let keys = self.each_key(list, |_, key| key.flag_or(["x", "y"][axis], false))?;
+                    self.timeline(Target::Flip(bone, axis as u8, keys), list)?;
+                    continue;
+                }
                 let target = match self.kind_of(list, &[BONE_TIMELINES]) {
                     Some(Some(channels)) => Target::Bone(bone, channels),
                     Some(None) => Target::Inherit(bone, self.each_key(list, |_, key| inherit(key))?),
@@ -128,8 +135,11 @@ impl<'t> Reader<'t> {
     }
 
     fn attachment_timelines(&mut self, animation: Value<'_>) -> Result<()> {
-        for slots in animation.members_of("attachments")?.chain(animation.members_of("deform")?) {
-            let skin = SkinId(self.skins.keyed(slots)?);
+        let deforms = animation.members_of(self.deform_word(animation))?;
+        for slots in animation.members_of("attachments")?.chain(deforms) {
+            // DragonBones' exporter leaves the default skin's name empty.
+            let is_default = slots.key().is_empty() && self.skins.get("").is_none();
+            let skin = SkinId(self.skins.find(if is_default { "default" } else { slots.key() }, slots)?);
             for attachments in slots.members()? {
                 let slot = SlotId(self.slots.keyed(attachments)?);
                 for timelines in attachments.members()? {

@@ -59,7 +59,7 @@ impl<'t> Reader<'t> {
             Family::Physics => self.physics(object).map(ConstraintKind::Physics),
             Family::Slider => self.slider(object).map(ConstraintKind::Slider),
         };
-        let skin_required = object.flag_or("skin", false)?;
+        let skin_required = self.needs_skin(object)?;
         Ok(ConstraintData { name: name.into(), skin_required, runs: true, kind: object.check(kind)? })
     }
 
@@ -78,11 +78,16 @@ impl<'t> Reader<'t> {
     }
 
     fn transform(&self, object: Value<'_>) -> Result<Transform> {
+        let lone_bone = object.get("bone").filter(|_| self.is_early());
+        let does_more = self.draft.version >= Version::V3_2;
         Ok(Transform {
-            bones: self.bones_of(object)?.into(),
+            bones: match lone_bone {
+                Some(bone) => [self.bone_named(bone)?].into(),
+                None => self.bones_of(object)?.into(),
+            },
             target: self.bone_named(object.require("target")?)?,
             offsets: offsets(object)?,
-            mixes: transform_mixes(object, [true; 6])?,
+            mixes: transform_mixes(object, [does_more, true, true, does_more, does_more, does_more])?,
             local: object.flag_or("local", false)?,
             relative: object.flag_or("relative", false)?,
         })

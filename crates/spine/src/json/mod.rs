@@ -15,9 +15,10 @@ use marionet_core::{Budget, Error, Limits, Result, foreign_format};
 use crate::data::{
     BlendMode, BoneData, BoneId, Cue, FromIndex, Inherit, Local, RigData, SlotData, SlotId, Version,
 };
-use crate::detect::{NO_VERSION, blame_version, guess_version, supported_version};
+use crate::detect::{blame_version, is_numbered, supported_version};
 use crate::draft::{Draft, unit_color};
 use crate::fault::fault;
+use crate::guess::guess_version;
 use crate::words::{BLENDS, INHERITS};
 
 pub(crate) fn read(text: &str, limits: &Limits, budget: &Budget) -> Result<RigData> {
@@ -29,7 +30,7 @@ pub(crate) fn read(text: &str, limits: &Limits, budget: &Budget) -> Result<RigDa
         return Err(foreign_format(text.as_bytes()).unwrap_or_else(unknown));
     }
     let stated = header.map_or(Ok(None), |header| header.optional_text("spine"))?;
-    let stated = stated.filter(|&text| !text.is_empty() && text != NO_VERSION);
+    let stated = stated.filter(|&text| is_numbered(text));
     let version_text = stated.unwrap_or_else(|| guess_version(root));
     let version = supported_version(version_text)?;
     let mut reader = Reader::new(Draft::new(version_text, version, limits, budget));
@@ -113,6 +114,21 @@ impl<'t> Reader<'t> {
         }
     }
 
+    /// Whether the file is of 3.5 or earlier, and may use the spellings that were dropped by then.
+    fn is_early(&self) -> bool {
+        self.draft.version < Version::V3_6
+    }
+
+    /// What `object` calls deform.
+    fn deform_word(&self, object: Value<'_>) -> &'static str {
+        if self.is_early() && object.get("ffd").is_some() { "ffd" } else { "deform" }
+    }
+
+    /// Whether a bone or a constraint is active only with a skin. The early schedules leave nothing out.
+    fn needs_skin(&self, object: Value<'_>) -> Result<bool> {
+        Ok(!self.is_early() && object.flag_or("skin", false)?)
+    }
+
     fn document(&mut self, root: Value<'t>, header: Option<Value<'t>>) -> Result<()> {
         if let Some(header) = header {
             let rig = &mut self.draft.rig;
@@ -143,8 +159,18 @@ impl<'t> Reader<'t> {
     fn bone(&mut self, bone: Value<'t>, root: Value<'t>) -> Result<()> {
         let name = bone.require("name")?.text()?;
         let parent = bone.get("parent").map(|parent| self.parent(parent, root)).transpose()?;
-        let inherit =
-            bone.either("inherit", "transform").map_or(Ok(Inherit::Normal), |mode| mode.word(INHERITS))?;
+        let version = self.draft.version;
+        let inherit = match bone.either("inherit", "transform") {
+            Some(mode) => mode.word(INHERITS)?.as_of(version),
+            None if version >= Version::V3_5 => Inherit::Normal,
+            None => {
+                Inherit::of_flags(bone.flag_or("inheritRotation", true)?, bone.flag_or("inheritScale", true)?)
+            }
+        };
+        let flips = match version {
+            Version::V2_1 => [bone.flag_or("flipX", false)?, bone.flag_or("flipY", false)?],
+            _ => [false; 2],
+        };
         self.draft.rig.bones.push(BoneData {
             name: name.into(),
             parent,
@@ -156,7 +182,8 @@ impl<'t> Reader<'t> {
                 shear: bone.pair_or(["shearX", "shearY"], 0.0)?,
                 inherit,
             },
-            skin_required: bone.flag_or("skin", false)?,
+            skin_required: self.needs_skin(bone)?,
+            flips,
         });
         self.bones.push(name);
         Ok(())
@@ -179,6 +206,7 @@ impl<'t> Reader<'t> {
     fn slot(&mut self, slot: Value<'t>) -> Result<()> {
         let name = slot.require("name")?.text()?;
         let id = SlotId::new(self.draft.rig.slots.len());
+        let is_additive = self.is_early() && slot.flag_or("additive", false)?;
         let data = SlotData {
             name: name.into(),
             bone: self.bone_named(slot.require("bone")?)?,
@@ -188,7 +216,11 @@ impl<'t> Reader<'t> {
                 .optional_text("attachment")?
                 .map(|key| self.draft.placeholder(id, key))
                 .transpose()?,
-            blend: slot.word_or("blend", BLENDS, BlendMode::Normal)?,
+            blend: slot.word_or(
+                "blend",
+                BLENDS,
+                if is_additive { BlendMode::Additive } else { BlendMode::Normal },
+            )?,
         };
         self.draft.rig.slots.push(data);
         self.slots.push(name);

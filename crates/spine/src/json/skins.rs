@@ -6,13 +6,13 @@ use marionet_core::Result;
 
 use super::{Names, Reader, color, require_either};
 use crate::data::{
-    Art, AttachmentKind, BoneId, Clipping, FromIndex, Influence, PathShape, PlaceholderId, Rectangle,
-    Sequence, Skin, SkinId, SlotId, Vertices,
+    Art, AttachmentKind, BoneId, Clipping, FromIndex, PathShape, PlaceholderId, Rectangle, Sequence, Skin,
+    SkinId, SlotId, Vertices,
 };
-use crate::draft::{Draft, checked_sequence, mesh};
-use crate::fault::{ensure, fault};
+use crate::draft::{Draft, checked_sequence, mesh, whole_number};
+use crate::fault::ensure;
 use crate::links::{SkinName, Source};
-use crate::words::{ATTACHMENT_FORMS, AttachmentForm, FAMILIES};
+use crate::words::{ATTACHMENT_FORMS, AttachmentForm, EARLY_MESH_FORMS, FAMILIES};
 
 impl<'t> Reader<'t> {
     pub(super) fn skins(&mut self, root: Value<'t>) -> Result<()> {
@@ -67,12 +67,15 @@ impl<'t> Reader<'t> {
     fn attachment(&mut self, slot: SlotId, object: Value<'t>) -> Result<()> {
         object.members()?;
         let key = self.draft.placeholder(slot, object.key())?;
-        let kind = match object.word_or("type", ATTACHMENT_FORMS, AttachmentForm::Region)? {
+        let kind = match self.form(object)? {
             AttachmentForm::Region => {
                 AttachmentKind::Region { art: self.art(object)?, rectangle: rectangle(object)? }
             }
             AttachmentForm::Mesh if object.either("source", "parent").is_none() => self.mesh(object)?,
             AttachmentForm::Mesh | AttachmentForm::LinkedMesh => self.linked_mesh(key, slot, object)?,
+            AttachmentForm::BoundingBox if self.is_early() && object.get("vertexCount").is_none() => {
+                AttachmentKind::BoundingBox(self.draft.rigid(&object.require("vertices")?.numbers()?)?)
+            }
             AttachmentForm::BoundingBox => AttachmentKind::BoundingBox(self.counted_vertices(object)?),
             AttachmentForm::Path => AttachmentKind::Path(self.path_shape(object)?),
             AttachmentForm::Point => AttachmentKind::Point {
@@ -87,6 +90,15 @@ impl<'t> Reader<'t> {
             }),
         };
         self.draft.add_attachment(key, object.optional_text("name")?.unwrap_or(object.key()), kind)
+    }
+
+    fn form(&self, attachment: Value<'_>) -> Result<AttachmentForm> {
+        let Some(word) = attachment.get("type") else { return Ok(AttachmentForm::Region) };
+        let early = word
+            .as_text()
+            .filter(|_| self.is_early())
+            .and_then(|text| EARLY_MESH_FORMS.iter().find(|(form, _)| form.eq_ignore_ascii_case(text)));
+        early.map_or_else(|| word.word(ATTACHMENT_FORMS), |form| Ok(form.1))
     }
 
     fn clip_end(&mut self, clip: PlaceholderId, name: &str) -> Option<SlotId> {
@@ -131,7 +143,7 @@ impl<'t> Reader<'t> {
                 .map_or(SkinName::Default, |name| SkinName::Named(name.into())),
             slot: object.get("slot").map_or(Ok(slot), |slot| self.slot_named(slot))?,
             name: require_either(object, "source", "parent")?.text()?.into(),
-            timelines: object.either("timelines", "deform").map_or(Ok(true), Value::flag)?,
+            timelines: object.either("timelines", self.deform_word(object)).map_or(Ok(true), Value::flag)?,
         };
         let art = self.art(object)?;
         self.draft.link(key, art, source)
@@ -162,30 +174,8 @@ impl<'t> Reader<'t> {
         if numbers.len() == count * 2 {
             list.check(self.draft.rigid(&numbers))
         } else {
-            list.check(self.weighted(&numbers, count))
+            list.check(self.draft.weighted(&numbers, count))
         }
-    }
-
-    fn weighted(&mut self, numbers: &[f32], count: usize) -> Result<Vertices> {
-        let mismatch = || fault!("{} numbers do not make {count} vertices, plain or weighted", numbers.len());
-        let bones = self.draft.rig.bones.len();
-        self.draft.meter.take(numbers.len() / 4 + 1, Vertices::BYTES_FOR_A_PULL)?;
-        let (mut pulls, mut rest, mut vertex) =
-            (Vec::with_capacity(numbers.len().saturating_sub(count) / 4), numbers, 0);
-        while let Some((&influences, after)) = rest.split_first() {
-            let split =
-                whole_number(influences).and_then(|count| after.split_at_checked(count.saturating_mul(4)));
-            let (influences, after) = split.ok_or_else(mismatch)?;
-            for &[bone, x, y, weight] in influences.as_chunks().0 {
-                let index = whole_number(bone).filter(|&index| index < bones);
-                let bone = BoneId::new(
-                    index.ok_or_else(|| fault!("bone {bone} is out of range: there are {bones}"))?,
-                );
-                pulls.push((vertex, Influence { bone, position: Vec2::new(x, y), weight }));
-            }
-            (rest, vertex) = (after, vertex + 1);
-        }
-        if vertex as usize == count { Ok(Vertices::pulled(count, pulls.into())) } else { Err(mismatch()) }
     }
 }
 
@@ -208,15 +198,6 @@ fn listed<'t>(
         }
     }
     Ok(positions)
-}
-
-#[inline]
-fn whole_number(number: f32) -> Option<usize> {
-    // Adding 2²³ rounds, and leaves the whole part in the lowest bits.
-    const ROUNDER: f32 = 8_388_608.0;
-    let rounded = number + ROUNDER;
-    let whole = rounded.to_bits().wrapping_sub(ROUNDER.to_bits());
-    (rounded - ROUNDER == number && whole < 1 << 23).then_some(whole as usize)
 }
 
 fn rectangle(object: Value<'_>) -> Result<Rectangle> {

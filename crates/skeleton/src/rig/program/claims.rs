@@ -17,8 +17,8 @@ const PHYSICS_RESET: usize = 2;
 /// The seven settings of "all physics constraints" follow.
 const GLOBAL_PHYSICS: usize = 3;
 const OF_SKELETON: usize = 10;
-/// Rotation, x, y, two scales, two shears, inherit mode.
-const PER_BONE: usize = 8;
+/// Rotation, x, y, two scales, two shears, inherit mode, two flips.
+const PER_BONE: usize = 10;
 /// Dark colour, light colour, alpha, attachment, place in a folder.
 const PER_SLOT: usize = 5;
 const PER_CONSTRAINT: usize = 7;
@@ -49,6 +49,7 @@ pub(crate) fn properties<'a>(rig: &Rig, target: &'a Target) -> impl Iterator<Ite
     let (first, places) = match target {
         Target::Bone(bone, channels) => (OF_SKELETON + bone.index() * PER_BONE, bone_places(*channels)),
         Target::Inherit(bone, _) => (OF_SKELETON + bone.index() * PER_BONE, 7..8),
+        Target::Flip(bone, axis, _) => (OF_SKELETON + bone.index() * PER_BONE + usize::from(*axis), 8..9),
         Target::Color(slot, channels) => (of_slot(*slot), color_places(rig, *channels)),
         Target::Attachment(slot, _) => (of_slot(*slot), 3..4),
         Target::Ik(id, _) => (of_constraint(*id), 0..1),

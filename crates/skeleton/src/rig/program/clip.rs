@@ -163,7 +163,9 @@ fn changes_of(rig: &Rig, animation: &AnimationData) -> Box<[Changes]> {
         match timeline.target {
             Target::Bone(bone, Translate | TranslateX | TranslateY) => bones[bone.index()] |= Changes::MOVED,
             Target::Bone(bone, _) => bones[bone.index()] |= Changes::TURNED,
-            Target::Inherit(bone, _) => bones[bone.index()] |= Changes::INHERIT | Changes::INHERIT_KEYED,
+            Target::Inherit(bone, _) | Target::Flip(bone, ..) => {
+                bones[bone.index()] |= Changes::INHERIT | Changes::INHERIT_KEYED
+            }
             Target::Ik(id, _) | Target::Setting(id, _) => constraints[id.index()] |= Changes::MOVED,
             Target::GlobalPhysics(_) => keys_all_physics = true,
             _ => {}

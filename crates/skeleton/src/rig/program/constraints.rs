@@ -16,6 +16,9 @@ pub(crate) enum Constraint {
     Aim(Aim),
     /// IK on two.
     Chain(Chain),
+    /// The same two up to 3.4.
+    EarlyAim(Aim),
+    EarlyChain(Chain),
     /// The transform constraint of versions up to 4.2, in world space and in local space.
     CopyWorld(Copying),
     CopyLocal(Copying),
@@ -68,8 +71,11 @@ pub(crate) struct Copying {
     pub(crate) turn: Vec2,
     pub(crate) relative: bool,
     /// Mixes below these are raised to them.
+    pub(crate) least_move_mix: f32,
     pub(crate) least_scale_mix: f32,
     pub(crate) least_shear_mix: f32,
+    /// -1 if a mirrored target reverses the angles that are added, else 1.
+    pub(crate) mirrored_sense: f32,
     /// Whether mixes of 0 still bring the bones up to date.
     pub(crate) runs_unmixed: bool,
     /// Whether a mix for the y scale alone makes it run.
@@ -91,6 +97,8 @@ pub(crate) struct Course {
     pub(crate) rotation_offset: f32,
     /// The same as a unit vector.
     pub(crate) turn: Vec2,
+    /// -1 if a mirrored path reverses that, else 1.
+    pub(crate) mirrored_sense: f32,
     /// If all mixes lie between this and 0, it does nothing.
     pub(crate) least_idle_mix: f32,
     /// Whether a curve's start is sampled just after it, instead of along its handle.
@@ -122,6 +130,8 @@ pub(crate) enum Gap {
     Nothing,
     Spacing,
     WorldLength,
+    /// The two together, and at least 0.
+    WorldLengthAndSpacing,
     /// `max(extra + spacing, least)`, at the bone's world scale.
     Scaled {
         extra: f32,
@@ -148,10 +158,18 @@ fn floor_if(applies: bool, floor: f32) -> f32 {
     if applies { floor } else { NO_FLOOR }
 }
 
+fn mirrored_sense(rig: &Rig) -> f32 {
+    if rig.switches.offsets_ignore_mirroring { 1.0 } else { -1.0 }
+}
+
 impl Constraint {
     /// `body` is how many physics constraints come before it.
     pub(super) fn new(rig: &Rig, kind: &ConstraintKind, body: usize) -> Self {
         match kind {
+            ConstraintKind::Ik(ik) if rig.switches.ik_starts_afresh => match ik.child {
+                None => Self::EarlyAim(Aim::new(rig, ik)),
+                Some(lower) => Self::EarlyChain(Chain::new(rig, ik, lower)),
+            },
             ConstraintKind::Ik(ik) => match ik.child {
                 None => Self::Aim(Aim::new(rig, ik)),
                 Some(lower) => Self::Chain(Chain::new(rig, ik, lower)),
@@ -173,7 +191,9 @@ impl Constraint {
             }
             Self::CopyLocal(Copying { runs_unmixed: true, .. }) => false,
             Self::CopyWorld(_) | Self::CopyLocal(_) | Self::Mapped(_) => settings.0[..6] == [0.0; 6],
-            Self::Path(_) | Self::Physics(_) | Self::Slider(_) => false,
+            Self::EarlyAim(_) | Self::EarlyChain(_) | Self::Path(_) | Self::Physics(_) | Self::Slider(_) => {
+                false
+            }
         }
     }
 }
@@ -227,9 +247,11 @@ impl Copying {
             offsets: data.offsets,
             turn: direction(data.offsets[Property::Rotate as usize]),
             relative: data.relative,
+            least_move_mix: floor_if(switches.transform_needs_positive_mixes, 0.0),
             least_scale_mix: floor_if(needs_positive_scale_mix, 0.0),
             // In world space a negative shear mix does nothing, but only 3.x takes that for being idle.
             least_shear_mix: floor_if(needs_positive_shear_mix || needs_positive_scale_mix, 0.0),
+            mirrored_sense: mirrored_sense(rig),
             runs_unmixed: data.local && switches.propagation == Propagation::Forgetful,
             runs_for_scale_y: !switches.transform_idle_test_skips_scale_y,
             turns_short_way: switches.local_transform_turns_short_way && !data.relative,
@@ -254,6 +276,7 @@ impl Course {
             rotate_mode: data.rotate_mode,
             rotation_offset: data.rotation_offset,
             turn: direction(data.rotation_offset),
+            mirrored_sense: mirrored_sense(rig),
             least_idle_mix: floor_if(!switches.path_needs_positive_mix, 0.0),
             nudges_curve_start: switches.path_nudges_curve_start,
             restarts_chords: switches.closed_path_restarts_chords,
@@ -268,6 +291,8 @@ impl PathBone {
         let fixed_is_even = switches.path_fixed_spacing_is_even;
         let is_even = mode == SpacingMode::Percent || mode == SpacingMode::Fixed && fixed_is_even;
         let gap = match mode {
+            SpacingMode::Length if switches.path_spacing_is_unscaled => Gap::WorldLengthAndSpacing,
+            _ if switches.path_spacing_is_unscaled => Gap::Spacing,
             _ if is_even && data.rotate_mode != RotateMode::ChainScale => Gap::Spacing,
             _ if !has_length && switches.path_skips_empty_bones => Gap::Nothing,
             _ if !has_length || is_even && !fixed_is_even => Gap::Spacing,

@@ -33,7 +33,7 @@ impl Changes {
     pub(crate) const TURNED: Self = Self(2);
     /// The bone is a root, or may not inherit everything.
     pub(crate) const INHERIT: Self = Self(4);
-    /// Its inherit mode may not be the one that it was set up with.
+    /// Its inherit mode or its flips may not be those that it was set up with.
     pub(crate) const INHERIT_KEYED: Self = Self(8);
     /// Lists of them are padded to whole groups of this many.
     const GROUP: usize = 16;
@@ -75,7 +75,9 @@ impl Row {
     pub(crate) const SHEAR: usize = 2;
     pub(crate) const POSITION: usize = 4;
     pub(crate) const ROTATION: usize = 6;
+    /// As bits: the mode in the lowest byte, and the two flips above it.
     const INHERIT: usize = 7;
+    const FLIP_X: u32 = 1 << 8;
 
     /// Mix, softness, bend as 1 or -1, then compress and stretch as 1 or 0.
     pub(crate) const IK_MIX: usize = 0;
@@ -93,10 +95,11 @@ impl Row {
         row
     }
 
-    fn of_bone(BoneData { setup, .. }: &BoneData) -> Self {
+    fn of_bone(BoneData { setup, flips, .. }: &BoneData) -> Self {
         let Local { scale, shear, position, rotation, inherit } = *setup;
         let mut row = Self::of(&[scale.x, scale.y, shear.x, shear.y, position.x, position.y, rotation]);
         row.set_inherit(inherit);
+        (0..).zip(*flips).for_each(|(axis, is_flipped)| row.set_flip(axis, is_flipped));
         row
     }
 
@@ -140,17 +143,35 @@ impl Row {
 
     #[inline]
     pub(crate) fn inherit(&self) -> Inherit {
-        match self.0[Self::INHERIT].to_bits() {
+        match self.0[Self::INHERIT].to_bits() as u8 {
             1 => Inherit::OnlyTranslation,
             2 => Inherit::NoRotationOrReflection,
             3 => Inherit::NoScale,
             4 => Inherit::NoScaleOrReflection,
+            5 => Inherit::EarlyNoScale,
+            6 => Inherit::EarlyNoScaleOrReflection,
+            7 => Inherit::RotationAlone,
+            8 => Inherit::ScaleAlone,
+            9 => Inherit::Neither,
             _ => Inherit::Normal,
         }
     }
 
     pub(crate) fn set_inherit(&mut self, inherit: Inherit) {
         self.0[Self::INHERIT] = f32::from_bits(inherit as u32);
+    }
+
+    /// For each axis, -1 if the bone is flipped in it, else 1.
+    #[inline]
+    pub(crate) fn flips(&self) -> Vec2 {
+        let sign =
+            |axis: u8| if self.0[Self::INHERIT].to_bits() & Self::FLIP_X << axis != 0 { -1.0 } else { 1.0 };
+        Vec2::new(sign(0), sign(1))
+    }
+
+    pub(crate) fn set_flip(&mut self, axis: u8, is_flipped: bool) {
+        let (bits, flip) = (self.0[Self::INHERIT].to_bits(), Self::FLIP_X << axis);
+        self.0[Self::INHERIT] = f32::from_bits(if is_flipped { bits | flip } else { bits & !flip });
     }
 
     #[inline]

@@ -7,7 +7,9 @@ use std::ops::Range;
 
 use super::Link;
 use super::plan::Active;
-use crate::rig::{AttachmentId, BoneId, ConstraintKind, FromIndex, Layout, Propagation, Rig, SlotId};
+use crate::rig::{
+    AttachmentId, BoneId, ConstraintKind, FromIndex, Layout, Propagation, Rig, Scheduling, SlotId,
+};
 
 /// Computes some bones, then runs a constraint.
 #[derive(Debug, PartialEq)]
@@ -43,14 +45,11 @@ impl Schedule {
         let schedule =
             Self { links: Vec::with_capacity(count), steps: Vec::new(), last_local_use: vec![0; count] };
         let mut builder = Builder { rig, active, paths, settled: vec![false; count], schedule };
-        for (data, &is_active) in rig.constraints.iter().zip(&active.constraints) {
-            if is_active {
-                builder.add(&data.kind);
-            }
-            builder.end_step(is_active);
+        match rig.switches.scheduling {
+            Scheduling::AroundChains => builder.add_around_chains(),
+            Scheduling::InFileOrder => builder.add_each(Builder::require_leading_bones),
+            Scheduling::OnDemand => builder.add_each(Builder::add),
         }
-        (0..count).for_each(|index| builder.require(BoneId::new(index)));
-        builder.end_step(false);
         builder.schedule
     }
 
@@ -68,6 +67,48 @@ impl Schedule {
 }
 
 impl Builder<'_> {
+    /// Makes a step of each constraint, which `prepare` computes bones for, and one of the bones that are left.
+    fn add_each(&mut self, prepare: fn(&mut Self, &ConstraintKind)) {
+        for (data, &is_active) in self.rig.constraints.iter().zip(&self.active.constraints) {
+            if is_active {
+                prepare(self, &data.kind);
+            }
+            self.end_step(is_active);
+        }
+        (0..self.rig.bones.len()).for_each(|index| self.require(BoneId::new(index)));
+        self.end_step(false);
+    }
+
+    /// Computes the next bones of the file, as far as the one that a constraint follows.
+    fn require_leading_bones(&mut self, kind: &ConstraintKind) {
+        let end = kind.leading_bone(&self.rig.switches).map_or(0, |bone| bone.index() + 1);
+        (self.schedule.links.len()..end).for_each(|index| self.require(BoneId::new(index)));
+    }
+
+    /// A bone belongs to the first IK constraint whose chain holds it, or else to its parent's. It is computed
+    /// before that constraint and after it, and a bone that belongs to none at the start.
+    fn add_around_chains(&mut self) {
+        let (rig, tree) = (self.rig, &self.rig.program().tree);
+        let mut owners = vec![None; rig.bones.len()];
+        for (step, data) in rig.constraints.iter().enumerate() {
+            let ConstraintKind::Ik(ik) = &data.kind else { continue };
+            let upwards = std::iter::successors(ik.child, |&bone| tree.parent(bone));
+            for bone in upwards.take_while(|&bone| bone > ik.bone).chain([ik.bone]) {
+                owners[bone.index()].get_or_insert(step);
+            }
+        }
+        let mut steps = vec![Vec::new(); rig.constraints.len() + 1];
+        for (index, data) in rig.bones.iter().enumerate() {
+            owners[index] = owners[index].or_else(|| owners[data.parent?.index()]);
+            let due = owners[index].map_or(0..=0, |owner| owner..=owner + 1);
+            steps[due].iter_mut().for_each(|links| links.push(tree.link(BoneId::new(index))));
+        }
+        for (step, links) in steps.into_iter().enumerate() {
+            self.schedule.links.extend(links);
+            self.end_step(self.active.constraints.get(step) == Some(&true));
+        }
+    }
+
     fn add(&mut self, kind: &ConstraintKind) {
         let propagation = self.rig.switches.propagation;
         match kind {

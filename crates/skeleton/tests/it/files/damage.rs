@@ -1,7 +1,7 @@
 //! Damaged files are refused or can be played: they never panic or hang.
 
 use super::twins::{VERSIONS, binary, json};
-use super::{film, load};
+use super::{early_twins, film, load};
 
 /// A seeded xorshift generator.
 struct Dice(u64);
@@ -48,8 +48,10 @@ fn a_file_cut_anywhere_is_refused() {
 
 #[test]
 fn binary_files_with_changed_bytes_never_panic() {
-    for version in VERSIONS {
-        let (clean, mut dice) = (binary(version), Dice(0x9e37_79b9 + u64::from(version)));
+    let early = early_twins::VERSIONS.map(|version| early_twins::binary(version, version));
+    let files = VERSIONS.map(binary).into_iter().chain(early).chain([early_twins::binary("3.1.08", "Dev")]);
+    for (seed, clean) in (0..).zip(files) {
+        let mut dice = Dice(0x9e37_79b9 + seed);
         play_all((0..rounds()).map(|_| {
             let mut file = clean.clone();
             for _ in 0..=dice.below(3) {
@@ -65,8 +67,9 @@ fn binary_files_with_changed_bytes_never_panic() {
 #[test]
 fn json_files_with_changed_values_never_panic() {
     const NUMBERS: [&str; 10] = ["0", "1", "2", "-1", "0.5", "1e-30", "3e38", "-3e38", "2147483647", "null"];
-    for version in VERSIONS {
-        let (clean, mut dice) = (json(version), Dice(0x85eb_ca6b + u64::from(version)));
+    let early = ["2.1.27", "3.1.08", "3.4.02"].map(early_twins::json);
+    for (seed, clean) in (0..).zip(VERSIONS.map(json).into_iter().chain(early)) {
+        let mut dice = Dice(0x85eb_ca6b + seed);
         let tokens: Vec<&str> = clean.split_inclusive([',', ':', '[', ']', '{', '}']).collect();
         let is_value = |token: &&str| token.trim().len() > 1 && !token.ends_with(':');
         let values: Vec<usize> = (0..tokens.len()).filter(|&at| is_value(&tokens[at])).collect();

@@ -2,6 +2,8 @@
 
 mod budget;
 mod damage;
+mod early;
+mod early_twins;
 mod faults;
 mod twins;
 mod unquoted;
@@ -167,13 +169,13 @@ fn other_tools_skeletons_are_named() {
 
 #[test]
 fn other_versions_are_refused_by_name() {
-    for text in ["3.5.51", "2.1.27", "4.4.01", "4.30.1"] {
+    for text in ["0.9.51", "3.9.01", "4.4.01", "4.30.1"] {
         for file in twins_of_version(text) {
             assert!(Rig::recognizes(&file));
             let error = load(file).unwrap_err();
             assert_eq!((error.kind(), error.file()), (ErrorKind::Unsupported, Some("test.skel")));
             assert!(error.message().contains(text), "{error}");
-            assert!(error.message().contains("3.6 to 4.3"), "{error}");
+            assert!(error.message().contains("2.1 to 4.3"), "{error}");
         }
     }
 }

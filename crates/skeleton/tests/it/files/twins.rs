@@ -17,9 +17,9 @@ const BONES: [(&str, u32, [f32; 4]); 5] = [
 const SLOTS: [(&str, u32); 4] = [("rail", 0), ("mask", 0), ("body", 4), ("cape", 1)];
 const RAIL: [f32; 12] = [-5.0, 0.0, 0.0, 0.0, 10.0, 10.0, 20.0, 10.0, 30.0, 0.0, 35.0, 0.0];
 const MASK: [f32; 6] = [-50.0, -20.0, 60.0, -20.0, 10.0, 70.0];
-const CAPE_UVS: [f32; 6] = [0.0, 0.0, 1.0, 0.0, 0.5, 1.0];
+pub(super) const CAPE_UVS: [f32; 6] = [0.0, 0.0, 1.0, 0.0, 0.5, 1.0];
 /// For each vertex its influences: bone, x, y, weight.
-const CAPE: [&[[f32; 4]]; 3] =
+pub(super) const CAPE: [&[[f32; 4]]; 3] =
     [&[[1.0, 0.0, 0.0, 1.0]], &[[1.0, 20.0, 0.0, 0.25], [2.0, 0.0, 0.0, 0.75]], &[[2.0, 5.0, -12.0, 1.0]]];
 
 pub(crate) fn json(version: u32) -> String {
@@ -123,9 +123,9 @@ fn json_animation(version: u32) -> String {
 
 const STRINGS: [&str; 8] = ["rail", "mask", "body", "cape", "torso", "red", "red-cape", "step"];
 
-struct Writer {
-    version: u32,
-    bytes: Vec<u8>,
+pub(super) struct Writer {
+    pub(super) version: u32,
+    pub(super) bytes: Vec<u8>,
 }
 
 pub(crate) fn binary(version: u32) -> Vec<u8> {
@@ -140,12 +140,12 @@ pub(crate) fn binary(version: u32) -> Vec<u8> {
 }
 
 impl Writer {
-    fn raw(&mut self, bytes: &[u8]) -> &mut Self {
+    pub(super) fn raw(&mut self, bytes: &[u8]) -> &mut Self {
         self.bytes.extend(bytes);
         self
     }
 
-    fn when(&mut self, present: bool, bytes: &[u8]) -> &mut Self {
+    pub(super) fn when(&mut self, present: bool, bytes: &[u8]) -> &mut Self {
         self.raw(if present { bytes } else { &[] })
     }
 
@@ -153,7 +153,7 @@ impl Writer {
         self.when(self.version >= version, bytes)
     }
 
-    fn floats(&mut self, numbers: &[f32]) -> &mut Self {
+    pub(super) fn floats(&mut self, numbers: &[f32]) -> &mut Self {
         self.bytes.extend(numbers.iter().flat_map(|number| number.to_be_bytes()));
         self
     }
@@ -163,7 +163,7 @@ impl Writer {
         self.floats(if self.version >= version { newer } else { older })
     }
 
-    fn text(&mut self, text: &str) -> &mut Self {
+    pub(super) fn text(&mut self, text: &str) -> &mut Self {
         self.raw(&[text.len() as u8 + 1]).raw(text.as_bytes())
     }
 
@@ -235,7 +235,7 @@ impl Writer {
         }
     }
 
-    fn cape_vertices(&mut self) -> &mut Self {
+    pub(super) fn cape_vertices(&mut self) -> &mut Self {
         self.since(43, &[7]);
         for pulls in CAPE {
             self.raw(&[pulls.len() as u8]);

@@ -53,7 +53,7 @@ fn bits(hero: &Skeleton) -> Vec<[u32; 6]> {
 /// `MARIONET_SEEDS` asks for a longer run.
 #[test]
 fn wide_lanes_give_the_bits_of_width_one() {
-    let seeds = std::env::var("MARIONET_SEEDS").map_or(70, |seeds| seeds.parse().unwrap());
+    let seeds = std::env::var("MARIONET_SEEDS").map_or(104, |seeds| seeds.parse().unwrap());
     for seed in 0..seeds {
         let (mut random, version) = (Random(seed), VERSIONS[seed as usize % VERSIONS.len()]);
         let rigs = [random_rig(&mut random, version), random_rig(&mut random, version)];

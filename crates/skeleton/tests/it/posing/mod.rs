@@ -3,6 +3,7 @@
 mod control;
 mod crowds;
 mod drawing;
+mod early;
 mod geometry;
 mod playback;
 mod random;

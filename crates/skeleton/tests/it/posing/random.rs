@@ -4,7 +4,10 @@
 
 use serde_json::{Map, Value, json};
 
-pub(super) const VERSIONS: [&str; 7] = ["3.6.53", "3.7.94", "3.8.99", "4.0.64", "4.1.24", "4.2.43", "4.3.10"];
+pub(super) const VERSIONS: [&str; 13] = [
+    "2.1.27", "3.0.16", "3.1.08", "3.2.01", "3.4.02", "3.5.51", "3.6.53", "3.7.94", "3.8.99", "4.0.64",
+    "4.1.24", "4.2.43", "4.3.10",
+];
 pub(super) const BONES: usize = 12;
 pub(super) const CONSTRAINTS: usize = 7;
 pub(super) const ANIMATIONS: usize = 4;
@@ -112,6 +115,12 @@ impl Maker<'_> {
             "scaleX": random.scale(), "scaleY": random.scale(),
             "shearX": random.mostly(0.0, -20.0, 20.0), "shearY": random.mostly(0.0, -20.0, 20.0),
         });
+        if self.version < "3.5" {
+            (bone["inherit"], bone["transform"]) = (Value::Null, Value::Null);
+            (bone["inheritRotation"], bone["inheritScale"]) =
+                ((!random.one_in(5)).into(), (!random.one_in(5)).into());
+            bone["flipX"] = random.one_in(6).into();
+        }
         if index > 0 {
             bone["parent"] = format!("b{}", self.parents[index]).into();
         }
@@ -119,7 +128,7 @@ impl Maker<'_> {
     }
 
     fn constraint(&mut self, index: usize) -> Value {
-        let kinds = 3 + usize::from(self.version >= "4.2") + usize::from(self.version >= "4.3");
+        let kinds = 1 + ["3.0", "3.3", "4.2", "4.3"].iter().filter(|&&first| self.version >= first).count();
         let kind = self.random.choose(&["ik", "transform", "path", "physics", "slider"][..kinds]);
         let (bone, target, skin) = (1 + self.random.below(BONES - 1), self.any_bone(), self.is_in_a_skin());
         let bones = [self.parents[bone], bone].map(|bone| format!("b{bone}"));
@@ -251,6 +260,9 @@ impl Maker<'_> {
                 3 => bone["shear"] = self.keys(2, number(-20.0, 20.0)),
                 4 if self.version >= "4.2" => {
                     bone["inherit"] = self.keys(0, |random| json!({"inherit": random.choose(&INHERITS)}))
+                }
+                4 if self.version < "3" => {
+                    bone["flipY"] = self.keys(0, |random| json!({"y": random.one_in(2)}))
                 }
                 _ => bone["rotate"] = self.keys(1, number(-250.0, 250.0)),
             }

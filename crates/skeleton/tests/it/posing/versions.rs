@@ -5,7 +5,7 @@ use marionet_skeleton::Skeleton;
 
 use super::{assert_near, origin, skeleton};
 
-fn posed(version: &str, body: &str, seconds: f64) -> Skeleton {
+pub(super) fn posed(version: &str, body: &str, seconds: f64) -> Skeleton {
     let mut hero = skeleton(&format!(r#"{{"skeleton": {{"spine": "{version}"}}, {body}}}"#));
     if hero.rig().animations().len() > 0 {
         hero.play("a").unwrap();
