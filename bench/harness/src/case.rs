@@ -53,7 +53,16 @@ impl<'a> Case<'a> {
         ours: impl FnMut() -> A,
         theirs: impl FnMut() -> B,
     ) -> Comparison {
-        let (mut ours, mut theirs) = (self.warm_up(ours), self.warm_up(theirs));
+        self.compare_rounds(peer, self.warm_up(ours), self.warm_up(theirs))
+    }
+
+    /// The same for sides that time a part of their own work, with [`milliseconds`](Self::milliseconds).
+    pub fn compare_rounds(
+        &self,
+        peer: &str,
+        mut ours: impl FnMut() -> f64,
+        mut theirs: impl FnMut() -> f64,
+    ) -> Comparison {
         let (our_times, their_times) = (0..self.rounds()).map(|_| (ours(), theirs())).unzip();
         let comparison = Comparison { ours_ms: median(our_times), peer_ms: median(their_times) };
         let Comparison { ours_ms, peer_ms } = comparison;
@@ -67,6 +76,11 @@ impl<'a> Case<'a> {
             println!("{} {ours_ms:>10.3} ms   {peer:<16} {peer_ms:>10.3} ms {ratio:>7.2}×", self.label());
         }
         comparison
+    }
+
+    /// How long one call takes, on the clock that the arguments chose.
+    pub fn milliseconds(&self, work: impl FnOnce()) -> f64 {
+        self.clock.milliseconds(work)
     }
 
     /// The median milliseconds of one call. Prints nothing.
