@@ -150,6 +150,7 @@ pub mod skeleton {
 /// # Ok::<(), marionet::Error>(())
 /// ```
 pub mod draw {
+    pub use marionet_core::cut_out::cut_out;
     pub use marionet_core::{
         AlphaRule, BlockFormat, Blocks, DrawState, Placement, QUAD_INDICES, Run, Sampling, TextureChange,
         TextureData, TextureTracker, Vertex, WeakTexture,
