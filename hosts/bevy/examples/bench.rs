@@ -51,7 +51,7 @@ fn run(bench: &Bench) -> Outcome {
     };
     let rig = marionet::Assets::from_dir(".").rig(&file.to_string_lossy())?;
     let build = if cfg!(debug_assertions) { ", DEBUG build" } else { "" };
-    let case = bench.case(WORKLOAD, &format!("{name} walk{build}"));
+    let case = bench.case(WORKLOAD, &format!("{name} walk{build}")).threaded();
 
     let (mut ours, mut theirs) = (characters(&rig), sprites(&rig)?);
     for _ in 0..WARM_UP_FRAMES {

@@ -2,6 +2,7 @@ use bevy::camera::visibility::RenderLayers;
 use bevy::camera::{CompositingSpace, Hdr};
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::prelude::*;
+use bevy::sprite_render::AlphaMode2d;
 use marionet::{Scene, Skeleton, Swap};
 use marionet_bevy::Character;
 
@@ -75,6 +76,10 @@ fn characters_are_sorted_placed_and_hidden_as_sprites_are() {
         game.spawn((bar, Transform::from_xyz(224.0, y, z as f32)));
         scene.add(marionet::Sprite::solid(400.0, 40.0)).position(224.0, y).color([r, g, b]).z(z);
     }
+    let material = ColorMaterial { alpha_mode: AlphaMode2d::Blend, ..Color::srgb_u8(0, 0, 255).into() };
+    let mesh = (Mesh2d(game.add(Rectangle::new(400.0, 20.0).into())), MeshMaterial2d(game.add(material)));
+    game.spawn((mesh, Transform::from_xyz(224.0, 140.0, 0.5)));
+    scene.add(marionet::Sprite::solid(400.0, 20.0)).position(224.0, 140.0).color([0, 0, 255]).z(1);
     let in_front = Transform::from_xyz(224.0, 20.0, 9.0);
     game.spawn((Character::new(game.load("puppet.json")), in_front, Visibility::Hidden));
     game.spawn((Character::new(game.load("puppet.json")), in_front, RenderLayers::layer(1)));
