@@ -1,0 +1,119 @@
+// The same game code on the engine's own SkeletonAnimation, which is run as a black box.
+
+#include <spine/spine-cocos2dx.h>
+
+#include <cstdlib>
+
+#include "game.h"
+
+namespace {
+
+struct Engines {
+    using Node = spine::SkeletonAnimation;
+    using Entry = spTrackEntry;
+    using Event = spEvent;
+};
+
+struct Ours {
+    using Node = marionet::SkeletonAnimation;
+    using Entry = marionet::TrackEntry;
+    using Event = marionet::Event;
+};
+
+struct Record {
+    std::string heard;
+    std::vector<Picture> pictures;
+    std::vector<float> numbers;
+};
+
+template <typename Runtime>
+Record playTotem() {
+    using Entry = typename Runtime::Entry;
+    Record record;
+    int frame = 0;
+    const auto hear = [&](const std::string &what) {
+        return [&, what](Entry *entry) {
+            record.heard += std::to_string(frame) + ":" + what + ":" + entry->animation->name + " ";
+        };
+    };
+    auto *totem = Runtime::Node::createWithJsonFile("totem.json", "totem.atlas", 0.9f);
+    totem->setTwoColorTint(true);
+    totem->setPosition(FEET);
+    scene().addChild(totem);
+    totem->setStartListener(hear("start"));
+    totem->setInterruptListener(hear("interrupt"));
+    totem->setEndListener(hear("end"));
+    totem->setDisposeListener(hear("dispose"));
+    totem->setCompleteListener(hear("complete"));
+    totem->setEventListener([&](Entry *entry, typename Runtime::Event *event) {
+        hear(event->data->name + std::to_string(event->intValue) + event->stringValue)(entry);
+    });
+    const auto run = [&](int frames) {
+        for (const int end = frame + frames; frame < end; ++frame) step();
+        record.pictures.push_back(screen());
+        const auto *top = totem->findBone("top");
+        record.numbers.insert(record.numbers.end(), {top->worldX, top->worldY, top->a, top->b, top->c, top->x});
+    };
+
+    totem->setMix("sway", "bow", 0.2f);
+    totem->setAnimation(0, "sway", true);
+    totem->setTrackCompleteListener(totem->addAnimation(0, "bow", false, 1.3f), hear("its own complete"));
+    run(30);
+    run(60);
+    run(40);
+    totem->setSkin("jewel");
+    totem->setToSetupPose();
+    totem->setTimeScale(0.5f);
+    totem->setAnimation(0, "sway", true)->timeScale = 3;
+    totem->addAnimation(0, "bow", false, 5);
+    run(20);
+    totem->setEmptyAnimation(0, 0.1f);
+    run(30);
+    totem->setDisposeListener(nullptr);
+    clearScene();
+    return record;
+}
+
+template <typename Runtime>
+Picture playExample(const std::string &skeleton, const std::string &atlas, const char *animation, float scale) {
+    auto *character = Runtime::Node::createWithBinaryFile(skeleton, atlas, scale);
+    character->setTwoColorTint(true);
+    character->setPosition(FEET + Vec2(100, 50));
+    character->setAnimation(0, animation, true);
+    scene().addChild(character);
+    step(15);
+    const Picture picture = screen();
+    clearScene();
+    return picture;
+}
+
+}  // namespace
+
+TEST(gameCodeGetsTheSameFromTheEnginesSkeletonAnimation) {
+    const Record ours = playTotem<Ours>(), engines = playTotem<Engines>();
+    EQUAL(ours.heard, engines.heard);
+    for (size_t index = 0; index < ours.numbers.size(); ++index) NEAR(ours.numbers[index], engines.numbers[index]);
+    for (size_t index = 0; index < ours.pictures.size(); ++index) ALIKE(ours.pictures[index], engines.pictures[index]);
+}
+
+TEST(spinesExamplesLookAsInTheEnginesSkeletonAnimation) {
+    const char *corpus = std::getenv("MARIONET_CORPUS");
+    if (!corpus) return note("SKIPPED Spine's examples: MARIONET_CORPUS is not set");
+    struct Example {
+        std::string name;
+        const char *animation;
+        float scale;
+    };
+    // Their pages are premultiplied, which the engine's runtime needs to be told in this way.
+    Image::setPNGPremultipliedAlphaEnabled(false);
+    std::vector<std::pair<Picture, Picture>> pictures;
+    for (const Example &example :
+         {Example{"spineboy", "run", 0.5f}, {"stretchyman", "sneak", 0.5f}, {"tank", "shoot", 0.2f}}) {
+        const std::string stem = corpus + ("/spine/3.6/" + example.name + "/" + example.name);
+        pictures.emplace_back(
+            playExample<Ours>(stem + "-pro.skel", stem + "-pma.atlas", example.animation, example.scale),
+            playExample<Engines>(stem + "-pro.skel", stem + "-pma.atlas", example.animation, example.scale));
+    }
+    Image::setPNGPremultipliedAlphaEnabled(true);
+    for (const auto &pair : pictures) ALIKE(pair.first, pair.second);
+}
