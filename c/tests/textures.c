@@ -83,6 +83,23 @@ TEST(a_host_texture_is_reported_freed_with_its_last_user) {
     close_studio(&studio);
 }
 
+TEST(a_page_that_is_not_loaded_has_the_alpha_and_filter_of_its_atlas) {
+    const char atlas[] = "hero.png\nsize: 32,16\nfilter: Nearest,Nearest\nrepeat: x\nred\nbounds: 1,1,8,8\n";
+    mn_assets assets = open_folder();
+    OK(mn_assets_add_file(assets, "old-pma.atlas", (const uint8_t *)atlas, sizeof atlas - 1));
+    mn_rig_options options = {sizeof options, .atlas = "old-pma.atlas", .allow_missing = true, .without_pixels = true};
+    mn_rig rig;
+    uint64_t page;
+    OK(mn_rig_load(assets, "hero.json", &options, &rig));
+    OK(mn_rig_get_pages(rig, &page, 1, NULL));
+    mn_texture_info info = {sizeof info};
+    OK(mn_texture_get_info(page, &info));
+    CHECK(info.alpha == MN_ALPHA_PREMULTIPLIED && info.filter == MN_FILTER_NEAREST);
+    CHECK(info.repeats_x && !info.repeats_y);
+    OK(mn_rig_free(rig));
+    OK(mn_assets_free(assets));
+}
+
 TEST(pages_are_listed_and_bound_to_the_host) {
     mn_assets assets = open_folder();
     mn_skeleton hero =

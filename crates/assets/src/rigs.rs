@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use marionet_atlas::{AtlasFile, AtlasFrame};
+use marionet_codec::AlphaPolicy;
 use marionet_core::{AlphaMode, Error, ErrorKind, Remedy, Result, Texture, gather};
 use marionet_skeleton::{Rig, read_rig};
 
@@ -171,9 +172,13 @@ impl Assets {
         gather(used.iter().map(|&index| {
             let stated = &atlas.pages[index];
             if let Some(size) = stated.size.filter(|_| options.without_pixels) {
-                let premultiplied = options.premultiplied_alpha.or(stated.premultiplied) == Some(true);
+                let given = options.premultiplied_alpha.or(stated.premultiplied);
+                let premultiplied =
+                    self.page_recipe(atlas_path, atlas, index, given).alpha == AlphaPolicy::Premultiplied;
                 let alpha = if premultiplied { AlphaMode::Premultiplied } else { AlphaMode::Straight };
-                return Ok(Some(Texture::external(&stated.file, index as u64, size.x, size.y, alpha)));
+                let stand_in = Texture::external(&stated.file, index as u64, size.x, size.y, alpha);
+                stand_in.set_sampling(stated.sampling);
+                return Ok(Some(stand_in));
             }
             match self.page(atlas_path, atlas, index, options.premultiplied_alpha) {
                 Err(error) if options.allow_missing && error.kind() == ErrorKind::NotFound => Ok(None),
