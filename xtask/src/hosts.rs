@@ -1,6 +1,7 @@
 //! The folders under `hosts/`, which put Marionet inside other engines. A folder's manifest tells its kind.
 
 mod cargo;
+mod cmake;
 mod npm;
 
 use std::path::Path;
@@ -16,6 +17,11 @@ pub(crate) trait Project {
     /// What CI runs, which builds no engine. It says what it has left out.
     fn test_without_building(&self) -> Outcome {
         self.test()
+    }
+
+    /// As [`test`](Self::test), with the C libraries and the program that have been built in a folder.
+    fn test_with_libraries(&self, _built: &Path) -> Outcome {
+        Err("--libraries is only for a host in C++: name it".into())
     }
 
     /// Whether the package in `js/` has to be built first.
@@ -39,7 +45,7 @@ pub(crate) struct Benchmark {
 type Recognize = fn(&Path) -> Option<Box<dyn Project>>;
 
 /// The first kind that recognises a folder has it.
-const KINDS: &[Recognize] = &[npm::recognize, cargo::recognize];
+const KINDS: &[Recognize] = &[npm::recognize, cargo::recognize, cmake::recognize];
 
 pub(crate) struct Host {
     name: String,
@@ -58,6 +64,11 @@ pub(crate) fn all() -> Vec<Host> {
 }
 
 pub(crate) fn test(args: &[String]) -> Outcome {
+    let mut args = args.to_vec();
+    let libraries = match args.iter().position(|arg| arg == "--libraries") {
+        Some(place) if place + 1 == args.len() => return Err("--libraries needs a folder".into()),
+        place => place.and_then(|place| args.drain(place..place + 2).nth(1)),
+    };
     let (flags, names): (Vec<_>, Vec<_>) = args.iter().partition(|arg| *arg == "--no-build");
     let may_build = flags.is_empty();
     let mut hosts = all();
@@ -67,6 +78,9 @@ pub(crate) fn test(args: &[String]) -> Outcome {
     }
     hosts.retain(|host| names.is_empty() || names.contains(&&host.name));
 
+    if let Some(built) = libraries {
+        return hosts.iter().try_for_each(|host| host.project.test_with_libraries(Path::new(&built)));
+    }
     if hosts.iter().any(|host| host.project.needs_npm_package()) {
         if may_build {
             js::build(&[])?;

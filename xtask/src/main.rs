@@ -52,7 +52,7 @@ const CHORES: &[Chore] = &[
     },
     Chore {
         name: "test-hosts",
-        about: "test in the engines of hosts/: [NAME]...; [--no-build] builds neither the npm package nor Bevy",
+        about: "test in the engines of hosts/: [NAME]...; [--no-build] builds neither the npm package nor Bevy; [--libraries FOLDER] as for test-c",
         run: hosts::test,
     },
     Chore {

@@ -43,8 +43,11 @@ public:
         for (size_t index = 0; index < pages.size(); ++index) {
             auto info = sized<mn_texture_info>();
             if (!worked(mn_texture_get_info(pages[index], &info))) return {};
-            // A page whose size the atlas does not state has been loaded with the rig.
-            if (info.unbound_page < 0) continue;
+            if (info.unbound_page < 0) {
+                // The atlas does not state its size, so it has been loaded with the rig.
+                if (info.host_id != 0) applyParameters(info, *_textures.find(pages[index])->texture);
+                continue;
+            }
             const std::string path = folderOf(_atlasFile.empty() ? _skeletonFile : _atlasFile) + info.name;
             const bool isPremultiplied = info.alpha == MN_ALPHA_PREMULTIPLIED;
             cocos2d::Texture2D *texture = fromCache(path, isPremultiplied);

@@ -153,6 +153,28 @@ TEST(slotNodesKeepTheOrderOfTheirSlots) {
     LOGGED("null");
 }
 
+TEST(aCharacterMayShowNothingButItsSlotNodes) {
+    Character *totem = enter("totem.json");
+    for (const marionet::SlotData &slot : totem->getSkeletonData()->getSlots()) totem->setAttachment(slot.name, "");
+    EQUAL(drawCalls(), 0);
+    CHECK(totem->addSlotNode("base", square(Color3B::RED, 20, Vec2::ZERO)));
+    CHECK(pixelAt(screen(), FEET) == Color3B::RED);
+    totem->removeAllChildren();
+    totem->setSlotsToSetupPose();
+    ALIKE(screen(), Painted("totem.json").as(totem));
+}
+
+TEST(onlyItsCamerasDrawIt) {
+    Character *totem = enter("totem.json");
+    totem->setCameraMask(static_cast<unsigned short>(CameraFlag::USER1));
+    CHECK(totem->addSlotNode("head", Node::create()));
+    EQUAL(drawCalls(), 0);
+    Camera *camera = Camera::create();
+    camera->setCameraFlag(CameraFlag::USER1);
+    scene().addChild(camera);
+    ALIKE(screen(), Painted("totem.json").as(totem));
+}
+
 TEST(eachVisitKeepsItsPoseUntilItIsDrawn) {
     const Vec2 apart(220, 0);
     enter("totem.json")->setPosition(FEET - apart / 2);

@@ -1,5 +1,7 @@
 // Files as games have them, and bad ones.
 
+#include <cstdio>
+
 #include "base/etc1.h"
 #include "painter.h"
 
@@ -100,10 +102,15 @@ TEST(anAtlasNeedNotStateItsPageSize) {
 
 TEST(anAtlasChoosesItsFilter) {
     writeAtlas("sharp.atlas", "Linear,Linear", "Nearest,Nearest");
-    Character *totem = enter("totem.json", "sharp.atlas");
-    totem->setPosition(FEET + Vec2(0.13f, 0.21f));
-    // A sample on the border of two texels may take either.
-    ALIKE(screen(), Painted("totem.json", "sharp.atlas").as(totem), {3, 100});
+    writeFile("sharp-sizeless.atlas", replaced(readFile("sharp.atlas"), "size: 128,64\n", ""));
+    for (const char *atlas : {"sharp.atlas", "sharp-sizeless.atlas"}) {
+        Character *totem = enter("totem.json", atlas);
+        totem->setPosition(FEET + Vec2(0.13f, 0.21f));
+        // A sample on the border of two texels may take either.
+        ALIKE(screen(), Painted("totem.json", atlas).as(totem), {3, 100});
+        clearScene();
+        textures().removeTextureForKey("totem.png");
+    }
 }
 
 TEST(aPageIsFoundAfterItsConversionToAnotherFormat) {
@@ -129,6 +136,21 @@ TEST(aHotUpdateMayReplaceTheSkeletonAlone) {
     before->setVisible(false);
     ALIKE(screen(), Painted("totem.json").as(after));
     CHECK(enter(art + "base/角色/a b.json")->findAnimation("bow"));
+}
+
+TEST(aPageThatTheEngineCannotReadIsDecodedOnce) {
+    // ETC2, of which ETC1's blocks are a part.
+    writeEtc1Page("newer.pkm", false);
+    writeFile("newer.pkm", replaced(readFile("newer.pkm"), std::string("PKM 10\0\0", 8), std::string("PKM 20\0\1", 8)));
+    CHECK(std::remove("newer.pkm@alpha") == 0);
+    writeAtlas("newer.atlas", "totem.png", "newer.pkm");
+    CHECK(!textures().addImage("newer.pkm"));
+    Character *totem = enter("totem.json", "newer.atlas");
+    ALIKE(screen(), Painted("totem.json", "newer.atlas").as(totem));
+    enter("totem.json", "newer.atlas", 2);
+    const std::string key = FileUtils::getInstance()->fullPathForFilename("newer.pkm") + "#decoded";
+    checkUses(key);
+    EQUAL(textures().getTextureForKey(key)->getReferenceCount(), 3);
 }
 
 TEST(aBadFileIsLoggedWithItsCause) {

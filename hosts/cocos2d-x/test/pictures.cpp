@@ -1,5 +1,7 @@
 // The engine's picture of a character, against the CPU painter's.
 
+#include <cstdlib>
+
 #include "painter.h"
 
 TEST(thePuppetLooksAsPainted) {
@@ -70,10 +72,10 @@ TEST(twoColourTintCanBeTurnedOff) {
 TEST(darkColoursStayOnACharacterThatIsNotFlat) {
     Character *totem = enter("totem.json");
     // The default camera looks at the middle of the screen, from so far that the plane at 0 fills it.
-    totem->setPositionZ(-Director::getInstance()->getZEye());
+    totem->setPositionZ(-Director::getInstance()->getZEye() / 4);
     Node *seen = Node::create();
-    seen->setPosition((FEET + Vec2(WIDTH, HEIGHT) / 2) / 2);
-    seen->setScale(0.5f);
+    seen->setPosition(FEET.lerp(Vec2(WIDTH, HEIGHT) / 2, 0.2f));
+    seen->setScale(0.8f);
     const Picture wanted = Painted("totem.json").as(seen);
     ALIKE(screen(), wanted);
 
@@ -82,4 +84,23 @@ TEST(darkColoursStayOnACharacterThatIsNotFlat) {
     totem->setPositionZ(0);
     totem->setRotation3D({0, 60, 0});
     ALIKE(screen(), Painted("totem.json").as(totem));
+}
+
+TEST(spinesExamplesLookAsPainted) {
+    const char *corpus = std::getenv("MARIONET_CORPUS");
+    if (!corpus) return note("SKIPPED Spine's examples: MARIONET_CORPUS is not set");
+    const char *const examples[][2] = {{"3.8/raptor/raptor-pro.json", "walk"},
+                                       {"4.2/spineboy/spineboy-pro.skel", "hoverboard"},
+                                       {"4.2/tank/tank-pro.skel", "shoot"},
+                                       {"4.3/spineboy/spineboy-pro.json", "run"}};
+    for (const auto &example : examples) {
+        const std::string file = corpus + std::string("/spine/") + example[0];
+        Character *character = enter(file, "", 0.3f);
+        Painted painted(file.c_str());
+        character->setAnimation(0, example[1], true);
+        step(12);
+        painted.play(example[1], 12);
+        ALIKE(screen(), painted.as(character, 0.3f));
+        clearScene();
+    }
 }

@@ -37,7 +37,8 @@ Record playTotem() {
         };
     };
     auto *totem = Runtime::Node::createWithJsonFile("totem.json", "totem.atlas", 0.9f);
-    totem->setTwoColorTint(true);
+    // With it, the engine's draws slots in their neighbours' blend modes.
+    totem->setTwoColorTint(false);
     totem->setPosition(FEET);
     scene().addChild(totem);
     totem->setStartListener(hear("start"));
@@ -74,17 +75,18 @@ Record playTotem() {
     return record;
 }
 
+// In the middle of the body, where it is opaque.
 template <typename Runtime>
-Picture playExample(const std::string &skeleton, const std::string &atlas, const char *animation, float scale) {
-    auto *character = Runtime::Node::createWithBinaryFile(skeleton, atlas, scale);
-    character->setTwoColorTint(true);
-    character->setPosition(FEET + Vec2(100, 50));
-    character->setAnimation(0, animation, true);
-    scene().addChild(character);
-    step(15);
-    const Picture picture = screen();
+Color3B tintedBody() {
+    auto *totem = Runtime::Node::createWithJsonFile("totem.json", "totem.atlas");
+    totem->setTwoColorTint(true);
+    totem->setPosition(FEET);
+    totem->setAnimation(0, "sway", true);
+    scene().addChild(totem);
+    step(16);
+    const Color3B color = pixelAt(screen(), FEET + Vec2(-25, 165));
     clearScene();
-    return picture;
+    return color;
 }
 
 }  // namespace
@@ -96,24 +98,7 @@ TEST(gameCodeGetsTheSameFromTheEnginesSkeletonAnimation) {
     for (size_t index = 0; index < ours.pictures.size(); ++index) ALIKE(ours.pictures[index], engines.pictures[index]);
 }
 
-TEST(spinesExamplesLookAsInTheEnginesSkeletonAnimation) {
-    const char *corpus = std::getenv("MARIONET_CORPUS");
-    if (!corpus) return note("SKIPPED Spine's examples: MARIONET_CORPUS is not set");
-    struct Example {
-        std::string name;
-        const char *animation;
-        float scale;
-    };
-    // Their pages are premultiplied, which the engine's runtime needs to be told in this way.
-    Image::setPNGPremultipliedAlphaEnabled(false);
-    std::vector<std::pair<Picture, Picture>> pictures;
-    for (const Example &example :
-         {Example{"spineboy", "run", 0.5f}, {"stretchyman", "sneak", 0.5f}, {"tank", "shoot", 0.2f}}) {
-        const std::string stem = corpus + ("/spine/3.6/" + example.name + "/" + example.name);
-        pictures.emplace_back(
-            playExample<Ours>(stem + "-pro.skel", stem + "-pma.atlas", example.animation, example.scale),
-            playExample<Engines>(stem + "-pro.skel", stem + "-pma.atlas", example.animation, example.scale));
-    }
-    Image::setPNGPremultipliedAlphaEnabled(true);
-    for (const auto &pair : pictures) ALIKE(pair.first, pair.second);
+TEST(aDarkColourIsThatOfTheEnginesSkeletonAnimation) {
+    const Color3B ours = tintedBody<Ours>(), engines = tintedBody<Engines>();
+    CHECK(std::max({std::abs(ours.r - engines.r), std::abs(ours.g - engines.g), std::abs(ours.b - engines.b)}) <= 2);
 }

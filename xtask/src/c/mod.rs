@@ -8,4 +8,4 @@ mod tests;
 
 pub(crate) use cross::test as test_cross;
 pub(crate) use dist::run as dist;
-pub(crate) use tests::test_here as test;
+pub(crate) use tests::{test_here as test, test_host};

@@ -22,6 +22,19 @@ pub(crate) fn test_here(args: &[String]) -> Outcome {
     follow_manual()
 }
 
+/// Builds and runs the CMake project `source`, a host's tests, with the libraries and the program in `built`.
+pub(crate) fn test_host(source: &Path, output: &Path, built: &Path) -> Outcome {
+    package::lay_out(&LINUX, built, &package_folder(&LINUX))?;
+    let program = std::path::absolute(built.join("marionet")).map_err(|cause| cause.to_string())?;
+    let settings = [
+        format!("-DMARIONET_PACKAGE={}", package_folder(&LINUX).display()),
+        format!("-DMARIONET_PROGRAM={}", program.display()),
+    ];
+    build(&LINUX, source, output, &settings)?;
+    // Verbose, since the tests print what they measured and what they skipped.
+    shell::run(Command::new("ctest").args(["--verbose", "--no-tests=error", "--test-dir"]).arg(output))
+}
+
 /// Where a platform's package and tests are made.
 pub(super) fn folder(platform: &Platform) -> PathBuf {
     shell::target().join("c").join(platform.name)

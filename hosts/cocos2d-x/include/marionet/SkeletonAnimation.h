@@ -25,7 +25,7 @@ struct Character;
 
 // How a picture is placed: the settings of an outfit file's swap, each at its default. marionet.h describes them.
 struct SwapOptions : mn_swap_options {
-    SwapOptions() : mn_swap_options(sized<mn_swap_options>()) {}
+    SwapOptions() { static_cast<mn_swap_options &>(*this) = sized<mn_swap_options>(); }
 };
 
 class SkeletonAnimation : public cocos2d::Node {
