@@ -1,13 +1,16 @@
 //! Pictures by asset key, which is how outfits and the command line name them.
 
+use std::rc::Rc;
+use std::sync::Arc;
+
 use marionet_core::{Error, ErrorKind, Frame, Result, Texture, gather};
-use marionet_skeleton::{Outfit, Pictures, Skeleton, wear_within};
+use marionet_skeleton::{Outfit, Pictures, Rig, Skeleton, WithLenders, wear_within};
 
 use crate::decoding::Role;
 use crate::held::Recipe;
 use crate::pages::ends_a_search;
 use crate::source::path;
-use crate::{AssetFiles, AssetKind, Assets};
+use crate::{AssetFiles, AssetKind, Assets, RigOptions};
 
 /// How many of a key's `#` are tried as the end of an atlas's path. Each costs a look in the source.
 const MOST_SPLITS: usize = 8;
@@ -94,7 +97,15 @@ impl Assets {
             Some(file) => assets.upright_picture(&file),
             None => assets.picture_in(folders, key),
         };
-        wear_within(skeleton, &outfit, &pictures, &assets.load().budget)
+        let lenders = |rig: &str, atlas: Option<&str>| assets.lender_in(folder, rig, atlas);
+        wear_within(skeleton, &outfit, &WithLenders(pictures, lenders), &assets.load().budget)
+    }
+
+    /// A lender's paths are as written if there are such files, and else start at `folder`.
+    fn lender_in(&self, folder: &str, rig: &str, atlas: Option<&str>) -> Result<Arc<Rig>> {
+        let placed = |file: &str| Ok(self.find_as_written(file)?.unwrap_or_else(|| path::join(folder, file)));
+        let options = RigOptions { atlas: atlas.map(placed).transpose()?, ..RigOptions::default() };
+        self.rig_with(&placed(rig)?, &options)
     }
 
     fn picture_in(&self, folders: &[&str], key: &str) -> Result<Frame> {
@@ -167,8 +178,16 @@ impl Pictures for Assets {
         Self::picture(self, key)
     }
 
+    fn lender(&self, path: &str, atlas: Option<&str>) -> Result<Arc<Rig>> {
+        self.lender_in("", path, atlas)
+    }
+
     fn for_one_outfit(&self) -> Option<Box<dyn Pictures + '_>> {
-        let assets = self.in_one_load();
-        Some(Box::new(move |key: &str| assets.picture_from("", key)))
+        let assets = Rc::new(self.in_one_load());
+        let for_lenders = Rc::clone(&assets);
+        Some(Box::new(WithLenders(
+            move |key: &str| assets.picture_from("", key),
+            move |path: &str, atlas: Option<&str>| for_lenders.lender_in("", path, atlas),
+        )))
     }
 }

@@ -4,7 +4,7 @@ use glam::{Affine2, UVec2, Vec2};
 use marionet_codec::Timing;
 use marionet_core::{DrawList, Error, Rect, Result, View};
 use marionet_scene::{NodeId, Scene};
-use marionet_skeleton::SlotId;
+use marionet_skeleton::{SlotId, picture_ranges};
 
 use crate::clip::Clip;
 use crate::export::Export;
@@ -174,15 +174,12 @@ fn focus_area(
     let mut list = DrawList::default();
     while let Some(scene) = frames.next_frame()? {
         let (skeleton, to_scene) = (scene.skeleton(node)?, scene.node(node)?.to_scene());
-        let (mut parts, mut start) = (Vec::new(), 0);
         list.restart();
-        skeleton.emit_with(&mut list, &to_scene.into(), |slot, list| {
-            let part = std::mem::replace(&mut start, list.indices().len())..start;
-            parts.extend(slots.contains(&slot).then_some(part));
-        });
+        skeleton.emit(&mut list, &to_scene.into());
         list.check()?;
         meter.charge("measuring it", list.indices().len() as u64)?;
-        parts.into_iter().try_for_each(|part| extent.add(&list, part))?;
+        let mut parts = picture_ranges(skeleton).into_iter().filter(|(slot, _)| slots.contains(slot));
+        parts.try_for_each(|(_, part)| extent.add(&list, part))?;
         if extent.area.is_none() {
             for &slot in slots {
                 let place = skeleton.slot_bounds(slot)?.map(|place| place.transformed(&to_scene));

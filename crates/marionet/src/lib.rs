@@ -87,6 +87,7 @@ pub use marionet_outline::TraceOptions;
 #[cfg(feature = "bake")]
 pub use marionet_scene::{BakeOptions, Baked, SpineBake};
 pub use marionet_scene::{Content, FrameEvent, NodeId, NodeMut, NodeRef, Scene, SceneFile, Sprite};
+pub use marionet_skeleton::{Adjustment, GroupLoan, Order, Pivot, Placing, WornPicture};
 pub use marionet_skeleton::{Fit, Item, Loan, Outfit, Pictures, Rig, Skeleton, Swap};
 
 /// The names that nearly every program uses: `use marionet::prelude::*`.

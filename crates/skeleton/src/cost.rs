@@ -4,10 +4,10 @@
 
 use marionet_core::{Budget, CancelToken, Frame, Limits, Result};
 
-use crate::Skeleton;
 use crate::rig::{
     Animation, Attachment, BoneId, ConstraintKind, Inherit, Rig, SkinId, SlotId, Target, depths,
 };
+use crate::{Skeleton, Swap};
 
 const STEPS_FOR_A_BONE: u64 = 10;
 const STEPS_FOR_A_CONSTRAINT: u64 = 40;
@@ -100,10 +100,20 @@ impl Rig {
         budget.work("its skins", total(sizes.chain([self.cost().posing.saturating_mul(4)])))
     }
 
+    /// The size of a slot's largest attachment.
+    pub(crate) fn most_vertices(&self, slot: SlotId) -> u64 {
+        self.cost().vertices[slot.index()].max(4) as u64
+    }
+
+    /// How many vertices can be fitted in the time that it takes to find the setup pose.
+    pub(crate) fn rest_vertices(&self) -> u64 {
+        self.cost().posing.saturating_add(self.attachments.len() as u64) / STEPS_TO_FIT_A_VERTEX
+    }
+
     /// The vertices that `picture` may have once it is cut to fit a slot's largest attachment.
     pub(crate) fn fitted_vertices(&self, slot: SlotId, picture: &Frame) -> u64 {
         let triangles = picture.region().mesh.as_ref().map_or(1, |mesh| mesh.indices().len() / 3);
-        let own = self.cost().vertices[slot.index()].max(4) as u64;
+        let own = self.most_vertices(slot);
         // Each triangle of the one is tried against each of the other, but most pairs miss.
         own.saturating_add((triangles as u64).saturating_mul(own.div_ceil(16).max(4)))
     }
@@ -129,8 +139,11 @@ pub fn charge_character<'a>(
 }
 
 /// Charges a swap or an overlay on a slot. One that the rig lacks costs nothing.
-pub fn charge_swap(rig: &Rig, slot: &str, picture: &Frame, budget: &Budget) -> Result<()> {
-    charge_fitting(rig.find(slot).map_or(0, |slot| rig.fitted_vertices(slot, picture)), budget)
+pub fn charge_swap(rig: &Rig, slot: &str, swap: &Swap, budget: &Budget) -> Result<()> {
+    charge_fitting(
+        rig.find(slot).map_or(0, |slot| rig.placed_vertices(slot, swap.picture(), swap.placing())),
+        budget,
+    )
 }
 
 /// Charges going through every picture that a character can show, each with the outfit's changes on it.

@@ -5,6 +5,7 @@ use std::fmt;
 use glam::Vec2;
 use marionet_core::{Rect, Result};
 
+use crate::dress::heaviest_bone;
 use crate::rig::{
     Attachment, AttachmentKind, ConstraintKind, FromIndex, Local, Placeholder, SkinId, Vertices,
 };
@@ -76,6 +77,7 @@ views! {
 #[derive(Clone, Copy, Debug)]
 pub struct AttachmentInfo<'a> {
     placeholder: &'a Placeholder,
+    slot_bone: BoneId,
     attachment: &'a Attachment,
 }
 
@@ -277,6 +279,7 @@ impl<'a> SkinInfo<'a> {
     pub fn attachments(self) -> impl ExactSizeIterator<Item = AttachmentInfo<'a>> {
         self.rig.skins[self.id.index()].entries.iter().map(move |(placeholder, attachment)| AttachmentInfo {
             placeholder: &self.rig.placeholders[placeholder.index()],
+            slot_bone: self.rig.slots[self.rig.placeholders[placeholder.index()].slot.index()].bone,
             attachment: &self.rig.attachments[attachment.index()],
         })
     }
@@ -313,6 +316,23 @@ impl<'a> AttachmentInfo<'a> {
     /// The atlas regions that it shows: one, one for each frame of a sequence, or none.
     pub fn regions(self) -> impl Iterator<Item = String> {
         self.attachment.region_names().map(String::from)
+    }
+
+    /// The size of its untrimmed picture, in pixels. Without an atlas a region has the size that the file states,
+    /// and a mesh has none.
+    pub fn size(self) -> Option<Vec2> {
+        let picture =
+            self.attachment.pictures.get(self.attachment.art()?.frame(None)).and_then(Option::as_ref);
+        match (picture, &self.attachment.kind) {
+            (Some(picture), _) => Some(picture.frame.size()),
+            (None, AttachmentKind::Region { rectangle, .. }) => Some(rectangle.size.abs()),
+            (None, _) => None,
+        }
+    }
+
+    /// The bone that weighs most on it, or without weights, its slot's. A [rigid](crate::Swap::rigid) swap follows it.
+    pub fn bone(self) -> BoneId {
+        self.attachment.vertices().and_then(heaviest_bone).unwrap_or(self.slot_bone)
     }
 
     /// 4 for a region and 1 for a point.

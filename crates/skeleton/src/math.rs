@@ -84,6 +84,15 @@ pub(crate) fn remainder(clock: f64, period: f64) -> f64 {
     if rest < 0.0 { rest + period } else { rest }
 }
 
+/// Whether closed loops of `edges` hold the point, by the even-odd rule.
+pub(crate) fn encloses(edges: impl Iterator<Item = [Vec2; 2]>, point: Vec2) -> bool {
+    let passes_left = |[from, to]: &[Vec2; 2]| {
+        (from.y < point.y) != (to.y < point.y)
+            && from.x + (point.y - from.y) / (to.y - from.y) * (to.x - from.x) < point.x
+    };
+    edges.filter(passes_left).count() % 2 == 1
+}
+
 /// Replaces NaN by 0, and keeps a caller's number small enough to multiply.
 #[inline]
 pub(crate) fn tame(value: f64) -> f64 {

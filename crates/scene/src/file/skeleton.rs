@@ -1,11 +1,9 @@
 //! The skeletons of a scene file.
 
-use std::cell::Cell;
-
 use marionet_assets::{AssetFiles, RigOptions, path};
 use marionet_core::{Result, gather};
 use marionet_json::Value;
-use marionet_skeleton::{Skeleton, cost, read_outfit, read_swap, wear_within};
+use marionet_skeleton::{Pictures, Skeleton, WithLenders, cost, read_outfit, read_swap, wear_within};
 use serde::Deserialize;
 
 use super::Reader;
@@ -47,6 +45,7 @@ impl Reader<'_> {
             self.named_by(outfit, self.wear(&mut skeleton, outfit))?;
         }
         gather(keys.swap.into_iter().map(|swap| self.swap(&mut skeleton, swap)))?;
+        skeleton.dress_warnings().iter().for_each(|warning| self.warn(file, warning));
         if let Some(animation) = keys.animation {
             let looping = keys.r#loop.map_or(Ok(true), Value::read)?;
             self.named_by(animation, skeleton.play(&*animation.text()?))?.set_looping(looping);
@@ -69,13 +68,21 @@ impl Reader<'_> {
     fn wear(&self, skeleton: &mut Skeleton, outfit: Value<'_>) -> Result<()> {
         if outfit.is_object() {
             let pictures = |key: &str| self.assets.picture_from(path::folder(&self.path), key);
-            return wear_within(skeleton, &read_outfit(outfit)?, &pictures, self.budget);
+            let beside = |file: &str| path::beside(&self.path, file);
+            let lenders = |rig: &str, atlas: Option<&str>| {
+                self.assets.lender(&beside(rig), atlas.map(beside).as_deref())
+            };
+            return wear_within(
+                skeleton,
+                &read_outfit(outfit)?,
+                &WithLenders(pictures, lenders),
+                self.budget,
+            );
         }
         self.assets.dress(skeleton, &self.path_of(outfit)?)
     }
 
     fn swap(&self, skeleton: &mut Skeleton, entry: Value<'_>) -> Result<()> {
-        let shown = Cell::new(None);
         let (slot, swap) = read_swap(&entry.object()?, &["image", "frame"], |key, value| {
             let (name, folder) = (value.text()?, path::folder(&self.path));
             let picture = if key == "frame" {
@@ -83,12 +90,10 @@ impl Reader<'_> {
             } else {
                 self.assets.file_picture(&[folder], &name)
             };
-            self.named_by(value, picture).inspect(|picture| shown.set(Some(picture.clone())))
+            self.named_by(value, picture)
         })?;
-        if let Some(picture) = shown.take() {
-            entry.check(self.assets.charge_swapped(&picture))?;
-            entry.check(cost::charge_swap(skeleton.rig(), &slot, &picture, self.budget))?;
-        }
+        entry.check(self.assets.charge_swapped(swap.picture()))?;
+        entry.check(cost::charge_swap(skeleton.rig(), &slot, &swap, self.budget))?;
         self.named_by(entry, skeleton.swap(slot.as_str(), swap))
     }
 }

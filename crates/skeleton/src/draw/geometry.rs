@@ -97,6 +97,16 @@ pub fn geometry_within<'a>(skeleton: &'a Skeleton, spent: &AtomicU64) -> Result<
     Ok(geometry)
 }
 
+/// The slot that each drawn picture belongs to, and its part of the indices. [`Geometry::slots`] goes by where
+/// pictures are drawn instead.
+pub fn picture_ranges(skeleton: &Skeleton) -> Vec<(SlotId, Range<usize>)> {
+    let Ok(Geometry { topology, .. }) = skeleton.geometry() else { return Vec::new() };
+    let ranges = topology.details.iter().enumerate().map(|(part, detail)| {
+        (detail.slot, topology.start_of(part).indices as usize..detail.end.indices as usize)
+    });
+    ranges.collect()
+}
+
 impl Geometry<'_> {
     /// How many vertices it has.
     #[inline]
@@ -124,11 +134,13 @@ impl Geometry<'_> {
     }
 
     /// Every slot in drawing order, also the empty ones, so that a host can draw its own nodes between them.
+    /// A picture that is drawn [before](crate::Swap::before) or after a slot counts as that slot's.
     pub fn slots(&self) -> impl ExactSizeIterator<Item = SlotRange> {
         let (topology, mut parts) = (&*self.topology, 0);
         topology.order.iter().map(move |&slot| {
             let start = topology.start_of(parts);
-            parts += topology.details[parts..].iter().take_while(|detail| detail.slot == slot).count();
+            parts +=
+                (parts..topology.parts.len()).take_while(|&part| topology.place_of(part) == slot).count();
             let end = topology.start_of(parts);
             let range = |start: u32, end: u32| start as usize..end as usize;
             SlotRange {

@@ -15,8 +15,9 @@ mod tint;
 mod topology;
 mod write;
 
-pub use geometry::{Geometry, SlotRange, geometry_within};
+pub use geometry::{Geometry, SlotRange, geometry_within, picture_ranges};
 pub use layout::{VertexLayout, Written};
+pub(crate) use shown::{Shown, place};
 pub(crate) use tint::{from_bytes, to_bytes};
 pub use topology::GeometryRun;
 pub(crate) use topology::Retained;

@@ -8,7 +8,10 @@ use marionet_core::Rect;
 use crate::Skeleton;
 use crate::dress::{Drawing, own_shape};
 use crate::pose::SlotPose;
-use crate::rig::{Attachment, AttachmentKind, Body, Cut, CutMesh, Shape, SlotData, SlotId, picture_to_bone};
+use crate::rig::{
+    Attachment, AttachmentKind, Body, BoneId, Cut, CutMesh, Outgrowth, Shape, SlotData, SlotId,
+    picture_to_bone,
+};
 use crate::skin::Skinning;
 
 /// A slot on an active bone, as it is to be drawn.
@@ -58,7 +61,7 @@ impl Skeleton {
             (Some(_), _) if art.is_none() && self.starts_with_picture(shown.id) => Pictures::default(),
             (Some(dressed), _) => {
                 let Drawing { shapes, borrowed, is_unbound, is_refused } =
-                    dressed.drawing(&self.rig, shown.pose, frame);
+                    dressed.drawing(&self.rig, shown.id, shown.pose, frame);
                 let unbound = borrowed.as_deref().or(shown.attachment).filter(|_| *is_unbound);
                 Pictures { shapes, unbound, is_refused: *is_refused }
             }
@@ -75,7 +78,7 @@ impl Skeleton {
         };
         for shown in slots.filter_map(|id| self.shown(id)) {
             let pictures = self.pictures(&shown);
-            pictures.shapes.iter().for_each(|shape| add(shown.skinning_for(shape.takes_deform), &shape.body));
+            pictures.shapes.iter().for_each(|shape| add(shown.skinning_of(shape), &shape.body));
             let Some(unbound) = pictures.unbound else { continue };
             let skinning = shown.skinning_for(shown.attachment.is_some_and(|own| std::ptr::eq(own, unbound)));
             match &unbound.kind {
@@ -98,14 +101,28 @@ impl<'a> Shown<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn skinning_for(&self, takes_deform: bool) -> Skinning<'a> {
+    pub(super) fn skinning_of(&self, shape: &Shape) -> Skinning<'a> {
+        let slot_world = shape.bone.map_or(self.world, |bone| &self.worlds[bone.index()]);
+        Skinning { slot_world, ..self.skinning_for(shape.takes_deform) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn skinning_for(&self, takes_deform: bool) -> Skinning<'a> {
         let deform = if takes_deform { &self.pose.deform[..] } else { &[] };
         Skinning { deform, slot_world: self.world, worlds: self.worlds }
     }
 }
 
+impl Skinning<'_> {
+    /// Where a point outside a mesh lies, given the mesh's own `vertices` in skeleton space.
+    pub(crate) fn outgrowth(self, Outgrowth { anchor, arms }: &Outgrowth, vertices: &[Vec2]) -> Vec2 {
+        let world = |bone: Option<BoneId>| bone.map_or(self.slot_world, |bone| &self.worlds[bone.index()]);
+        arms.iter().fold(anchor.among(vertices), |point, &(bone, arm)| point + world(bone).matrix2 * arm)
+    }
+}
+
 /// Replaces the contents of `points` with the body's vertices in skeleton space.
-pub(super) fn place(body: &Body, skinning: Skinning<'_>, points: &mut Vec<Vec2>) {
+pub(crate) fn place(body: &Body, skinning: Skinning<'_>, points: &mut Vec<Vec2>) {
     match body {
         Body::Quad { corners, .. } => {
             points.clear();
@@ -121,8 +138,9 @@ pub(super) fn place(body: &Body, skinning: Skinning<'_>, points: &mut Vec<Vec2>)
     }
 }
 
-fn place_cut(CutMesh { mesh, made, used }: &CutMesh, skinning: Skinning<'_>, points: &mut Vec<Vec2>) {
+fn place_cut(CutMesh { mesh, grown, made, used }: &CutMesh, skinning: Skinning<'_>, points: &mut Vec<Vec2>) {
     skinning.place(&mesh.vertices, points);
+    grown.iter().for_each(|point| points.push(skinning.outgrowth(point, points)));
     let (own, all) = (points.len(), points.len() + made.len());
     points.resize(all + used.len(), Vec2::ZERO);
     for (at, between) in (own..).zip(made) {

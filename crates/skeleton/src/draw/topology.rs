@@ -15,7 +15,7 @@ use super::shown::{Shown, place};
 use super::tint::blend_factors;
 use crate::Skeleton;
 use crate::pose::Pose;
-use crate::rig::{AttachmentKind, BoneId, Clipping, Shape, SlotId};
+use crate::rig::{AttachmentKind, Beside, BoneId, Clipping, Shape, SlotId};
 
 /// Neighbouring triangles of a [`Geometry`](super::Geometry) that share a texture and a blend: one draw call.
 #[derive(Clone, Debug, PartialEq)]
@@ -222,6 +222,12 @@ impl Topology {
         self.runs.clear();
     }
 
+    /// The slot at whose place in the draw order a part is.
+    #[inline(always)]
+    pub(super) fn place_of(&self, part: usize) -> SlotId {
+        self.parts[part].shape.beside.map_or(self.details[part].slot, |beside| beside.slot)
+    }
+
     /// Where a part's vertices and indices start.
     #[inline(always)]
     pub(super) fn start_of(&self, part: usize) -> Counts {
@@ -265,6 +271,7 @@ impl<'a> Lister<'a> {
         let (skeleton, mut open) = (self.skeleton, None::<OpenClip<'a>>);
         let Pose { slots, order, .. } = skeleton.shown_pose();
         for &id in order {
+            self.add_guests(Beside { slot: id, is_after: false }, &mut open)?;
             let ends_clip = open.as_ref().is_some_and(|open| open.clip.end == Some(id));
             let is_empty = slots[id.index()].attachment.is_none() && skeleton.dress.slot(id).is_none();
             let shown = if is_empty { None } else { skeleton.shown(id) };
@@ -275,11 +282,13 @@ impl<'a> Lister<'a> {
                     // Fewer than three vertices clip nothing.
                     open = (clip.vertices.count() >= 3).then_some(OpenClip { clip, slot, is_placed: false });
                 }
+                self.add_guests(Beside { slot: id, is_after: true }, &mut open)?;
                 continue;
             }
             if let Some(shown) = shown {
-                self.add_slot(&shown, &mut open).map_err(|OverLimit| id)?;
+                self.add_slot(&shown, None, &mut open).map_err(|OverLimit| id)?;
             }
+            self.add_guests(Beside { slot: id, is_after: true }, &mut open)?;
             if ends_clip {
                 open = None;
             }
@@ -287,8 +296,34 @@ impl<'a> Lister<'a> {
         Ok(())
     }
 
+    /// Adds the pictures of other slots that are drawn at `place`.
     #[inline(always)]
-    fn add_slot(&mut self, shown: &Shown<'a>, clip: &mut Option<OpenClip<'a>>) -> Result<(), OverLimit> {
+    fn add_guests(&mut self, place: Beside, clip: &mut Option<OpenClip<'a>>) -> Result<(), SlotId> {
+        self.skeleton.dress.guests().map_or(Ok(()), |guests| self.add_guests_among(guests, place, clip))
+    }
+
+    #[inline(never)]
+    fn add_guests_among(
+        &mut self,
+        guests: &[(Beside, SlotId)],
+        place: Beside,
+        clip: &mut Option<OpenClip<'a>>,
+    ) -> Result<(), SlotId> {
+        let (skeleton, from_here) =
+            (self.skeleton, &guests[guests.partition_point(|guest| guest.0 < place)..]);
+        let here = from_here.iter().take_while(|guest| guest.0 == place);
+        here.filter_map(|guest| skeleton.shown(guest.1))
+            .try_for_each(|shown| self.add_slot(&shown, Some(place), clip).map_err(|OverLimit| shown.id))
+    }
+
+    /// Adds those of its pictures that are drawn at `place`, or at its own.
+    #[inline(always)]
+    fn add_slot(
+        &mut self,
+        shown: &Shown<'a>,
+        place: Option<Beside>,
+        clip: &mut Option<OpenClip<'a>>,
+    ) -> Result<(), OverLimit> {
         if !(self.skeleton.color.w > 0.0 && shown.pose.color.w > 0.0) {
             return Ok(());
         }
@@ -298,7 +333,7 @@ impl<'a> Lister<'a> {
         }
         for shape in pictures.shapes {
             let (vertices, indices) = (shape.body.vertex_count(), shape.body.indices().len());
-            if shape.color.w <= 0.0 || indices == 0 {
+            if shape.color.w <= 0.0 || indices == 0 || shape.beside != place {
                 continue;
             }
             self.allowance.spend_on_triangles(vertices, indices)?;
@@ -324,7 +359,7 @@ impl<'a> Lister<'a> {
             open.slot.skinning().place(&open.clip.vertices, points);
             clipper.open(open.clip, points, &mut self.allowance)?;
         }
-        place(&shape.body, shown.skinning_for(shape.takes_deform), points);
+        place(&shape.body, shown.skinning_of(shape), points);
         clipper.cut(shape, points, &mut self.allowance)
     }
 
@@ -343,7 +378,8 @@ impl<'a> Lister<'a> {
         let texture = premultiplied_texture(&shape.texture);
         let is_premultiplied = texture.alpha_mode().samples_premultiplied();
         let detail = Detail { slot: shown.id, end };
-        let part = || Part { shape: Arc::clone(shape), bone: shown.data.bone, source, is_premultiplied };
+        let bone = shape.bone.unwrap_or(shown.data.bone);
+        let part = || Part { shape: Arc::clone(shape), bone, source, is_premultiplied };
         if let Some((old, old_detail)) =
             topology.parts.get_mut(self.parts).zip(topology.details.get_mut(self.parts))
         {

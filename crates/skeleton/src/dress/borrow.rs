@@ -7,7 +7,8 @@ use marionet_core::{Error, ErrorKind, Result};
 
 use super::slot::Substitute;
 use crate::rig::{
-    Attachment, AttachmentId, AttachmentKind, BoneId, ConstraintId, FromIndex, PlaceholderId, Skin, SkinId,
+    Attachment, AttachmentId, AttachmentKind, BoneId, ConstraintId, FromIndex, PlaceholderId, Plan, Skin,
+    SkinId,
 };
 use crate::{Find, Rig, Skeleton, SlotId};
 
@@ -44,6 +45,19 @@ impl<'a> Loan<'a> {
         Self { instead_of: Some(name), ..self }
     }
 
+    /// A copy of the lender's `original` for a character of `rig` that wears the skins of `plan`.
+    pub(super) fn matched(&self, original: &Attachment, rig: &Rig, plan: &Plan) -> Result<Arc<Attachment>> {
+        let mut matcher = Matcher::new(self.lender, rig);
+        let attachment = matcher.attachment(original);
+        for bone in attachment.vertices().iter().flat_map(|vertices| vertices.bones()) {
+            if !plan.has_bone(bone) {
+                matcher
+                    .lacks(format!("a worn skin that switches on bone {:?}", rig.bones[bone.index()].name));
+            }
+        }
+        matcher.finish("attachment", self.name).map(|()| Arc::new(attachment))
+    }
+
     fn find(&self, borrowing_slot: &str) -> Result<&'a Attachment> {
         let lender = self.lender;
         let slot: Option<SlotId> = self.slot.map(|name| lender.find(name)).transpose()?;
@@ -78,18 +92,7 @@ impl Skeleton {
         let slot: SlotId = self.rig.find(slot)?;
         let only = self.rig.find_key(slot, loan.instead_of)?;
         let original = loan.find(&self.rig.slots[slot.index()].name)?;
-        let mut matcher = Matcher::new(loan.lender, &self.rig);
-        let attachment = matcher.attachment(original);
-        for bone in attachment.vertices().iter().flat_map(|vertices| vertices.bones()) {
-            if !self.plan.has_bone(bone) {
-                matcher.lacks(format!(
-                    "a worn skin that switches on bone {:?}",
-                    self.rig.bones[bone.index()].name
-                ));
-            }
-        }
-        matcher.finish("attachment", loan.name)?;
-        self.substitute(slot, only, Substitute::Borrowed(Arc::new(attachment)));
+        self.substitute(slot, only, Substitute::Borrowed(loan.matched(original, &self.rig, &self.plan)?));
         Ok(())
     }
 

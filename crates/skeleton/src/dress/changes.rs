@@ -2,6 +2,7 @@
 
 use marionet_core::{Color, Error, Result};
 
+use super::placing::Fitting;
 use super::slot::{Change, Substitute};
 use super::{Dress, Swap};
 use crate::draw::from_bytes;
@@ -31,11 +32,12 @@ impl Skeleton {
     ///
     /// # Errors
     ///
-    /// A wrong slot or attachment name lists the nearest ones, and changes nothing.
+    /// A wrong slot, bone or attachment name lists the nearest ones, and changes nothing.
     pub fn swap(&mut self, slot: impl Find<SlotId>, picture: impl Into<Swap>) -> Result<()> {
         let (slot, swap) = (self.rig.find(slot)?, picture.into());
         let only = self.rig.find_key(slot, swap.attachment.as_deref())?;
-        self.substitute(slot, only, Substitute::Picture(swap.picture, swap.placing.checked()?));
+        let fitting = Fitting::of(&swap, swap.picture.clone(), &self.rig)?;
+        self.substitute(slot, only, Substitute::Picture(fitting));
         Ok(())
     }
 
@@ -57,13 +59,13 @@ impl Skeleton {
     ///
     /// - Over a region it is placed as a swap would be: a badge.
     /// - Over a mesh it is placed within the mesh's picture, bends with it and ends at its outline: a tattoo.
-    /// - On a slot that shows no picture it has its natural size and is centred on the bone: a hat.
+    /// - On a slot that shows no picture it has its natural size, or fits its [box](Swap::box_size), and is centred on the bone: a hat.
     ///
     /// If the slot has a picture in the setup pose, whatever empties the slot hides the overlay too.
     pub fn overlay(&mut self, slot: impl Find<SlotId>, picture: impl Into<Swap>) -> Result<()> {
         let (slot, swap) = (self.rig.find(slot)?, picture.into());
         let only = self.rig.find_key(slot, swap.attachment.as_deref())?;
-        let change = Change::Overlay(only, swap.picture, swap.placing.checked()?);
+        let change = Change::Overlay(only, Fitting::of(&swap, swap.picture.clone(), &self.rig)?);
         self.edit_dress(slot, |changes| changes.direct.push(change));
         Ok(())
     }

@@ -6,7 +6,7 @@ use glam::{Affine2, Vec2, Vec4};
 use marionet_core::{Frame, Rect, Texture};
 
 use super::layout::{Extent, Layout};
-use super::slot::{Changes, Look};
+use super::slot::Look;
 use crate::rig::{
     Attachment, AttachmentKind, ColorChannels, Copies, FromIndex, PlaceholderId, Shape, Target,
     is_whole_texture,
@@ -141,11 +141,8 @@ pub fn pieces(skeleton: &Skeleton) -> Vec<Piece> {
             let frames = attachment
                 .and_then(|attachment| attachment.art())
                 .map_or(without_picture, |art| art.frame_count());
-            for look in
-                (0..frames as usize).filter_map(|frame| skeleton.changes(slot).look(key, attachment, frame))
-            {
-                let parts =
-                    if look.is_affordable(&skeleton.rig) { look.parts(&skeleton.rig) } else { Vec::new() };
+            for look in (0..frames as usize).filter_map(|frame| skeleton.look(slot, key, attachment, frame)) {
+                let parts = if look.is_affordable() { look.parts() } else { Vec::new() };
                 pieces.extend(parts.into_iter().filter_map(|part| {
                     let (area, level) = (part.shape.reach()?, part.level as usize);
                     Some(Piece { texture: part.shape.texture, level, area, is_copy: part.is_copy })
@@ -180,8 +177,8 @@ pub fn costume(skeleton: &Skeleton) -> Costume {
         skeleton.note_uses(key, &rig.attachments[id.index()], is_worn, &mut costume);
     }
     for slot in skeleton.active_slots().filter(|&slot| !skeleton.starts_with_picture(slot)) {
-        let what = match skeleton.changes(slot).look(None, None, 0) {
-            Some(look) if look.borrowed.is_some() => "a borrowed attachment",
+        let what = match skeleton.look(slot, None, None, 0) {
+            Some(look) if look.borrowed.is_some() || look.lent.is_some() => "a borrowed attachment",
             Some(look) if !look.overlays.is_empty() => "an overlay",
             _ => continue,
         };
@@ -198,11 +195,6 @@ impl Skeleton {
         (0..self.rig.slots.len()).map(SlotId::new).filter(|&slot| self.plan.has_slot(slot))
     }
 
-    fn changes(&self, slot: SlotId) -> &Changes {
-        const NONE: &Changes = &Changes { outfit: Vec::new(), direct: Vec::new() };
-        self.dress.slot(slot).map_or(NONE, |dressed| &dressed.changes)
-    }
-
     fn note_uses(&self, key: PlaceholderId, attachment: &Attachment, is_worn: bool, costume: &mut Costume) {
         let slot = self.rig.placeholders[key.index()].slot;
         let name = &*self.rig.slots[slot.index()].name;
@@ -210,7 +202,7 @@ impl Skeleton {
         let ignores_trim = mesh.is_some() && self.rig.switches.meshes_ignore_trim;
         for (frame, region) in attachment.region_names().enumerate() {
             let original = attachment.pictures.get(frame).and_then(Option::as_ref);
-            let look = self.changes(slot).look(Some(key), Some(attachment), frame);
+            let look = self.look(slot, Some(key), Some(attachment), frame);
             let obstacle = look.as_ref().and_then(|look| self.obstacle(slot, look)).filter(|_| is_worn);
             costume.omissions.extend(obstacle.map(|obstacle| format!("slot {name:?} {obstacle}")));
             costume.uses.push(RegionUse {
@@ -234,8 +226,10 @@ impl Skeleton {
         let mut timelines = self.rig.animations.iter().flat_map(|animation| &animation.timelines);
         let is_tinted =
             look.base.and_then(|attachment| attachment.art()).is_some_and(|art| art.color != Vec4::ONE);
-        if look.borrowed.is_some() {
+        if look.borrowed.is_some() || look.lent.is_some() {
             Some("shows a borrowed attachment, which the skeleton file lacks")
+        } else if let Some(obstacle) = look.layouts().find_map(|layout| misfit(look, layout)) {
+            Some(obstacle)
         } else if is_tinted && !look.overlays.is_empty() {
             Some("has an overlay that its attachment's own colour would tint")
         } else if look.dye.truncate() != Vec4::ONE.truncate()
@@ -249,12 +243,29 @@ impl Skeleton {
     }
 }
 
+/// Why a picture cannot be painted into the region of the attachment that it is on.
+fn misfit(look: &Look<'_>, layout: &Layout) -> Option<&'static str> {
+    let is_mesh = look.base.is_some_and(|base| base.mesh().is_some());
+    if is_mesh && layout.room.to_bone.is_some() {
+        Some("has a rigid picture, which its mesh would bend and cut off")
+    } else if is_mesh && layout.extent == Extent::Picture {
+        Some("has a picture that extends its mesh, whose outline is in the skeleton file")
+    } else if layout.room.bone.is_some() {
+        Some("has a picture on another bone than its own")
+    } else if layout.fitting.beside.is_some() {
+        Some("has a picture that is drawn before or after a slot, and the draw order is in the skeleton file")
+    } else {
+        None
+    }
+}
+
 fn layers_of(look: &Look<'_>, ignores_trim: bool, copies: &Copies) -> Option<Vec<Layer>> {
-    let is_unchanged = look.swap.is_none() && look.overlays.is_empty() && look.dye == Vec4::ONE;
-    if is_unchanged || look.borrowed.is_some() {
+    let fits = |layout: &&Layout| misfit(look, layout).is_none();
+    let is_unchanged = !look.layouts().any(|layout| fits(&layout)) && look.dye == Vec4::ONE;
+    if is_unchanged || look.borrowed.is_some() || look.lent.is_some() {
         return None;
     }
-    let own = look.own_picture().filter(|_| look.swap.is_none()).map(|own| {
+    let own = look.own_picture().filter(|_| look.swap.as_ref().filter(fits).is_none()).map(|own| {
         let region = own.frame.region();
         let (corner, size) =
             if ignores_trim { (region.trim, region.size) } else { (Vec2::ZERO, region.source_size) };
@@ -262,9 +273,8 @@ fn layers_of(look: &Look<'_>, ignores_trim: bool, copies: &Copies) -> Option<Vec
         Layer { frame: own.frame.clone(), to_box, is_confined: true, is_own: true, resolution: size }
     });
     let added = look
-        .swap
-        .iter()
-        .chain(&look.overlays)
+        .layouts()
+        .filter(fits)
         .filter(|layout| layout.is_drawable())
         .map(|layout| Layer::new(layout, copies));
     Some(own.into_iter().chain(added).filter(|layer| layer.to_box.is_finite()).collect())

@@ -2,15 +2,22 @@
 
 use std::sync::Arc;
 
-use marionet_core::{Color, Frame, Result};
+use marionet_core::{Color, Error, Frame, Result};
 
-use super::Swap;
+use super::{GroupLoan, Swap};
+use crate::Rig;
 
 /// Finds the pictures that an [`Outfit`] names. `Assets` is one, and so is any closure from a key
 /// to a frame.
 pub trait Pictures {
     /// The picture called `key`.
     fn picture(&self, key: &str) -> Result<Frame>;
+
+    /// The rig that a [`GroupLoan`] names by `path`, bound to `atlas` or to the one beside it. By default, an error.
+    fn lender(&self, path: &str, atlas: Option<&str>) -> Result<Arc<Rig>> {
+        let _ = atlas;
+        Err(Error::unsupported(format!("it borrows from {path:?}, and its source of pictures gives no rigs")))
+    }
 
     /// What to ask in place of `self` for all the pictures of one outfit or item, so that they can share
     /// their look-ups and one budget.
@@ -22,6 +29,22 @@ pub trait Pictures {
 impl<F: Fn(&str) -> Result<Frame>> Pictures for F {
     fn picture(&self, key: &str) -> Result<Frame> {
         self(key)
+    }
+}
+
+/// [`Pictures`] from one closure for pictures and one for lenders.
+#[derive(Debug)]
+pub struct WithLenders<P, L>(pub P, pub L);
+
+impl<P: Fn(&str) -> Result<Frame>, L: Fn(&str, Option<&str>) -> Result<Arc<Rig>>> Pictures
+    for WithLenders<P, L>
+{
+    fn picture(&self, key: &str) -> Result<Frame> {
+        self.0(key)
+    }
+
+    fn lender(&self, path: &str, atlas: Option<&str>) -> Result<Arc<Rig>> {
+        self.1(path, atlas)
     }
 }
 
@@ -38,6 +61,7 @@ impl<F: Fn(&str) -> Result<Frame>> Pictures for F {
 pub struct Item {
     pub(super) name: String,
     pub(super) skins: Vec<String>,
+    pub(super) loans: Vec<GroupLoan<String>>,
     /// These three pair a slot's name with what is done to it.
     pub(super) swaps: Vec<(String, Swap<String>)>,
     pub(super) overlays: Vec<(String, Swap<String>)>,
@@ -63,11 +87,44 @@ impl Item {
         self.skins.iter().map(String::as_str)
     }
 
-    /// The slot of each of its swaps, overlays, dyes, hides and shows, so a slot can come more than once.
+    /// The slot of each of its swaps, overlays, dyes, hides, shows and loans, so a slot can come more than once.
     pub fn slots(&self) -> impl Iterator<Item = &str> {
         let pictured = self.swaps.iter().chain(&self.overlays).map(|(slot, _)| slot);
         let dyed = self.dyes.iter().map(|(slot, _)| slot);
-        pictured.chain(dyed).chain(&self.hides).chain(&self.shows).map(String::as_str)
+        let lent = self.loans.iter().flat_map(|loan| &loan.members).map(|member| &member.slot);
+        pictured.chain(dyed).chain(&self.hides).chain(&self.shows).chain(lent).map(String::as_str)
+    }
+
+    /// Its swaps, each with its slot.
+    pub fn swaps(&self) -> impl Iterator<Item = (&str, &Swap<String>)> {
+        self.swaps.iter().map(|(slot, swap)| (slot.as_str(), swap))
+    }
+
+    /// Its overlays, each with its slot.
+    pub fn overlays(&self) -> impl Iterator<Item = (&str, &Swap<String>)> {
+        self.overlays.iter().map(|(slot, swap)| (slot.as_str(), swap))
+    }
+
+    /// Its dyes, each with its slot.
+    pub fn dyes(&self) -> impl Iterator<Item = (&str, Color)> {
+        self.dyes.iter().map(|(slot, color)| (slot.as_str(), *color))
+    }
+
+    /// The slots that it hides.
+    pub fn hidden_slots(&self) -> impl Iterator<Item = &str> {
+        self.hides.iter().map(String::as_str)
+    }
+
+    /// The slots that it [shows](Self::show), even if it hides them too.
+    pub fn shown_slots(&self) -> impl Iterator<Item = &str> {
+        self.shows.iter().map(String::as_str)
+    }
+
+    /// Shows slots of another rig, as [`Skeleton::borrow_slots`](crate::Skeleton::borrow_slots) does. The item's
+    /// swaps go over its loans.
+    pub fn borrow(mut self, loan: GroupLoan<String>) -> Self {
+        self.loans.push(loan);
+        self
     }
 
     /// Adds one of the rig's skins, over the character's own and those of earlier items.
@@ -157,7 +214,8 @@ impl Outfit {
         self.items.iter().map(|item| &**item)
     }
 
-    /// The same outfit with each picture's key passed through `rename`, as when its file moves to another folder.
+    /// The same outfit with each picture's key and each lender's paths passed through `rename`,
+    /// as when its file moves to another folder.
     #[must_use]
     pub fn with_picture_keys(&self, rename: impl Fn(&str) -> String) -> Self {
         let mut outfit = self.clone();
@@ -166,6 +224,9 @@ impl Outfit {
                 .iter_mut()
                 .chain(&mut item.overlays)
                 .for_each(|(_, swap)| swap.picture = rename(&swap.picture));
+            for loan in &mut item.loans {
+                (loan.lender, loan.atlas) = (rename(&loan.lender), loan.atlas.as_deref().map(&rename));
+            }
         }
         outfit
     }

@@ -1,17 +1,19 @@
-//! Outfits as JSON. A key that is not known is an error, since it is most likely a misspelt one.
+//! Reading outfits from JSON. A key that is not known is an error, since it is most likely a misspelt one.
 
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use glam::Vec2;
-use marionet_core::{Color, Error, Limits, Result};
+use marionet_core::{Error, Limits, Result};
 use marionet_json::{Document, Object, Value, keys_of};
-use serde::{Deserialize, Serialize, Serializer};
+use serde::Deserialize;
 
-use super::swap::Placing;
-use super::{Fit, Item, Outfit, Swap};
+use super::group::Member;
+use super::{Fit, GroupLoan, Item, Order, Outfit, Pivot, Placing, Swap};
+use crate::Rig;
 
-const VERSION: u32 = 1;
+/// Version 2 differs in one meaning: offset, rotation and scale move a swap on a mesh under every fit.
+pub(super) const VERSION: u32 = 2;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -23,6 +25,8 @@ struct ItemKeys<'a> {
     swap: Vec<Value<'a>>,
     #[serde(default)]
     overlay: Vec<Value<'a>>,
+    #[serde(default)]
+    borrow: Vec<Value<'a>>,
     dye: Option<Value<'a>>,
     #[serde(default)]
     hide: Vec<String>,
@@ -31,13 +35,47 @@ struct ItemKeys<'a> {
 }
 
 #[derive(Deserialize)]
-struct PlacingKeys<'a> {
+struct SwapKeys {
     attachment: Option<String>,
+    place_meshes: Option<bool>,
+}
+
+#[derive(Deserialize)]
+struct LenderKeys {
+    rig: String,
+    atlas: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct LoanKeys<'a> {
+    #[serde(default)]
+    skins: Vec<String>,
+    #[serde(borrow)]
+    slots: Vec<Value<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct MemberKeys {
+    slot: String,
+    from: Option<String>,
+    attachment: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct PlacingKeys<'a> {
     #[serde(borrow)]
     fit: Option<Value<'a>>,
     offset: Option<[f32; 2]>,
     rotation: Option<f32>,
     scale: Option<Value<'a>>,
+    rigid: Option<bool>,
+    extend: Option<bool>,
+    bone: Option<String>,
+    pivot: Option<Value<'a>>,
+    before: Option<String>,
+    after: Option<String>,
+    r#box: Option<[f32; 2]>,
 }
 
 impl Outfit {
@@ -60,34 +98,44 @@ impl Outfit {
         read().map_err(marionet_core::or_foreign(bytes)).map_err(|error| error.in_file(name))
     }
 
-    /// Reads the JSON of an outfit that is no file, and so need not state a version. The default
-    /// [`Limits`] apply.
+    /// Reads the JSON of an outfit that is no file, and so need not state a version: without one it is of the
+    /// latest. The default [`Limits`] apply.
     pub fn from_json(json: &str) -> Result<Self> {
-        read_outfit(Document::from_text(json, &Limits::default())?.root().without_lines())
-    }
-
-    /// The text of an outfit file, which this and all later releases read.
-    pub fn to_json(&self) -> String {
-        let file = SavedOutfit { version: VERSION, items: self.items().map(SavedItem::from).collect() };
-        serde_json::to_string_pretty(&file).expect("every key is a string") + "\n"
+        read_outfit_of(Document::from_text(json, &Limits::default())?.root().without_lines(), VERSION)
     }
 }
 
 impl Item {
     /// Reads the JSON of one entry of an outfit's `items`. The default [`Limits`] apply.
     pub fn from_json(json: &str) -> Result<Self> {
-        read_item(Document::from_text(json, &Limits::default())?.root().without_lines())
+        read_item(Document::from_text(json, &Limits::default())?.root().without_lines(), VERSION)
     }
 }
 
-/// Reads an outfit that may stand inside another file, where it need not state a version.
+impl GroupLoan {
+    /// Reads the JSON of one entry of an item's `borrow`, without `rig` and `atlas`. The default [`Limits`] apply.
+    pub fn from_json(lender: impl Into<Arc<Rig>>, json: &str) -> Result<Self> {
+        let document = Document::from_text(json, &Limits::default())?;
+        let entry = document.root().without_lines().object()?;
+        entry.only_keys(&[keys_of::<LoanKeys<'_>>(), keys_of::<PlacingKeys<'_>>()])?;
+        read_loan(&entry, lender.into())
+    }
+}
+
+/// Reads an outfit that may stand inside another file, where it need not state a version. Such files were stored
+/// when there was only version 1.
 pub fn read_outfit(outfit: Value<'_>) -> Result<Outfit> {
+    read_outfit_of(outfit, 1)
+}
+
+fn read_outfit_of(outfit: Value<'_>, unstated_version: u32) -> Result<Outfit> {
     let outfit = outfit.object()?;
     outfit.check_version("outfit", 1..=VERSION)?;
+    let version = outfit.get("version").map_or(Ok(unstated_version), Value::read)?;
     outfit.only_keys(&[&["version", "items"]])?;
     let (mut items, mut names) = (Vec::new(), HashSet::new());
     for entry in outfit.require("items")?.items()? {
-        let item = read_item(entry)?;
+        let item = read_item(entry, version)?;
         if !names.insert(item.name.clone()) {
             let repeated = Error::malformed(format!("there is already an item called {:?}", item.name));
             return Err(entry.object()?.require("name")?.blame(repeated));
@@ -97,115 +145,102 @@ pub fn read_outfit(outfit: Value<'_>) -> Result<Outfit> {
     Ok(Outfit { items })
 }
 
-fn read_item(item: Value<'_>) -> Result<Item> {
-    let ItemKeys { name, skins, swap, overlay, dye, hide, show } = item.read()?;
-    let named_swap = |entry: Value<'_>| {
+fn read_item(item: Value<'_>, version: u32) -> Result<Item> {
+    let ItemKeys { name, skins, swap, overlay, borrow, dye, hide, show } = item.read()?;
+    let named_swap = |entry: Value<'_>, version| {
         // Scene files say `image` or `frame`, and their entries should paste in as they are.
-        read_swap(&entry.object()?, &["picture", "image", "frame"], |_, key| key.read())
+        read_swap_of(&entry.object()?, version, &["picture", "image", "frame"], |_, key| key.read())
     };
-    let swaps = |entries: Vec<_>| entries.into_iter().map(named_swap).collect::<Result<_>>();
+    let swaps = swap.into_iter().map(|entry| named_swap(entry, version)).collect::<Result<_>>()?;
+    let overlay_of = |entry: Value<'_>| match entry.object()?.get("place_meshes") {
+        Some(key) => {
+            Err(key.blame(Error::malformed("an overlay is always placed, so only a swap has this key")))
+        }
+        None => named_swap(entry, VERSION),
+    };
+    let overlays = overlay.into_iter().map(overlay_of).collect::<Result<_>>()?;
+    let loans = borrow.into_iter().map(|entry| read_named_loan(&entry.object()?)).collect::<Result<_>>()?;
     let dye = dye.map(Value::object).transpose()?;
     let dyes = dye.iter().flat_map(Object::members).map(|(slot, color)| Ok((slot.into(), color.color()?)));
     let dyes = dyes.collect::<Result<_>>()?;
-    Ok(Item { name, skins, swaps: swaps(swap)?, overlays: swaps(overlay)?, dyes, hides: hide, shows: show })
+    Ok(Item { name, skins, loans, swaps, overlays, dyes, hides: hide, shows: show })
 }
 
-/// The slot and the swap of an entry in a scene or outfit file. Exactly one of `picture_keys` must be
+/// The slot and the swap of an entry in a scene file. Exactly one of `picture_keys` must be
 /// there, and `picture` is given that key and its value.
 pub fn read_swap<P>(
     entry: &Object<'_>,
     picture_keys: &[&'static str],
     picture: impl FnOnce(&str, Value<'_>) -> Result<P>,
 ) -> Result<(String, Swap<P>)> {
-    entry.only_keys(&[&["slot"], picture_keys, keys_of::<PlacingKeys<'_>>()])?;
+    read_swap_of(entry, 1, picture_keys, picture)
+}
+
+fn read_swap_of<P>(
+    entry: &Object<'_>,
+    version: u32,
+    picture_keys: &[&'static str],
+    picture: impl FnOnce(&str, Value<'_>) -> Result<P>,
+) -> Result<(String, Swap<P>)> {
+    entry.only_keys(&[&["slot"], picture_keys, keys_of::<SwapKeys>(), keys_of::<PlacingKeys<'_>>()])?;
     let slot = entry.require("slot")?.read()?;
     let Some((key, value)) = entry.one_of(picture_keys)? else {
         return Err(entry.value().blame(Error::malformed(format!("a swap needs one of {picture_keys:?}"))));
     };
-    let PlacingKeys { attachment, fit, offset, rotation, scale } = entry.read()?;
+    let (SwapKeys { attachment, place_meshes }, placing) = (entry.read()?, read_placing(entry, false)?);
+    if place_meshes == Some(false) && (placing.fit == Fit::Cover || !placing.is_basic()) {
+        let cause = "`place_meshes` cannot be false with the fit `cover`, or with a key that version 1 lacks";
+        return Err(entry.value().blame(Error::malformed(cause)));
+    }
+    let skips_meshes = !place_meshes.unwrap_or(version > 1) && placing.depends_on_version();
+    Ok((slot, Swap { picture: picture(key, value)?, attachment, placing, skips_meshes }))
+}
+
+fn read_placing(entry: &Object<'_>, is_rigid_by_default: bool) -> Result<Placing> {
+    let PlacingKeys { fit, offset, rotation, scale, rigid, extend, bone, pivot, before, after, r#box } =
+        entry.read()?;
+    entry.one_of(&["before", "after"])?;
     let placing = Placing {
         fit: fit.map_or(Ok(Fit::Contain), Value::parse)?,
         offset: offset.map_or(Vec2::ZERO, Vec2::from),
         rotation: rotation.unwrap_or(0.0),
         scale: scale.map_or(Ok(Vec2::ONE), Value::scale)?,
+        rigid: rigid.unwrap_or(is_rigid_by_default),
+        extend: extend.unwrap_or(false),
+        bone,
+        pivot: pivot.map(read_pivot).transpose()?,
+        order: before.map(Order::Before).or(after.map(Order::After)),
+        box_size: r#box.map(Vec2::from),
     };
-    Ok((slot, Swap { picture: picture(key, value)?, attachment, placing }))
+    entry.value().check(placing.check()).map(|()| placing)
 }
 
-#[derive(Serialize)]
-struct SavedOutfit<'a> {
-    version: u32,
-    items: Vec<SavedItem<'a>>,
-}
-
-/// What is at its default is left out.
-#[derive(Serialize)]
-struct SavedItem<'a> {
-    name: &'a str,
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    skins: &'a [String],
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    swap: Vec<SavedSwap<'a>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    overlay: Vec<SavedSwap<'a>>,
-    #[serde(skip_serializing_if = "<[_]>::is_empty", serialize_with = "dyes_by_slot")]
-    dye: &'a [(String, Color)],
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    hide: &'a [String],
-    #[serde(skip_serializing_if = "<[_]>::is_empty")]
-    show: &'a [String],
-}
-
-#[derive(Serialize)]
-struct SavedSwap<'a> {
-    slot: &'a str,
-    picture: &'a str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    attachment: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fit: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    offset: Option<[f32; 2]>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    rotation: Option<f32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    scale: Option<[f32; 2]>,
-}
-
-impl<'a> From<&'a Item> for SavedItem<'a> {
-    fn from(item: &'a Item) -> Self {
-        let [swap, overlay] =
-            [&item.swaps, &item.overlays].map(|swaps| swaps.iter().map(SavedSwap::from).collect());
-        Self {
-            name: &item.name,
-            skins: &item.skins,
-            swap,
-            overlay,
-            dye: &item.dyes,
-            hide: &item.hides,
-            show: &item.shows,
-        }
+fn read_pivot(pivot: Value<'_>) -> Result<Pivot> {
+    if pivot.is_array() {
+        Ok(Pivot::At(pivot.read::<[f32; 2]>()?.into()))
+    } else if pivot.text().is_ok_and(|word| word.eq_ignore_ascii_case("anchor")) {
+        Ok(Pivot::Anchor)
+    } else {
+        Err(pivot.expected("a list of 2 numbers, or \"anchor\""))
     }
 }
 
-impl<'a> From<&'a (String, Swap<String>)> for SavedSwap<'a> {
-    fn from((slot, swap): &'a (String, Swap<String>)) -> Self {
-        let Placing { fit, offset, rotation, scale } = swap.placing;
-        Self {
-            slot,
-            picture: &swap.picture,
-            attachment: swap.attachment.as_deref(),
-            fit: (fit != Fit::Contain).then(|| fit.name()),
-            offset: (offset != Vec2::ZERO).then(|| offset.into()),
-            rotation: (rotation != 0.0).then_some(rotation),
-            scale: (scale != Vec2::ONE).then(|| scale.into()),
-        }
-    }
+fn read_named_loan(entry: &Object<'_>) -> Result<GroupLoan<String>> {
+    entry.only_keys(&[keys_of::<LenderKeys>(), keys_of::<LoanKeys<'_>>(), keys_of::<PlacingKeys<'_>>()])?;
+    let LenderKeys { rig, atlas } = entry.read()?;
+    Ok(GroupLoan { atlas, ..read_loan(entry, rig)? })
 }
 
-fn dyes_by_slot<S: Serializer>(dyes: &[(String, Color)], writer: S) -> Result<S::Ok, S::Error> {
-    writer.collect_map(dyes.iter().map(|(slot, Color { r, g, b, a })| {
-        let alpha = if *a == 255 { String::new() } else { format!("{a:02x}") };
-        (slot, format!("#{r:02x}{g:02x}{b:02x}{alpha}"))
-    }))
+fn read_loan<R>(entry: &Object<'_>, lender: R) -> Result<GroupLoan<R>> {
+    let LoanKeys { skins, slots } = entry.read()?;
+    let member = |member: Value<'_>| {
+        let MemberKeys { slot, from, attachment } = if member.is_object() {
+            member.read()?
+        } else {
+            MemberKeys { slot: member.read()?, from: None, attachment: None }
+        };
+        Ok(Member { from: from.unwrap_or_else(|| slot.clone()), slot, attachment })
+    };
+    let members = slots.into_iter().map(member).collect::<Result<_>>()?;
+    Ok(GroupLoan { lender, atlas: None, skins, members, placing: read_placing(entry, true)? })
 }

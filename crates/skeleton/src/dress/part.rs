@@ -6,12 +6,14 @@ use glam::{Affine2, Vec2, Vec4};
 use marionet_core::{Frame, Rect};
 
 use super::cut::Surface;
+use super::grow::Growth;
 use super::layout::{Extent, Layout};
+use super::rest::Site;
 use super::reweigh::reweighed;
 use super::sheet::{Beyond, Mapping, Sheet};
 use crate::math::ratio;
 use crate::rig::{
-    Attachment, AttachmentKind, Body, Copies, Cut, CutKey, CutMesh, Mesh, Rig, Shape, Triangles, Vertices,
+    Attachment, AttachmentKind, Body, Cut, CutKey, CutMesh, Mesh, Rig, Shape, Triangles, Vertices,
     picture_to_bone,
 };
 
@@ -34,31 +36,35 @@ impl Part {
     /// The picture of `layout` on `base`, unless nothing of it shows.
     pub(super) fn fitted(
         layout: &Layout,
+        site: Site<'_>,
         base: Option<&Attachment>,
         color: Vec4,
-        copies: &Copies,
     ) -> Option<Self> {
         if !layout.is_drawable() {
             return None;
         }
+        let copies = &site.rig.copies;
         let (frame, level) = layout.filtered_frame(copies);
         let sheet = Sheet::new(frame, copies);
         let to_picture = layout.box_to_picture();
-        let (body, to_uv) = match base.map(|base| (base, &base.kind)) {
-            Some((base, AttachmentKind::Mesh { mesh, .. })) => {
+        let (body, to_uv) = match (layout.room.to_bone, base.map(|base| (base, &base.kind))) {
+            (None, Some((base, AttachmentKind::Mesh { mesh, .. }))) => {
                 let beyond = if layout.extent == Extent::Attachment { Beyond::Edge } else { Beyond::Nothing };
-                on_mesh(&sheet, base, mesh, to_picture, beyond)
+                let growing = (layout.extent == Extent::Picture).then_some((site, layout.room.size));
+                on_mesh(&sheet, base, mesh, to_picture, beyond, growing)
             }
-            _ => {
-                let spread = if layout.extent == Extent::Picture { whole(&layout.frame) } else { to_picture };
-                on_quad(&sheet, spread, layout.room.to_bone? * layout.to_room)
+            (to_bone, _) => {
+                let spread =
+                    if layout.extent == Extent::Picture { whole(layout.frame()) } else { to_picture };
+                on_quad(&sheet, spread, to_bone? * layout.to_room)
             }
         }?;
         let texture = sheet.frame().texture();
+        let (bone, beside) = (layout.room.bone, layout.fitting.beside);
         Some(Self {
-            shape: Shape::new(body, texture, to_uv, color),
+            shape: Shape { bone, beside, ..Shape::new(body, texture, to_uv, color) },
             level,
-            is_copy: texture != layout.frame.texture(),
+            is_copy: texture != layout.frame().texture(),
         })
     }
 }
@@ -106,7 +112,7 @@ fn fit_own(rig: &Rig, attachment: &Attachment, frame: &Frame) -> Option<Shape> {
                 && is_affordable
                 && (region.mesh.is_some() || overruns(mesh, &to_picture, frame))
             {
-                return cut(&|sheet| on_mesh(sheet, attachment, mesh, to_picture, Beyond::Edge));
+                return cut(&|sheet| on_mesh(sheet, attachment, mesh, to_picture, Beyond::Edge, None));
             }
             Some(plain(Body::Mesh(Arc::clone(mesh)), to_picture))
         }
@@ -128,27 +134,42 @@ fn whole(frame: &Frame) -> Affine2 {
 }
 
 /// A body and its map to texture coordinates. A mesh that needs no cut costs just what the rig's own picture does.
+/// With `growing`, its slot and the size of its own picture, it is grown to hold the new one.
 fn on_mesh(
     sheet: &Sheet,
     base: &Attachment,
     mesh: &Arc<Mesh>,
     to_picture: Affine2,
     beyond: Beyond,
+    growing: Option<(Site<'_>, Vec2)>,
 ) -> Option<(Body, Affine2)> {
-    let key = CutKey::new(sheet.frame(), to_picture, beyond == Beyond::Edge);
+    let key = CutKey::new(sheet.frame(), to_picture, beyond == Beyond::Edge, growing.map(|(_, size)| size));
     if let Some(cut) = base.recent_cuts.get(&key) {
         return Some((Body::Cut(cut), Affine2::IDENTITY));
     }
-    let points = mesh.uvs().iter().map(|&uv| to_picture.transform_point2(uv)).collect();
-    let mut surface = Surface::new(points, mesh.triangles.chunks(3).map(Vec::from).collect());
+    let grown = |(site, size)| {
+        let wanted = Rect { min: Vec2::ZERO, max: sheet.frame().size() }.transformed(&to_picture.inverse());
+        Growth::new(site, base, wanted, size)
+    };
+    let mut growth = growing.and_then(grown).unwrap_or_default();
+    let points = mesh.uvs().iter().chain(&growth.uvs).map(|&uv| to_picture.transform_point2(uv)).collect();
+    // Where a bend folds the new part over the mesh, it goes behind.
+    let faces = growth.faces.drain(..).chain(mesh.triangles.chunks(3).map(Vec::from)).collect();
+    let mut surface = Surface::new(points, faces);
+    surface.is_changed = !growth.points.is_empty();
     let mapping = sheet.cut(&mut surface, beyond);
     if let Some(to_uv) = mapping.uniform_over(&surface).filter(|_| !surface.is_changed) {
         return Some((Body::Mesh(Arc::clone(mesh)), to_uv * to_picture));
     }
     let (mut used, mut indices) = surface.triangulate();
-    let undeformed = reweighed(&mesh.vertices, &surface.made, &mut used, &mut indices);
+    let undeformed = reweighed(&mesh.vertices, &growth, &surface.made, &mut used, &mut indices);
     let cut = textured(&surface, &mapping, &used, &indices)?;
-    let source = CutMesh { mesh: Arc::clone(mesh), made: surface.made.into(), used: used.into() };
+    let source = CutMesh {
+        mesh: Arc::clone(mesh),
+        grown: growth.points.into(),
+        made: surface.made.into(),
+        used: used.into(),
+    };
     let cut = Arc::new(Cut { undeformed, source: Some(source), ..cut });
     base.recent_cuts.keep(key, &cut);
     Some((Body::Cut(cut), Affine2::IDENTITY))

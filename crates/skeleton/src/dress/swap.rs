@@ -5,10 +5,12 @@ use std::str::FromStr;
 use glam::Vec2;
 use marionet_core::{Error, Frame, Image, Result, Texture};
 
+use super::{Order, Pivot, Placing};
+
 /// How a picture is sized to the box of the region that it replaces.
 ///
-/// A mesh keeps its shape, so the picture is stretched over the old picture's area. Only
-/// [`Cover`](Self::Cover) changes that.
+/// On a mesh a swap is stretched over the old picture's area, unless it has [`Cover`](Self::Cover), or is
+/// [rigid](Swap::rigid) or [extended](Swap::extend).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fit {
@@ -77,30 +79,8 @@ pub struct Swap<P = Frame> {
     pub(super) picture: P,
     pub(super) attachment: Option<String>,
     pub(super) placing: Placing,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Placing {
-    pub(super) fit: Fit,
-    pub(super) offset: Vec2,
-    /// Degrees, clockwise.
-    pub(super) rotation: f32,
-    pub(super) scale: Vec2,
-}
-
-impl Default for Placing {
-    fn default() -> Self {
-        Self { fit: Fit::Contain, offset: Vec2::ZERO, rotation: 0.0, scale: Vec2::ONE }
-    }
-}
-
-impl Placing {
-    pub(super) fn checked(self) -> Result<Self> {
-        if self.offset.is_finite() && self.rotation.is_finite() && self.scale.is_finite() {
-            return Ok(self);
-        }
-        Err(Error::invalid_argument("a picture's offset, rotation and scale must be finite numbers"))
-    }
+    /// Whether it is from a version 1 file, in which offset, rotation and scale do not move a swap on a mesh.
+    pub(super) skips_meshes: bool,
 }
 
 impl Swap {
@@ -119,7 +99,32 @@ impl Swap<String> {
 
 impl<P> Swap<P> {
     fn of(picture: P) -> Self {
-        Self { picture, attachment: None, placing: Placing::default() }
+        Self { picture, attachment: None, placing: Placing::default(), skips_meshes: false }
+    }
+
+    fn placed(mut self, edit: impl FnOnce(&mut Placing)) -> Self {
+        edit(&mut self.placing);
+        Self { skips_meshes: false, ..self }
+    }
+
+    /// The frame or the asset key.
+    pub fn picture(&self) -> &P {
+        &self.picture
+    }
+
+    /// The one [attachment](Self::attachment) that it is for, if any.
+    pub fn only_attachment(&self) -> Option<&str> {
+        self.attachment.as_deref()
+    }
+
+    /// All the settings below.
+    pub fn placing(&self) -> &Placing {
+        &self.placing
+    }
+
+    /// Replaces all the settings below.
+    pub fn with_placing(self, new: Placing) -> Self {
+        self.placed(|placing| *placing = new)
     }
 
     /// Acts only while the slot shows the attachment of this name, as animations key it.
@@ -129,28 +134,69 @@ impl<P> Swap<P> {
     }
 
     /// Sets how the picture is sized.
-    pub fn fit(mut self, fit: Fit) -> Self {
-        self.placing.fit = fit;
-        self
+    pub fn fit(self, fit: Fit) -> Self {
+        self.placed(|placing| placing.fit = fit)
     }
 
-    /// Moves the picture towards the old picture's right and top, in skeleton units. Over a mesh
+    /// Moves the picture towards the old picture's right and top, in skeleton units. Where it bends with a mesh,
     /// the unit is a pixel of the old picture.
-    pub fn offset(mut self, x: f32, y: f32) -> Self {
-        self.placing.offset = Vec2::new(x, y);
-        self
+    pub fn offset(self, x: f32, y: f32) -> Self {
+        self.placed(|placing| placing.offset = Vec2::new(x, y))
     }
 
-    /// Turns the picture about its centre, in degrees clockwise.
-    pub fn rotation(mut self, degrees: f32) -> Self {
-        self.placing.rotation = degrees;
-        self
+    /// Turns the picture about its pivot or its centre, in degrees clockwise.
+    pub fn rotation(self, degrees: f32) -> Self {
+        self.placed(|placing| placing.rotation = degrees)
     }
 
-    /// Scales the fitted picture about its centre. A negative factor mirrors it.
-    pub fn scale(mut self, x: f32, y: f32) -> Self {
-        self.placing.scale = Vec2::new(x, y);
-        self
+    /// Scales the fitted picture about its pivot or its centre. A negative factor mirrors it.
+    pub fn scale(self, x: f32, y: f32) -> Self {
+        self.placed(|placing| placing.scale = Vec2::new(x, y))
+    }
+
+    /// Draws the picture whole on a mesh, whatever the old outline. It is fitted to the old picture's place in the
+    /// setup pose as on a region, follows the bone that weighs most on the mesh, and takes no deform keys.
+    pub fn rigid(self) -> Self {
+        self.placed(|placing| placing.rigid = true)
+    }
+
+    /// Grows a mesh beyond its outline to hold the whole picture, with weights and deform keys carried outwards.
+    /// The fit counts as on a region, but in pixels of the old picture, and cuts nothing off.
+    pub fn extend(self) -> Self {
+        self.placed(|placing| placing.extend = true)
+    }
+
+    /// Follows this bone from the place that the picture has in the setup pose. A pivot lands on it, and so does an
+    /// overlay on an empty slot. A picture that bends with a mesh uses it for the pivot alone.
+    pub fn bone(self, name: impl Into<String>) -> Self {
+        self.placed(|placing| placing.bone = Some(name.into()))
+    }
+
+    /// Holds the picture by this point, in its pixels from the top left: that lands on the bone, or at
+    /// [`offset`](Self::offset) from it, and the picture turns about it.
+    pub fn pivot(self, x: f32, y: f32) -> Self {
+        self.placed(|placing| placing.pivot = Some(Pivot::At(Vec2::new(x, y))))
+    }
+
+    /// The same for the anchor that the frame has in its atlas.
+    pub fn pivot_at_anchor(self) -> Self {
+        self.placed(|placing| placing.pivot = Some(Pivot::Anchor))
+    }
+
+    /// Draws the picture just behind a slot, which may be its own. It keeps its own slot's colour and blend mode,
+    /// and takes the clip of its new place.
+    pub fn before(self, slot: impl Into<String>) -> Self {
+        self.placed(|placing| placing.order = Some(Order::Before(slot.into())))
+    }
+
+    /// The same, just in front of a slot.
+    pub fn after(self, slot: impl Into<String>) -> Self {
+        self.placed(|placing| placing.order = Some(Order::After(slot.into())))
+    }
+
+    /// Gives an overlay a box to fit where its slot shows no picture, in skeleton units.
+    pub fn box_size(self, width: f32, height: f32) -> Self {
+        self.placed(|placing| placing.box_size = Some(Vec2::new(width, height)))
     }
 }
 

@@ -1,12 +1,15 @@
 //! Putting an outfit on a character.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use marionet_core::{Budget, Error, ErrorKind, Result, gather};
+use marionet_core::{Budget, Error, ErrorKind, Frame, Result, gather};
 
+use super::grow::LATTICE_POINTS;
+use super::placing::Fitting;
 use super::slot::{Change, Substitute};
-use super::{Item, Outfit, Pictures, Swap};
-use crate::cost::charge_fitting;
+use super::{Item, Outfit, Pictures, Placing, Swap};
+use crate::cost::{charge_character, charge_fitting};
 use crate::draw::from_bytes;
 use crate::rig::SkinId;
 use crate::{Rig, Skeleton, SlotId};
@@ -15,35 +18,84 @@ use crate::{Rig, Skeleton, SlotId};
 const MOST_OVERLAYS: usize = 1024;
 
 /// An item with its names looked up and its pictures loaded.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Worn {
     item: Arc<Item>,
     skins: Vec<SkinId>,
+    /// Its pictures come in the order of the item's swaps and overlays.
     changes: Vec<(SlotId, Change)>,
     /// The most that its pictures add to a pose.
     vertices: u64,
 }
 
 impl Worn {
-    fn new(item: &Arc<Item>, rig: &Rig, pictures: &dyn Pictures, budget: &Budget) -> Result<Arc<Self>> {
-        let resolve = || {
-            let skins = item.skins.iter().map(|name| rig.find(name)).collect::<Result<_>>()?;
-            let changes = changes_of(item, rig, pictures)?;
-            let vertices = changes.iter().map(|change| vertices_of(change, rig)).fold(1, u64::saturating_add);
+    /// `under` are the skins of the character and of earlier items, to which it adds its own.
+    fn new(
+        item: &Arc<Item>,
+        rig: &Arc<Rig>,
+        under: &mut Vec<SkinId>,
+        pictures: &dyn Pictures,
+        budget: &Budget,
+    ) -> Result<Arc<Self>> {
+        let mut resolve = || {
+            let skins: Vec<_> = item.skins.iter().map(|name| rig.find(name)).collect::<Result<_>>()?;
+            under.extend(&skins);
+            let loans = item.loans.iter().map(|loan| {
+                let lender = pictures.lender(&loan.lender, loan.atlas.as_deref())?;
+                // Both rigs are posed, and each member may be copied for every key of its slot.
+                charge_character(&lender, loan.skins.iter().map(String::as_str), budget)?;
+                charge_character(rig, [], budget)?;
+                rig.charge_skins(under, budget)?;
+                for member in &loan.members {
+                    let keys = rig.find(&member.slot).map_or(0, |slot| rig.placeholders_of(slot).len());
+                    let vertices = lender.find(&member.from).map_or(0, |slot| lender.most_vertices(slot));
+                    charge_fitting(vertices.saturating_mul(1 + keys as u64), budget)?;
+                }
+                loan.changes(&lender, rig, &rig.plan(under, []))
+            });
+            let changes = gather(loans.chain([changes_of(item, rig, pictures)]))?.concat();
+            let vertices = vertices_of_all(&changes, rig);
             charge_fitting(vertices, budget)?;
             Ok(Arc::new(Self { item: Arc::clone(item), skins, changes, vertices }))
         };
         resolve().map_err(|error: Error| error.at(format!("item {:?}", item.name)))
     }
+
+    /// The place of a picture among the item's swaps and overlays.
+    fn place_of(&self, fitting: &Arc<Fitting>) -> Option<usize> {
+        let mut pictures = self.changes.iter().filter_map(|(_, change)| change.picture());
+        pictures.position(|(_, own, _)| Arc::ptr_eq(own, fitting))
+    }
 }
 
-/// The most that a change adds to a pose.
+/// The most that a change adds to a pose, or takes to fit if that is more.
 fn vertices_of((slot, change): &(SlotId, Change), rig: &Rig) -> u64 {
     match change {
-        Change::Swap(_, Substitute::Picture(picture, _)) | Change::Overlay(_, picture, _) => {
-            rig.fitted_vertices(*slot, picture)
+        Change::Swap(_, Substitute::Picture(fitting)) | Change::Overlay(_, fitting) => {
+            rig.placed_vertices(*slot, &fitting.frame, &fitting.placing)
+        }
+        Change::Swap(_, Substitute::Lent(shapes)) => {
+            shapes.iter().map(|shape| shape.body.vertex_count() as u64).sum()
+        }
+        Change::Swap(_, Substitute::Borrowed(loan)) => {
+            loan.vertices().map_or(4, |vertices| vertices.count() as u64)
         }
         _ => 1,
+    }
+}
+
+fn vertices_of_all(changes: &[(SlotId, Change)], rig: &Rig) -> u64 {
+    changes.iter().map(|change| vertices_of(change, rig)).fold(1, u64::saturating_add)
+}
+
+impl Rig {
+    /// As [`fitted_vertices`](Self::fitted_vertices), with what growing a mesh and finding the setup pose add.
+    pub(crate) fn placed_vertices(&self, slot: SlotId, picture: &Frame, placing: &Placing) -> u64 {
+        let vertices = self.fitted_vertices(slot, picture);
+        let posing = if placing.is_basic() { 0 } else { self.rest_vertices() };
+        let grown =
+            if placing.extend { vertices.saturating_add(LATTICE_POINTS).saturating_mul(4) } else { 0 };
+        vertices.saturating_add(posing).saturating_add(grown)
     }
 }
 
@@ -51,15 +103,15 @@ fn changes_of(item: &Item, rig: &Rig, pictures: &dyn Pictures) -> Result<Vec<(Sl
     let load = |(slot, swap): &(String, Swap<String>)| -> Result<_> {
         let slot: SlotId = rig.find(slot)?;
         let only = rig.find_key(slot, swap.attachment.as_deref())?;
-        Ok((slot, only, pictures.picture(&swap.picture)?, swap.placing.checked()?))
+        Ok((slot, only, Fitting::of(swap, pictures.picture(&swap.picture)?, rig)?))
     };
     let pictured = gather(item.swaps.iter().chain(&item.overlays).map(load))?;
     let mut changes = Vec::new();
-    for (place, (slot, only, picture, placing)) in pictured.into_iter().enumerate() {
+    for (place, (slot, only, fitting)) in pictured.into_iter().enumerate() {
         let change = if place < item.swaps.len() {
-            Change::Swap(only, Substitute::Picture(picture, placing))
+            Change::Swap(only, Substitute::Picture(fitting))
         } else {
-            Change::Overlay(only, picture, placing)
+            Change::Overlay(only, fitting)
         };
         changes.push((slot, change));
     }
@@ -91,7 +143,9 @@ pub fn wear_within(
     budget: &Budget,
 ) -> Result<()> {
     check_overlays(outfit.items())?;
-    let items = gather(outfit.items.iter().map(|item| Worn::new(item, &skeleton.rig, pictures, budget)))?;
+    let mut under = skeleton.skins_under(&[]);
+    let items =
+        gather(outfit.items.iter().map(|item| Worn::new(item, &skeleton.rig, &mut under, pictures, budget)))?;
     let skins: Vec<SkinId> = items.iter().flat_map(|worn| worn.skins.iter().copied()).collect();
     skeleton.rig.charge_skins(&skins, budget)?;
     skeleton.wear_items(items);
@@ -118,7 +172,9 @@ impl Skeleton {
         let mut items = self.items_except(&item.name);
         check_overlays(items.iter().map(|worn| &*worn.item).chain([&item]))?;
         let (batch, budget) = (pictures.for_one_outfit(), Budget::new(&self.rig.limits));
-        let worn = Worn::new(&Arc::new(item), &self.rig, batch.as_deref().unwrap_or(pictures), &budget)?;
+        let mut under = self.skins_under(&items);
+        let worn =
+            Worn::new(&Arc::new(item), &self.rig, &mut under, batch.as_deref().unwrap_or(pictures), &budget)?;
         self.rig.charge_skins(&worn.skins, &budget)?;
         items.push(worn);
         self.wear_items(items);
@@ -152,19 +208,51 @@ impl Skeleton {
         changes.map(|change| (change.0, vertices_of(change, &self.rig)))
     }
 
+    /// The name of the item that has a picture, and the picture's key.
+    pub(super) fn entry_of(&self, fitting: &Arc<Fitting>) -> Option<(&str, &str)> {
+        self.dress.items.iter().find_map(|worn| {
+            let (_, swap) = worn.item.swaps().chain(worn.item.overlays()).nth(worn.place_of(fitting)?)?;
+            Some((worn.item.name(), swap.picture.as_str()))
+        })
+    }
+
+    /// Edits or removes a picture in the item that has it, if any does. The slot's own changes stay as they are.
+    pub(super) fn replace_entry(&mut self, old: &Arc<Fitting>, new: Option<&Arc<Fitting>>) {
+        let found = self.dress.items.iter_mut().find_map(|worn| Some((worn.place_of(old)?, worn)));
+        let Some((place, worn)) = found else { return };
+        let worn = Arc::make_mut(worn);
+        worn.changes.retain_mut(|(_, change)| change.replace(old, new));
+        worn.vertices = vertices_of_all(&worn.changes, &self.rig);
+        let item = Arc::make_mut(&mut worn.item);
+        let (entries, place) = match place.checked_sub(item.swaps.len()) {
+            Some(place) => (&mut item.overlays, place),
+            None => (&mut item.swaps, place),
+        };
+        let (slot, swap) = entries.remove(place);
+        new.inspect(|new| entries.insert(place, (slot, swap.with_placing(new.placing.clone()))));
+    }
+
+    /// The character's own skins, and those of `items`.
+    fn skins_under(&self, items: &[Arc<Worn>]) -> Vec<SkinId> {
+        let own = &self.plan.skins[..self.plan.skins.len() - self.dress.skins.len()];
+        own.iter().chain(items.iter().flat_map(|worn| &worn.skins)).copied().collect()
+    }
+
     fn items_except(&self, name: &str) -> Vec<Arc<Worn>> {
         self.dress.items.iter().filter(|worn| worn.item.name != name).cloned().collect()
     }
 
     pub(super) fn wear_items(&mut self, items: Vec<Arc<Worn>>) {
-        for (slot, _) in std::mem::take(&mut self.dress.items).iter().flat_map(|worn| &worn.changes) {
-            self.edit_dress(*slot, |changes| changes.outfit.clear());
-        }
+        let before = self.dress.items.iter().flat_map(|worn| &worn.changes);
+        let mut by_slot: BTreeMap<_, _> = before.map(|(slot, _)| (*slot, Vec::new())).collect();
         for (slot, change) in items.iter().flat_map(|worn| &worn.changes) {
-            self.edit_dress(*slot, |changes| changes.outfit.push(change.clone()));
+            by_slot.entry(*slot).or_default().push(change.clone());
+        }
+        for (slot, outfit) in by_slot {
+            self.edit_dress(slot, |changes| changes.outfit = outfit);
         }
         let skins: Vec<SkinId> = items.iter().flat_map(|worn| worn.skins.iter().copied()).collect();
-        self.dress.items = items;
+        self.dress.items = items.into();
         if skins != self.dress.skins {
             self.set_outfit_skins(skins);
         }

@@ -23,7 +23,7 @@ pub(crate) use copies::{Copies, is_whole_texture};
 pub(crate) use picture::Picture;
 pub(crate) use program::*;
 pub(crate) use recent_cuts::{CutKey, RecentCuts};
-pub(crate) use shape::{Between, Body, Cut, CutMesh, Shape, picture_to_bone};
+pub(crate) use shape::{Beside, Between, Body, Cut, CutMesh, Outgrowth, Shape, picture_to_bone};
 
 /// A Spine skeleton's shared data: bones, slots, skins and animations.
 ///

@@ -4,7 +4,7 @@
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
-use glam::Affine2;
+use glam::{Affine2, Vec2};
 use marionet_core::{Frame, Region, Sampling};
 
 use super::Cut;
@@ -24,13 +24,20 @@ pub(crate) struct CutKey {
     to_picture: Affine2,
     /// Whether the picture's edge is drawn out beyond it.
     extends_edge: bool,
+    /// The size of the mesh's own picture, if the mesh is grown to hold this one.
+    grown_from: Option<Vec2>,
 }
 
 impl CutKey {
-    pub(crate) fn new(frame: &Frame, to_picture: Affine2, extends_edge: bool) -> Self {
+    pub(crate) fn new(
+        frame: &Frame,
+        to_picture: Affine2,
+        extends_edge: bool,
+        grown_from: Option<Vec2>,
+    ) -> Self {
         let texture = frame.texture();
         let texture = (texture.id(), texture.generation(), texture.sampling());
-        Self { texture, region: frame.region().clone(), to_picture, extends_edge }
+        Self { texture, region: frame.region().clone(), to_picture, extends_edge, grown_from }
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use glam::{Affine2, Mat2, Vec2, Vec4};
 use marionet_core::{QUAD_INDICES, Rect, Texture};
 
-use super::{Mesh, Rectangle, Triangles, Vertices};
+use super::{BoneId, Mesh, Rectangle, SlotId, Triangles, Vertices};
 use crate::math::rotation;
 
 #[derive(Clone, Debug)]
@@ -21,6 +21,17 @@ pub(crate) struct Shape {
     pub(crate) color: Vec4,
     /// A slot's deform belongs to its own attachment, not to a borrowed one.
     pub(crate) takes_deform: bool,
+    /// Stands in for the slot's bone.
+    pub(crate) bone: Option<BoneId>,
+    /// Where it is drawn, if not at its slot's place.
+    pub(crate) beside: Option<Beside>,
+}
+
+/// Just behind a slot in the draw order, or just in front of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Beside {
+    pub(crate) slot: SlotId,
+    pub(crate) is_after: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -48,12 +59,21 @@ pub(crate) struct Cut {
     pub(crate) source: Option<CutMesh>,
 }
 
-/// A mesh's vertices are followed by the `made` ones, and of all those the `used` are drawn.
+/// A mesh's vertices are followed by the `grown` and the `made` ones, and of all those the `used` are drawn.
 #[derive(Debug)]
 pub(crate) struct CutMesh {
     pub(crate) mesh: Arc<Mesh>,
+    pub(crate) grown: Box<[Outgrowth]>,
     pub(crate) made: Box<[Between]>,
     pub(crate) used: Box<[u32]>,
+}
+
+/// A point outside a mesh, which hangs from a place on its outline.
+#[derive(Debug)]
+pub(crate) struct Outgrowth {
+    pub(crate) anchor: Between,
+    /// The way from there in each bone's space, times that bone's weight. `None` is the slot's bone.
+    pub(crate) arms: Box<[(Option<BoneId>, Vec2)]>,
 }
 
 /// A point that a cut made.
@@ -70,7 +90,7 @@ static MADE: AtomicU64 = AtomicU64::new(0);
 impl Shape {
     pub(crate) fn new(body: Body, texture: &Texture, to_uv: Affine2, color: Vec4) -> Self {
         let (serial, takes_deform) = (MADE.fetch_add(1, Ordering::Relaxed), body.can_bend());
-        Self { body, serial, texture: texture.clone(), to_uv, color, takes_deform }
+        Self { body, serial, texture: texture.clone(), to_uv, color, takes_deform, bone: None, beside: None }
     }
 
     /// The texture coordinates that it reaches.

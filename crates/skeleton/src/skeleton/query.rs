@@ -3,6 +3,7 @@
 use glam::Vec2;
 use marionet_core::{DrawList, Placement, Rect, Result};
 
+use crate::draw::picture_ranges;
 use crate::math::{angle, direction};
 use crate::rig::{AttachmentKind, FromIndex};
 use crate::{Find, Skeleton, SlotId};
@@ -40,18 +41,14 @@ impl Skeleton {
         })
     }
 
-    /// The frontmost slot that draws a triangle over the point. Texels are not looked at.
+    /// The slot of the frontmost picture that has a triangle over the point. Texels are not looked at.
     pub fn hit_picture(&self, point: Vec2) -> Option<SlotId> {
-        let mut hit = None;
-        self.emit_with(&mut DrawList::default(), &Placement::default(), |slot, list| {
-            let corner = |index: u32| Vec2::from(list.vertices()[index as usize].position);
-            if list.indices().as_chunks::<3>().0.iter().any(|triangle| encloses(&triangle.map(corner), point))
-            {
-                hit = Some(slot);
-            }
-            list.clear();
-        });
-        hit
+        let mut list = DrawList::default();
+        self.emit(&mut list, &Placement::default());
+        let corner = |index: u32| Vec2::from(list.vertices()[index as usize].position);
+        let is_hit = |triangle: &[u32; 3]| encloses(&triangle.map(corner), point);
+        let hit = 3 * list.indices().as_chunks().0.iter().rposition(is_hit)?;
+        picture_ranges(self).into_iter().find(|(_, indices)| indices.contains(&hit)).map(|(slot, _)| slot)
     }
 
     /// The vertices of the bounding box, clip, path or mesh that a slot shows; otherwise none.
@@ -86,13 +83,8 @@ fn edges(polygon: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
     polygon.iter().zip(polygon.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
-/// By the even-odd rule.
 fn encloses(polygon: &[Vec2], point: Vec2) -> bool {
-    let passes_left = |[from, to]: &[Vec2; 2]| {
-        (from.y < point.y) != (to.y < point.y)
-            && from.x + (point.y - from.y) / (to.y - from.y) * (to.x - from.x) < point.x
-    };
-    edges(polygon).filter(passes_left).count() % 2 == 1
+    crate::math::encloses(edges(polygon), point)
 }
 
 fn cross(first: [Vec2; 2], second: [Vec2; 2]) -> bool {

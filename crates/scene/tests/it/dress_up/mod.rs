@@ -5,11 +5,12 @@ mod borrowing;
 mod frames;
 mod memory;
 mod outfits;
+mod placing;
 mod sources;
 mod swaps;
 
 use glam::Vec2;
-use marionet_core::{Color, DrawList, Frame, Image, Limits, Placement, Region, Texture, View};
+use marionet_core::{Color, DrawList, Frame, Image, Limits, Placement, Rect, Region, Texture, View};
 use marionet_cpu::CpuPainter;
 use marionet_skeleton::{Rig, Skeleton};
 
@@ -46,6 +47,27 @@ fn rig_of(json: &str) -> Rig {
 
 fn doll() -> Skeleton {
     Skeleton::new(rig_of(DOLL))
+}
+
+fn archer() -> Skeleton {
+    Skeleton::new(rig_of(include_str!("archer.json")))
+}
+
+/// A copy at the start of an animation.
+fn playing(skeleton: &Skeleton, animation: &str) -> Skeleton {
+    let mut copy = skeleton.clone();
+    copy.play(animation).unwrap();
+    copy.advance(0.0);
+    copy
+}
+
+#[track_caller]
+fn assert_bounds(skeleton: &Skeleton, slot: &str, expected: Rect) {
+    let found = skeleton.slot_bounds(slot).unwrap().unwrap();
+    assert!(
+        found.min.abs_diff_eq(expected.min, 1e-3) && found.max.abs_diff_eq(expected.max, 1e-3),
+        "{slot}: {found:?}"
+    );
 }
 
 fn solid(color: Color) -> Frame {

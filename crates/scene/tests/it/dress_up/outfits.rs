@@ -164,7 +164,7 @@ fn faults_in_an_outfit_file_name_their_line() {
         let message = read(&VERSION_1.replace(good, bad)).unwrap_err().to_string();
         assert!(message.starts_with(&format!("my.outfit.json: {expected}")), "{message}");
     }
-    assert_eq!(read(r#"{"version": 2, "shoes": []}"#).unwrap_err().kind(), ErrorKind::Unsupported);
+    assert_eq!(read(r#"{"version": 3, "shoes": []}"#).unwrap_err().kind(), ErrorKind::Unsupported);
     assert!(
         (0..VERSION_1.len() - 2).all(|end| Outfit::from_bytes(
             "a",

@@ -1,21 +1,12 @@
 //! Swaps, overlays, dyes and hidden slots, made directly.
 
-use marionet_core::{AlphaMode, Blend, ErrorKind, Rect, TextureData};
+use marionet_core::{AlphaMode, Blend, ErrorKind, TextureData};
 use marionet_skeleton::{Fit, SharedPoses, Swap};
 
 use super::*;
 
 fn stretched(color: Color) -> Swap {
     Swap::new(solid(color)).fit(Fit::Stretch)
-}
-
-#[track_caller]
-fn assert_bounds(skeleton: &Skeleton, slot: &str, expected: Rect) {
-    let found = skeleton.slot_bounds(slot).unwrap().unwrap();
-    assert!(
-        found.min.abs_diff_eq(expected.min, 1e-3) && found.max.abs_diff_eq(expected.max, 1e-3),
-        "{found:?}"
-    );
 }
 
 #[test]
