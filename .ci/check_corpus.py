@@ -35,6 +35,7 @@ def main() -> int:
         ["check_wild.py", cpu],
         ["check_pictures.py", cpu],
         ["check_cocos.py", cpu],
+        ["check_creator.py", cpu],
         ["check_field.py", cpu],
         ["check_costly.py", cpu],
     ]

@@ -14,6 +14,9 @@ impl Assets {
     /// The file may also be an atlas that has animations of its own, as a [`SpriteSheet`] lists them. An Aseprite
     /// sheet without tags gives one of all its frames, named as the file is without its extension.
     ///
+    /// A clip of Cocos Creator, named as `FOLDER#NAME`, gives one under its own name, or with several sprites one for
+    /// each as `NAME/NODE`.
+    ///
     /// A later animation replaces one of the same name. A frame that is not in the frame cache is left
     /// out along with its time, as in Cocos2d-x; the names of those frames are returned.
     pub fn load_animations(&mut self, path: &str) -> Result<Vec<String>> {
@@ -22,6 +25,15 @@ impl Assets {
 
     fn add_animations_of(&mut self, path: &str) -> Result<Vec<String>> {
         let path = self.locate(path)?;
+        #[cfg(feature = "creator")]
+        if let Some(asset) = self.creator_asset(&path)? {
+            if asset.kind() == AssetKind::Atlas {
+                return self.add_animations_of_sheet(&path);
+            }
+            let (found, missing) = asset.animations(self)?;
+            found.into_iter().for_each(|animation| self.add_animation(animation));
+            return Ok(missing);
+        }
         let file = match self.read_animations(&path).map_err(self.blame(&path)) {
             Err(error)
                 if error.kind() == ErrorKind::Malformed && self.identify(&path)? == AssetKind::Atlas =>

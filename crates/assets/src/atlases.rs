@@ -116,11 +116,28 @@ impl Assets {
 
     /// An atlas, which one load reads once. `path` has been located.
     pub(crate) fn parsed_atlas(&self, path: &str) -> Result<Arc<ParsedAtlas>> {
-        self.load().once(|seen| &mut seen.atlases, path, || self.parse_atlas(path, &self.read_located(path)?))
+        let parse = || match self.described_atlas(path)? {
+            Some(file) => self.charged_atlas(path, file).map_err(self.blame(path)),
+            None => self.parse_atlas(path, &self.read_located(path)?),
+        };
+        self.load().once(|seen| &mut seen.atlases, path, parse)
+    }
+
+    /// An atlas that Creator describes, and that is no file. `path` has been located.
+    #[cfg_attr(not(feature = "creator"), expect(unused_variables, reason = "only Creator has such atlases"))]
+    pub(crate) fn described_atlas(&self, path: &str) -> Result<Option<AtlasFile>> {
+        #[cfg(feature = "creator")]
+        if let Some(asset) = self.creator_asset(path)? {
+            return asset.to_atlas(self);
+        }
+        Ok(None)
     }
 
     /// An atlas that is kept from load to load, and parsed again only if the file has changed.
     fn remembered_atlas(&self, path: &str) -> Result<Arc<ParsedAtlas>> {
+        if self.is_in_creator(path) {
+            return self.parsed_atlas(path);
+        }
         let revision = self.source().revision(path);
         let charged = |atlas: Arc<ParsedAtlas>| {
             self.load().budget.charge("its frames", atlas.bytes).map(|()| atlas).map_err(self.blame(path))
@@ -148,14 +165,17 @@ impl Assets {
 
     fn parse_atlas(&self, path: &str, file: &[u8]) -> Result<Arc<ParsedAtlas>> {
         let parse = || {
-            let budget = &self.load().budget;
-            budget.work("reading it", 2 * file.len() as u64)?;
-            let atlas = ParsedAtlas::new(AtlasFile::read(file, self.limits())?);
-            budget.charge("its frames", atlas.bytes)?;
-            self.keep_pages(path, &atlas.file)?;
-            Ok(Arc::new(atlas))
+            self.load().budget.work("reading it", 2 * file.len() as u64)?;
+            self.charged_atlas(path, AtlasFile::read(file, self.limits())?)
         };
         parse().map_err(self.blame(path))
+    }
+
+    fn charged_atlas(&self, path: &str, file: AtlasFile) -> Result<Arc<ParsedAtlas>> {
+        let atlas = ParsedAtlas::new(file);
+        self.load().budget.charge("its frames", atlas.bytes)?;
+        self.keep_pages(path, &atlas.file)?;
+        Ok(Arc::new(atlas))
     }
 
     fn warnings_of(&self, path: &str, atlas: &AtlasFile) -> Result<Vec<String>> {
@@ -164,7 +184,9 @@ impl Assets {
         let stand_ins = gather(pages_under(&atlas.frames).into_iter().map(|index| {
             let stated = &atlas.pages[index].file;
             match self.page_path(path, atlas, index) {
-                Ok(found) if !stated.is_empty() && stem(&found) != stem(stated) => {
+                Ok(found)
+                    if !stated.is_empty() && stem(&found) != stem(stated) && !self.is_in_creator(&found) =>
+                {
                     Ok(Some(format!("its page {stated:?} is missing, so {found} stands in")))
                 }
                 Err(error) if ends_a_search(&error) => Err(error),

@@ -51,7 +51,7 @@ pub struct Decoded {
 }
 
 impl Decoded {
-    fn whole(file: TextureFile, warning: Option<String>) -> Self {
+    pub(crate) fn whole(file: TextureFile, warning: Option<String>) -> Self {
         Self { file, mask: None, had_alpha_below: false, warning }
     }
 
@@ -59,7 +59,7 @@ impl Decoded {
         Self { mask: Some(path), ..Self::whole(file.with_alpha_companion(mask), None) }
     }
 
-    fn stacked(file: TextureFile, role: Role) -> Self {
+    pub(crate) fn stacked(file: TextureFile, role: Role) -> Self {
         Self { had_alpha_below: true, ..Self::whole(file.with_alpha_below(role.layout()), None) }
     }
 }
@@ -80,6 +80,15 @@ impl Assets {
 
     /// `path` has been located.
     pub(crate) fn decode_located(&self, path: &str, role: Role) -> Result<Decoded> {
+        #[cfg(feature = "creator")]
+        if let Some(asset) = self.creator_asset(path)? {
+            return asset.decode(role, &self.in_one_load());
+        }
+        self.decode_file(path, role)
+    }
+
+    /// A plain file, whose alpha may have to be looked for.
+    pub(crate) fn decode_file(&self, path: &str, role: Role) -> Result<Decoded> {
         let assets = self.in_one_load();
         let file = assets.decode_alone(path, role)?;
         // A mask, or the two halves, are held beside the pixels.
@@ -102,7 +111,7 @@ impl Assets {
         Ok(self.accept(name, self.with_own_alpha(file, Role::Swap)))
     }
 
-    fn decode_alone(&self, path: &str, role: Role) -> Result<TextureFile> {
+    pub(crate) fn decode_alone(&self, path: &str, role: Role) -> Result<TextureFile> {
         let supplied = self.held().supplied.get(path).cloned();
         if let Some(Supplied::Image(image)) = supplied {
             return Ok(TextureFile::from_image(Image::clone(&image)));

@@ -16,6 +16,9 @@ pub trait AssetFiles {
     /// Gives the [warning handler](Assets::with_warning_handler) a sentence about a file.
     fn warn(&self, path: &str, warning: &str);
 
+    /// Whether a located path is an asset of a Cocos Creator folder, and not a plain file.
+    fn is_in_creator(&self, path: &str) -> bool;
+
     /// Reads an atlas without its pages. It is not cached.
     fn read_atlas(&self, path: &str) -> Result<AtlasFile>;
 
@@ -64,8 +67,19 @@ impl AssetFiles for Assets {
         }
     }
 
+    #[cfg_attr(not(feature = "creator"), expect(unused_variables, reason = "no path is then Creator's"))]
+    fn is_in_creator(&self, path: &str) -> bool {
+        #[cfg(feature = "creator")]
+        if let Ok(Some(_)) = self.creator_asset(path) {
+            return true;
+        }
+        false
+    }
+
     fn read_atlas(&self, path: &str) -> Result<AtlasFile> {
-        AtlasFile::read(&self.read(path)?, self.limits()).map_err(self.blame(path))
+        let located = self.locate(path)?;
+        let read = || AtlasFile::read(&self.read_located(&located)?, self.limits()).map_err(self.blame(path));
+        self.described_atlas(&located)?.map_or_else(read, Ok)
     }
 
     fn load_atlas_with_warnings(&mut self, path: &str) -> Result<Vec<String>> {

@@ -4,6 +4,8 @@
 
 mod animations;
 mod atlases;
+#[cfg(feature = "creator")]
+mod creator;
 mod decoding;
 mod files;
 mod frame_animation;
@@ -31,6 +33,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use marionet_codec::{CczKey, InputGuard, SeparateAlpha};
 use marionet_core::{CancelToken, Limits, Result};
 
+#[cfg(feature = "creator")]
+pub use creator::{CreatorAsset, CreatorClip, CreatorFolder, CreatorTrack};
 pub use decoding::Decoded;
 use decoding::WarningHandler;
 pub use files::AssetFiles;
@@ -76,7 +80,7 @@ pub enum AssetKind {
     Atlas,
     /// A Spine skeleton, JSON or binary.
     Skeleton,
-    /// A plist of frame animations.
+    /// A plist of frame animations, or a clip of Cocos Creator.
     Animations,
     /// A plist of a particle system, which Marionet does not play.
     Particles,
@@ -86,7 +90,8 @@ pub enum AssetKind {
     Outfit,
     /// Something else, or a file too damaged to tell.
     Unknown,
-    /// One frame of an atlas, named as `ATLAS#FRAME`. Only the tools tell of these.
+    /// One frame of an atlas, named as `ATLAS#FRAME`, which only the tools tell of. Or a sprite frame of Cocos
+    /// Creator.
     Frame,
     /// A folder. Only the tools tell of these.
     Folder,
@@ -111,6 +116,10 @@ impl AssetKind {
 }
 
 /// Loads textures, atlases and rigs from a [`Source`], each once.
+///
+/// With the feature `creator`, any path may also be `FOLDER#NAME`: an asset of the Cocos Creator project, build or
+/// bundle in that folder, by its path, the end of that, or its uuid. Where the source itself is such a folder, the
+/// name alone will do.
 ///
 /// Taking something out of a cache never changes a sprite or skeleton that uses it.
 ///
@@ -223,7 +232,12 @@ impl Assets {
     /// What a file holds, whatever its extension says.
     pub fn identify(&self, path: &str) -> Result<AssetKind> {
         use marionet_atlas::FileKind;
-        let bytes = self.read(path)?;
+        let path = &self.locate(path)?;
+        #[cfg(feature = "creator")]
+        if let Some(asset) = self.creator_asset(path)? {
+            return Ok(asset.kind());
+        }
+        let bytes = self.read_located(path)?;
         Ok(match marionet_atlas::identify(&bytes, self.limits()) {
             FileKind::Atlas => AssetKind::Atlas,
             FileKind::AnimationPlist => AssetKind::Animations,

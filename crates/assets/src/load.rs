@@ -35,6 +35,9 @@ pub(crate) struct Seen {
     pub(crate) pages: HashMap<(String, usize), Texture>,
     pub(crate) pictures: HashMap<String, Frame>,
     pub(crate) outfits: HashMap<String, Outfit>,
+    /// `None` for a folder that is not Creator's.
+    #[cfg(feature = "creator")]
+    pub(crate) catalogs: HashMap<String, Option<Arc<crate::creator::Catalog>>>,
     /// Pages that were read and not decoded.
     pub(crate) undecoded: HashMap<String, Arc<Undecoded>>,
     charged_textures: HashSet<u64>,

@@ -29,6 +29,15 @@ pub(crate) struct Page {
 
 impl Assets {
     pub(crate) fn page_path(&self, atlas_path: &str, atlas: &AtlasFile, page: usize) -> Result<String> {
+        #[cfg(feature = "creator")]
+        if let Some(asset) = self.creator_asset(atlas_path)? {
+            return asset.page(atlas, page, self);
+        }
+        self.page_beside(atlas_path, atlas, page)
+    }
+
+    /// Looks among the files round a plain atlas file.
+    pub(crate) fn page_beside(&self, atlas_path: &str, atlas: &AtlasFile, page: usize) -> Result<String> {
         let may_leave = atlas.format != AtlasFormat::Spine || self.options().trust_page_paths;
         let (tried, refused): (Vec<_>, Vec<_>) = atlas
             .page_candidates(page, atlas_path)
@@ -94,7 +103,8 @@ impl Assets {
             path: self.page_path(atlas_path, atlas, index)?,
             recipe: self.page_recipe(atlas_path, atlas, index, premultiplied),
             pixel_format: stated.pixel_format.as_deref().and_then(PixelFormat::from_name),
-            sampling: (atlas.format == AtlasFormat::Spine).then_some(stated.sampling),
+            sampling: matches!(atlas.format, AtlasFormat::Spine | AtlasFormat::Creator)
+                .then_some(stated.sampling),
             stated_size: stated.size.filter(|_| atlas.format == AtlasFormat::Spine),
             is_fitted: OnceLock::new(),
             undecoded: None,

@@ -6,6 +6,8 @@ use std::sync::Arc;
 use marionet_core::{Error, ErrorKind, Frame, Result, Texture, gather};
 use marionet_skeleton::{Outfit, Pictures, Rig, Skeleton, WithLenders, wear_within};
 
+#[cfg(feature = "creator")]
+use crate::creator::{CreatorAsset, Wanted};
 use crate::decoding::Role;
 use crate::held::Recipe;
 use crate::pages::ends_a_search;
@@ -13,14 +15,15 @@ use crate::source::path;
 use crate::{AssetFiles, AssetKind, Assets, RigOptions};
 
 /// How many of a key's `#` are tried as the end of an atlas's path. Each costs a look in the source.
-const MOST_SPLITS: usize = 8;
+pub(crate) const MOST_SPLITS: usize = 8;
 
 impl Assets {
     /// The picture that an asset key names. The key is tried as
     ///
     /// 1. the name of a cached frame, which includes what [`add_picture`](Self::add_picture) registered;
     /// 2. the path of an image file, turned upright if it is a photo;
-    /// 3. `ATLAS#FRAME`, a frame of a plist, JSON or Spine atlas that need not be loaded.
+    /// 3. `ATLAS#FRAME`, a frame of a plist, JSON or Spine atlas that need not be loaded;
+    /// 4. `FOLDER#NAME`, a sprite frame or a picture of a Cocos Creator project or build.
     pub fn picture(&self, key: &str) -> Result<Frame> {
         self.picture_from("", key)
     }
@@ -84,7 +87,14 @@ impl Assets {
         let beside = |key: &str| {
             assets.load().budget.charge("its outfits", key.len() as u64)?;
             let (name, frame) = key.split_at(key.find('#').unwrap_or(key.len()));
-            Ok(file(&path::join(folder, name))?.map(|found| found + frame))
+            let found = file(&path::join(folder, name))?.map(|found| found + frame);
+            #[cfg(feature = "creator")]
+            if found.is_none() {
+                return Ok(assets
+                    .find_in_creator(&path::join(folder, key), Wanted::Picture)?
+                    .map(|asset| asset.key()));
+            }
+            Ok(found)
         };
         // The character keeps a copy of its own, in which the keys are whole paths.
         let names = outfit.items().flat_map(|item| item.slots().chain(item.skins()).chain([item.name()]));
@@ -115,8 +125,15 @@ impl Assets {
 
     pub(crate) fn picture_in_files(&self, folders: &[&str], key: &str) -> Result<Frame> {
         // Another letter case comes last, since finding it lists folders that may hold thousands of outfits.
-        for find in [Self::find_as_written, Self::find] {
+        for is_as_written in [true, false] {
+            let find = if is_as_written { Self::find_as_written } else { Self::find };
             for folder in folders {
+                #[cfg(feature = "creator")]
+                if !is_as_written
+                    && let Some(asset) = self.find_in_creator(&path::join(folder, key), Wanted::Picture)?
+                {
+                    return self.creator_picture(&asset);
+                }
                 if let Some(file) = find(self, &path::join(folder, key))? {
                     return self.upright_picture(&file);
                 }
@@ -128,10 +145,23 @@ impl Assets {
                 }
             }
         }
+        #[cfg(feature = "creator")]
+        if let Some(asset) = self.find_in_creator_source(key, Wanted::Picture)? {
+            return self.creator_picture(&asset);
+        }
         Err(self.no_picture(folders.first().unwrap_or(&""), key))
     }
 
+    #[cfg(feature = "creator")]
+    fn creator_picture(&self, asset: &CreatorAsset) -> Result<Frame> {
+        if asset.kind() == AssetKind::Frame { asset.frame(self) } else { self.upright_picture(&asset.key()) }
+    }
+
     fn no_picture(&self, folder: &str, key: &str) -> Error {
+        #[cfg(feature = "creator")]
+        if let Some(error) = self.not_in_creator(&path::join(folder, key)) {
+            return error;
+        }
         let file = key.split_once('#').map_or(key, |(atlas, _)| atlas);
         let no_file = self.not_found(&path::join(folder, file));
         match self.frame(key) {

@@ -91,6 +91,16 @@ impl Assets {
 
     /// The path of the atlas that belongs to a skeleton. `skeleton` has been located.
     pub(crate) fn atlas_beside(&self, skeleton: &str) -> Result<String> {
+        #[cfg(feature = "creator")]
+        if let Some(asset) = self.creator_asset(skeleton)? {
+            let lacking =
+                || self.blame(skeleton)(Error::new(ErrorKind::NotFound, "it was built without an atlas"));
+            return match (asset.atlas(), asset.own_file()) {
+                (Some(atlas), _) => Ok(atlas.key()),
+                (None, Some(file)) => self.atlas_beside(file),
+                (None, None) => Err(lacking().with_remedy(Remedy::NameAtlas)),
+            };
+        }
         for stem in stems(path::file_name(skeleton)) {
             for name in
                 ["", "-pma"].iter().flat_map(|pma| ATLAS_ENDINGS.map(|end| format!("{stem}{pma}{end}")))

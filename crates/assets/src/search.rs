@@ -5,6 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use marionet_core::{Error, ErrorKind, Result, did_you_mean};
 
+#[cfg(feature = "creator")]
+use crate::creator::{Catalogs, Wanted};
 use crate::load::Load;
 use crate::source::{Listing, no_such_file, path};
 use crate::{AssetFiles, Assets};
@@ -15,15 +17,20 @@ const MOST_LISTINGS_KEPT: usize = 256;
 /// Steps of work to ask a file system about one name.
 const STEPS_FOR_A_NAME: u64 = 250;
 
-/// The latest listing of each folder, with its [revision](crate::Source::revision).
+/// What is known of folders.
 #[derive(Default)]
-pub(crate) struct Listings(Mutex<HashMap<String, KeptListing>>);
+pub(crate) struct Listings {
+    /// The latest listing of each, with its [revision](crate::Source::revision).
+    names: Mutex<HashMap<String, KeptListing>>,
+    #[cfg(feature = "creator")]
+    pub(crate) catalogs: Catalogs,
+}
 
 type KeptListing = (Option<u64>, Arc<Listing>);
 
 impl Listings {
     fn kept(&self) -> MutexGuard<'_, HashMap<String, KeptListing>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.names.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -31,7 +38,14 @@ impl Assets {
     /// The path of the file that `path` means, allowing for backslashes and another letter case.
     pub fn locate(&self, path: &str) -> Result<String> {
         let assets = self.in_one_load();
-        assets.find(path)?.ok_or_else(|| assets.not_found(path))
+        if let Some(found) = assets.find(path)? {
+            return Ok(found);
+        }
+        #[cfg(feature = "creator")]
+        if let Some(asset) = assets.find_in_creator_source(path, Wanted::Any)? {
+            return Ok(asset.key());
+        }
+        Err(assets.not_found(path))
     }
 
     /// The bytes of a file.
@@ -39,12 +53,21 @@ impl Assets {
         self.read_located(&self.locate(path)?)
     }
 
-    /// Every read goes through here, or the guard and the budget would miss it.
     pub(crate) fn read_located(&self, path: &str) -> Result<Vec<u8>> {
         let load = self.load();
         if let Some(page) = load.seen().undecoded.get(path) {
             return Ok(page.file.clone());
         }
+        #[cfg(feature = "creator")]
+        if let Some(asset) = self.creator_asset(path)? {
+            return asset.read(self);
+        }
+        self.read_from_source(path)
+    }
+
+    /// Every read goes through here, or the guard and the budget would miss it.
+    pub(crate) fn read_from_source(&self, path: &str) -> Result<Vec<u8>> {
+        let load = self.load();
         load.budget.check_cancel()?;
         self.keep_input(path);
         let (mut limits, room) = (self.limits().clone(), load.budget.bytes_left());
@@ -64,6 +87,10 @@ impl Assets {
         let (assets, tidy) = (self.in_one_load(), path::tidy(path));
         if assets.has_file(&tidy)? {
             return Ok(Some(tidy));
+        }
+        #[cfg(feature = "creator")]
+        if let Some(asset) = assets.find_in_creator(&tidy, Wanted::Any)? {
+            return Ok(Some(asset.key()));
         }
         if tidy.split('/').count() > MOST_LEVELS_SEARCHED {
             return Ok(None);
@@ -90,6 +117,10 @@ impl Assets {
     /// The error for a file that [`find`](Self::find) did not find.
     pub(crate) fn not_found(&self, path: &str) -> Error {
         let (load, tidy) = (self.load(), path::tidy(path));
+        #[cfg(feature = "creator")]
+        if let Some(error) = self.not_in_creator(&tidy) {
+            return error;
+        }
         let explain = || {
             if !self.listing(&load, &tidy)?.names().is_empty() {
                 return Err(self.blame(&tidy)(Error::invalid_argument("this is a folder, not a file")));

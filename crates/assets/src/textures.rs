@@ -65,11 +65,14 @@ impl Assets {
         self.held().remove(|asset| asset.is_texture() && asset.is_unused())
     }
 
-    /// Frees the rigs, frames and textures that nothing outside the caches uses.
+    /// Frees the rigs, frames and textures that nothing outside the caches uses. What was read of Cocos Creator's
+    /// folders goes too, so that they are read again.
     pub fn remove_unused(&mut self) {
         self.remove_unused_rigs();
         self.remove_unused_frames();
         self.held().remove(Asset::is_unused);
+        #[cfg(feature = "creator")]
+        self.shared.listings.catalogs.clear();
     }
 
     pub(crate) fn sprite_recipe(&self) -> Recipe {

@@ -50,6 +50,10 @@ pub enum AtlasFormat {
     Json,
     /// A Spine texture atlas of either dialect.
     Spine,
+    /// A DragonBones atlas, as JSON or XML. Starling and Sparrow share the XML.
+    DragonBones,
+    /// Sprite frames of a Cocos Creator project or build.
+    Creator,
 }
 
 impl fmt::Display for AtlasFormat {
@@ -58,6 +62,8 @@ impl fmt::Display for AtlasFormat {
             Self::Plist { format } => write!(f, "plist format {format}"),
             Self::Json => f.write_str("JSON atlas"),
             Self::Spine => f.write_str("Spine atlas"),
+            Self::DragonBones => f.write_str("DragonBones atlas"),
+            Self::Creator => f.write_str("Cocos Creator frames"),
         }
     }
 }
@@ -148,6 +154,26 @@ impl AtlasFrame {
     pub fn numbered_name(&self) -> Cow<'_, str> {
         self.index.map_or(self.name.as_str().into(), |index| format!("{}_{index}", self.name).into())
     }
+}
+
+/// An atlas of Cocos Creator's frames, each with its name and the place of its page.
+pub fn creator_atlas(
+    pages: Vec<(String, Sampling)>,
+    frames: Vec<(&str, usize, Region)>,
+    warnings: Vec<String>,
+) -> AtlasFile {
+    let mut atlas = AtlasFile::new(AtlasFormat::Creator);
+    atlas.pages.extend(
+        pages.iter().map(|(file, sampling)| AtlasPage { sampling: *sampling, ..AtlasPage::named(file) }),
+    );
+    atlas.frames.extend(frames.into_iter().map(|(name, page, region)| {
+        let split = region
+            .borders
+            .map(|[left, top, right, bottom]| [left, right, top, bottom].map(|side| side as i32));
+        AtlasFrame { split, ..AtlasFrame::new(name, page, region) }
+    }));
+    warnings.iter().for_each(|warning| atlas.warn(format_args!("{warning}")));
+    atlas
 }
 
 /// The region for unpacking: on whole pixels, with all that was packed inside the picture.

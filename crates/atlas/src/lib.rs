@@ -15,12 +15,14 @@ mod tree;
 #[cfg(feature = "pack")]
 mod write;
 
-pub use file::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage, whole_pixel_region};
+pub use file::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage, creator_atlas, whole_pixel_region};
 pub use frame_index::{FrameIndex, unknown_frame};
 pub use marionet_core::cut_out::cut_out;
 pub use nine_patch::{NinePatch, is_nine_patch_name, nine_patch};
 pub use overlap::overlapped_regions;
-pub use read::{AnimationEntry, AnimationFile, AnimationStep, FileKind, identify, try_identify};
+pub use read::{
+    AnimationEntry, AnimationFile, AnimationStep, FileKind, check_region, identify, try_identify,
+};
 pub use sheet_animation::{SheetAnimation, Shown, every_frame, sheet_animations};
 #[cfg(feature = "pack")]
 pub use {

@@ -11,12 +11,15 @@ Examples:
   marionet inspect hero.skel --atlas hero-pma.atlas
   marionet inspect 'ui.plist#ok.png'
   marionet inspect Resources --strict
+  marionet inspect my-game/build/web-mobile
+  marionet inspect 'my-game#hero'
   marionet inspect page.pvr.ccz --json";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// An atlas, texture, skeleton, scene, outfit or animation plist, ATLAS#FRAME, or a folder to search
+    /// An atlas, texture, skeleton, scene, outfit or animation plist, ATLAS#FRAME, a Cocos Creator game's
+    /// FOLDER#NAME, or a folder to search
     input: String,
     /// Print one JSON object
     #[arg(long)]

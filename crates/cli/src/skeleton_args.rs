@@ -26,10 +26,10 @@ pub(crate) struct SkeletonArgs {
     pub(crate) fit: Option<Fit>,
     /// Whether its pages are premultiplied [default: as the atlas, its name or its pixels say]
     #[arg(long, value_name = "BOOL")]
-    premultiplied_alpha: Option<bool>,
+    pub(crate) premultiplied_alpha: Option<bool>,
     /// Draw the rest when regions or pages are missing
     #[arg(long)]
-    allow_missing: bool,
+    pub(crate) allow_missing: bool,
 }
 
 fn parse_swap(text: &str) -> Result<(String, String), &'static str> {

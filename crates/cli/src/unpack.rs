@@ -12,12 +12,13 @@ const EXAMPLES: &str = "\
 Examples:
   marionet unpack ui.plist -o pictures
   marionet unpack hero.atlas --premultiplied-alpha true -o parts
-  marionet unpack Resources -o pictures       every atlas in a folder, each into a folder of its own";
+  marionet unpack Resources -o pictures       every atlas in a folder, each into a folder of its own
+  marionet unpack my-game -o art              the frames and skeletons of a Cocos Creator project or build";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Plist, JSON or Spine atlases, or folders to search for them
+    /// Plist, JSON, Spine or DragonBones atlases, Cocos Creator projects or builds, or folders to search for them
     #[arg(required = true, value_name = "ATLAS")]
     inputs: Vec<String>,
     /// The folder to write into
@@ -39,5 +40,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
         unpack_files(&context.assets(), &args.inputs, &args.output, &options, job)
     })?;
     let (frames, pages) = (counted(report.pictures, "frame"), counted(report.pages, "page"));
-    batch::finish(&report, &format!("{frames} from {pages} to {}", args.output.display()))
+    let skeletons = Some(report.skeletons).filter(|&count| count > 0).map(|count| counted(count, "skeleton"));
+    let skeletons = skeletons.map(|skeletons| format!(", and {skeletons},")).unwrap_or_default();
+    batch::finish(&report, &format!("{frames} from {pages}{skeletons} to {}", args.output.display()))
 }

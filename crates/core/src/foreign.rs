@@ -30,8 +30,6 @@ pub fn foreign_format(bytes: &[u8]) -> Option<Error> {
     let (what, help) =
         if start.starts_with(b"DBDT") || has_member("armature", '[') || has_element("dragonBones") {
             ("a DragonBones skeleton", "import it into Spine 3.6 or later and export it from there")
-        } else if has_member("SubTexture", '[') {
-            ("a DragonBones atlas", "pack its pictures as a plist, a JSON sheet or a Spine atlas")
         } else if has_member("armature_data", '[') || has_element("armatures") {
             ("a Cocos Studio skeleton", STUDIO_HELP)
         } else if is_studio_binary(start)
@@ -74,11 +72,10 @@ mod tests {
     #[test]
     fn each_format_is_named() {
         let flat_buffer = b"\x0c\0\0\0\0\0\x06\0\x08\0\x04\0\x06\0\0\0\x04\0\0\0\x07\0\0\x002.1.0.0\0";
-        let cases: [(&[u8], &str); 10] = [
+        let cases: [(&[u8], &str); 9] = [
             (b"\xef\xbb\xbf{\"frameRate\": 24, \"armature\" :\n[]}", "a DragonBones skeleton"),
             (b"DBDT\0\0\0\x02", "a DragonBones skeleton"),
             (b"<?xml?><dragonBones name=\"a\">", "a DragonBones skeleton"),
-            (br#"{"imagePath": "a.png", "SubTexture": []}"#, "a DragonBones atlas"),
             (br#"{"content_scale": 1, "armature_data": []}"#, "a Cocos Studio skeleton"),
             (br#"{"version": "1.6.0.0", "widgetTree": {}}"#, "a Cocos Studio file"),
             (br#"{"Content": {"Content": {"ObjectData": {}}}}"#, "a Cocos Studio file"),

@@ -49,6 +49,9 @@ pub struct Region {
     pub page_size: Option<Vec2>,
     /// The anchor that a sprite takes on: a fraction of the picture from its bottom left, y up.
     pub anchor: Option<Vec2>,
+    /// The nine-slice borders that Cocos Creator gives a frame: left, top, right and bottom, inwards from the
+    /// edges of the picture.
+    pub borders: Option<[f32; 4]>,
     /// The triangles that hold the picture, for a polygon frame. The rest of the rectangle may belong
     /// to neighbours.
     pub mesh: Option<Arc<RegionMesh>>,

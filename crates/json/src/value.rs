@@ -125,6 +125,11 @@ impl<'a> Value<'a> {
         Ok(Object { value: self, members: members.collect::<Result<_>>()? })
     }
 
+    /// Its text, just as the document has it.
+    pub fn json(self) -> &'a str {
+        self.json
+    }
+
     /// How many bytes of the document it takes.
     pub fn size(self) -> usize {
         self.json.len()

@@ -59,6 +59,7 @@
 //! | --- | --- |
 //! | `images` | Reading PNG, JPEG, WebP, GIF, BMP, TGA and TIFF |
 //! | `containers` | Reading PVR, KTX, PKM, ASTC and DDS, and gzip and CCZ wrappers |
+//! | `creator` | Opening Cocos Creator's projects and builds, as `FOLDER#NAME` |
 //! | `export` | Saving stills (`Save`) and animations (`export`) |
 //! | `bake` | Gathering a dressed character's pictures on one page (`Baked`, `SpineBake`) |
 //! | `tools` | Unpacking, packing, tracing and inspecting (`tools`) |
@@ -208,9 +209,10 @@ pub mod tools {
     pub use marionet_core::file_name::is_picture_name;
     pub use marionet_outline::{Outline, TraceOptions, trace, trace_frame, trace_rect, trace_region};
     pub use marionet_tools::{
-        Inspection, Job, Report, UnpackOptions, contact_sheet, contact_sheet_with, files_in, find_drawable,
-        inspect, inspect_skeleton, likely_kind, outline_picture, pack_files, save_bake, trace_file, unpack,
-        unpack_files, unpack_picture,
+        Inspection, Job, ListedAsset, OverviewOptions, Report, UnpackOptions, contact_sheet,
+        contact_sheet_with, files_in, find_drawable, inspect, inspect_skeleton, likely_kind, list_assets,
+        outline_picture, overview, pack_files, save_bake, thumbnail, trace_file, unpack, unpack_files,
+        unpack_picture,
     };
 }
 

@@ -3,19 +3,19 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use marionet_assets::{AssetFiles, AssetKind, Assets, path};
+use marionet_assets::{AssetFiles, AssetKind, Assets, CreatorAsset, path};
 use marionet_atlas::try_identify;
 use marionet_core::file_name::{is_picture_name, strip_ending};
 use marionet_core::{Error, ErrorKind, Result};
 
-use crate::job::{Report, map_all};
+use crate::job::Report;
 
 pub(crate) const SPINE_ATLAS_ENDINGS: [&str; 3] = [".atlas", ".atlas.txt", ".atlas.bytes"];
-const BINARY_SKELETON_ENDINGS: [&str; 3] = [".skel", ".skel.bytes", ".skel.txt"];
-/// Large files that are never ours, and so need not be read.
-const MEDIA_ENDINGS: [&str; 16] = [
-    "@alpha", ".mp3", ".ogg", ".wav", ".m4a", ".caf", ".mp4", ".webm", ".ttf", ".otf", ".zip", ".apk", ".so",
-    ".dll", ".exe", ".psd",
+pub(crate) const BINARY_SKELETON_ENDINGS: [&str; 3] = [".skel", ".skel.bytes", ".skel.txt"];
+/// Files that are never ours on their own, and so need not be read.
+const MEDIA_ENDINGS: [&str; 17] = [
+    "@alpha", ".meta", ".mp3", ".ogg", ".wav", ".m4a", ".caf", ".mp4", ".webm", ".ttf", ".otf", ".zip",
+    ".apk", ".so", ".dll", ".exe", ".psd",
 ];
 /// Links that fork at every level lead to one folder in billions of ways.
 const MOST_VISITS: usize = 16;
@@ -37,27 +37,6 @@ pub fn files_in(assets: &Assets, folder: &str) -> Vec<String> {
     walk(assets, &path::tidy(folder), &mut Report::default()).into_iter().map(|file| file.name).collect()
 }
 
-/// The skeletons and scenes among [`files_in`] a folder or, if it has none, its atlases, with what each holds.
-/// A file that is named as a skeleton and cannot be read is among them, so that it can be reported. Hidden files
-/// are not.
-pub fn find_drawable(assets: &Assets, folder: &str) -> Vec<(String, Result<AssetKind>)> {
-    let (mut files, mut seen) = (walk(assets, &path::tidy(folder), &mut Report::default()), HashSet::new());
-    files.retain(|file| {
-        !path::file_name(&file.name).starts_with('.')
-            && !is_picture_name(&file.name)
-            && !is_media_name(&file.name)
-            && real_path(assets, &file.path).is_none_or(|real| seen.insert(real))
-    });
-    let mut found = map_all(&files, |file| (file.name.clone(), likely_kind(assets, &file.path)));
-    let is_wanted = |(name, kind): &(String, Result<AssetKind>)| match kind {
-        Ok(kind) => matches!(kind, AssetKind::Skeleton | AssetKind::Scene),
-        Err(_) => ends_with_any(name, &BINARY_SKELETON_ENDINGS),
-    };
-    let has_wanted = found.iter().any(is_wanted);
-    found.retain(|file| if has_wanted { is_wanted(file) } else { file.1 == Ok(AssetKind::Atlas) });
-    found
-}
-
 /// As [`Assets::identify`], but a file too damaged to tell is taken for what its name suggests, since that
 /// kind's reader can say best what is wrong. `ATLAS#FRAME` is [`AssetKind::Frame`].
 pub fn likely_kind(assets: &Assets, path: &str) -> Result<AssetKind> {
@@ -72,6 +51,15 @@ pub fn likely_kind(assets: &Assets, path: &str) -> Result<AssetKind> {
     })
 }
 
+/// Why a file that may be a sheet or a skeleton cannot be parsed. A game's other files are not ours to judge.
+pub(crate) fn why_unparsed(assets: &Assets, path: &str) -> Option<Error> {
+    let bytes = assets.read(path).ok()?;
+    let holds = |key: &&str| bytes.windows(key.len()).any(|window| window == key.as_bytes());
+    try_identify(&bytes, assets.limits())
+        .err()
+        .filter(|_| ["\"frames\"", "\"bones\"", "\"SubTexture\""].iter().any(holds))
+}
+
 /// Such as an app's `Info.plist`, which is whole, and holds nothing of ours.
 fn is_other_plist(assets: &Assets, path: &str) -> bool {
     let is_whole_plist = |bytes: Vec<u8>| {
@@ -82,10 +70,20 @@ fn is_other_plist(assets: &Assets, path: &str) -> bool {
 
 /// The files that `inputs` name and those in the folders that they name. What cannot be found goes to the report.
 pub(crate) fn find_all(assets: &Assets, inputs: &[impl AsRef<str>], report: &mut Report) -> Vec<Found> {
+    find_with(assets, inputs, report, |folder, report| walk(assets, folder, report))
+}
+
+/// As [`find_all`], with `search` for each folder.
+pub(crate) fn find_with(
+    assets: &Assets,
+    inputs: &[impl AsRef<str>],
+    report: &mut Report,
+    mut search: impl FnMut(&str, &mut Report) -> Vec<Found>,
+) -> Vec<Found> {
     let mut found = Vec::new();
     for input in inputs.iter().map(AsRef::as_ref) {
         if is_folder(assets, input) {
-            found.extend(walk(assets, &path::tidy(input), report));
+            found.extend(search(&path::tidy(input), report));
             continue;
         }
         match assets.locate(input) {
@@ -104,6 +102,16 @@ pub(crate) fn is_folder(assets: &Assets, path: &str) -> bool {
 }
 
 fn walk(assets: &Assets, top: &str, report: &mut Report) -> Vec<Found> {
+    walk_with(assets, top, report, |_, _, _| Ok(None))
+}
+
+/// `enter` gets each folder's path and its name below `top`. It may return the only name in it to go on to.
+pub(crate) fn walk_with(
+    assets: &Assets,
+    top: &str,
+    report: &mut Report,
+    mut enter: impl FnMut(&str, &str, &mut Report) -> Result<Option<&'static str>>,
+) -> Vec<Found> {
     let (mut found, mut visits) = (Vec::new(), HashMap::new());
     // The real paths of the folders from `top` down, by which a loop of links is told.
     let mut above: Vec<Option<PathBuf>> = Vec::new();
@@ -128,7 +136,8 @@ fn walk(assets: &Assets, top: &str, report: &mut Report) -> Vec<Found> {
                 return Err(Error::new(ErrorKind::LimitExceeded, cause));
             }
             above.push(real);
-            let mut names = assets.source().list(&path);
+            let only = enter(&path, &name, report)?;
+            let mut names = only.map_or_else(|| assets.source().list(&path), |only| vec![only.to_owned()]);
             names.sort_unstable();
             for inner in names.iter().rev().filter(|inner| !is_litter(inner)) {
                 let below = path::join(&path, inner);
@@ -164,11 +173,17 @@ pub(crate) fn real_path(assets: &Assets, path: &str) -> Option<PathBuf> {
 }
 
 /// The atlas, located, and the frame that `ATLAS#FRAME` names. `None` if the key is a file's own name.
-pub(crate) fn split_key<'k>(assets: &Assets, key: &'k str) -> Option<(String, &'k str)> {
+pub(crate) fn split_key(assets: &Assets, key: &str) -> Option<(String, String)> {
+    if let Ok(located) = assets.locate(key) {
+        // A frame of Cocos Creator is an atlas of itself alone.
+        let frame =
+            CreatorAsset::at(assets, &located).ok()?.filter(|asset| asset.kind() == AssetKind::Frame)?;
+        return Some((located, frame.short_name().to_owned()));
+    }
     // Both a path and a frame's name may hold a `#` of their own, but not many.
     const MOST_SPLITS: usize = 32;
-    let splits = key.match_indices('#').take(if assets.locate(key).is_ok() { 0 } else { MOST_SPLITS });
-    splits.into_iter().find_map(|(at, _)| Some((assets.locate(&key[..at]).ok()?, &key[at + 1..])))
+    let splits = key.match_indices('#').take(MOST_SPLITS);
+    splits.into_iter().find_map(|(at, _)| Some((assets.locate(&key[..at]).ok()?, key[at + 1..].to_owned())))
 }
 
 /// In any letter case.

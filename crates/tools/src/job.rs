@@ -37,6 +37,15 @@ impl<'a> Job<'a> {
         self.cancel.check()
     }
 
+    pub(crate) fn token(&self) -> CancelToken {
+        self.cancel.clone()
+    }
+
+    /// These assets, whose loads fail once the job is cancelled.
+    pub(crate) fn stopping(&self, assets: &Assets) -> Assets {
+        assets.clone().with_cancel(self.token())
+    }
+
     /// A full budget, whose charges fail once the job is cancelled.
     pub(crate) fn budget(&self, assets: &Assets) -> Budget {
         self.budget_of(assets.limits(), 1)
@@ -77,6 +86,8 @@ pub struct Report {
     pub pictures: usize,
     /// How many pages they were or are on.
     pub pages: usize,
+    /// How many skeletons were taken out of Cocos Creator projects and builds.
+    pub skeletons: usize,
     /// Why each file that failed did so.
     pub failures: Vec<Error>,
     /// What the caller may want to know: files passed over, names changed, oddities.

@@ -28,8 +28,21 @@ fn width(text: &str) -> u32 {
     text.chars().map(|character| glyph(character).1).sum()
 }
 
+/// The text with each letter that the font lacks spelt in Latin ones, as `JinBi` for 金币.
+fn in_latin(text: &str) -> String {
+    let mut latin = String::new();
+    for character in text.chars() {
+        match any_ascii::any_ascii_char(character) {
+            spelt if character > 'ÿ' && !spelt.is_empty() => latin.push_str(spelt),
+            _ => latin.push(character),
+        }
+    }
+    latin
+}
+
 /// `text` on at most two lines. If it is too long, its start is left out, since names differ most at the end.
 pub(crate) fn two_lines(text: &str, room: u32) -> Vec<String> {
+    let text = &in_latin(text);
     let longest_end = |text: &str, room: u32| {
         let mut used = 0;
         let fitting = text.char_indices().rev().take_while(|&(_, character)| {
@@ -75,6 +88,7 @@ mod tests {
     fn a_long_name_breaks_at_a_folder_and_then_loses_its_start() {
         assert_eq!(two_lines("hat.png", 100), ["hat.png"]);
         assert_eq!(two_lines("characters/helmet.png", 100), ["characters/", "helmet.png"]);
+        assert_eq!(two_lines("金币/Меч/é", 200), ["JinBi/Mech/é"]);
         let lines = two_lines(&("图".repeat(40) + "7.png"), 100);
         assert!(lines[0].starts_with('…') && lines[1].ends_with("7.png"));
         assert!(lines.iter().all(|line| width(line) <= 100));

@@ -57,13 +57,14 @@ pub(crate) fn picture_path(name: &str) -> String {
 pub(crate) struct Names {
     ignores_case: bool,
     taken: HashSet<String>,
+    folders: HashSet<String>,
     /// For each path that was asked for again, the last number that it was given.
     repeats: HashMap<String, usize>,
 }
 
 impl Names {
     pub(crate) fn new(ignores_case: bool) -> Self {
-        Self { ignores_case, taken: HashSet::new(), repeats: HashMap::new() }
+        Self { ignores_case, taken: HashSet::new(), folders: HashSet::new(), repeats: HashMap::new() }
     }
 
     fn key(&self, path: &str) -> String {
@@ -72,8 +73,22 @@ impl Names {
 
     pub(crate) fn reserve_folders_of(&mut self, path: &str) {
         for (end, _) in path.match_indices('/') {
-            self.take(&path[..end]);
+            if self.take(&path[..end]) {
+                self.folders.insert(self.key(&path[..end]));
+            }
         }
+    }
+
+    /// Whether the path is free, and none of its folders is a file.
+    pub(crate) fn is_free_file(&self, path: &str) -> bool {
+        let mut folders = path.match_indices('/').map(|(end, _)| self.key(&path[..end]));
+        !self.taken.contains(&self.key(path))
+            && folders.all(|folder| self.folders.contains(&folder) || !self.taken.contains(&folder))
+    }
+
+    pub(crate) fn take_file(&mut self, path: &str) {
+        self.reserve_folders_of(path);
+        self.take(path);
     }
 
     /// Says whether the path was free.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
-use marionet_assets::{Assets, path};
+use marionet_assets::{AssetFiles, Assets, path};
 use marionet_atlas::{AtlasFile, FrameIndex, overlapped_regions};
 use marionet_core::{Budget, Color, Image, Rect, Region, Remedy, Result};
 use marionet_spine::data::RigData;
@@ -74,7 +74,10 @@ fn usages(
 ) -> Result<HashMap<usize, Usage>> {
     let own = stem(path::file_name(atlas_path)).to_lowercase().replace("-pma", "");
     let is_related = |name: &str| name.to_lowercase().starts_with(&own);
-    let mut names = assets.source().list(path::folder(atlas_path));
+    let mut names = match assets.is_in_creator(atlas_path) {
+        true => [".json", ".skel"].map(|ending| stem(path::file_name(atlas_path)).to_owned() + ending).into(),
+        false => assets.source().list(path::folder(atlas_path)),
+    };
     budget.work(FINDING, 256 * names.len() as u64)?;
     names.retain(|name| is_skeleton_name(name));
     names.sort_by_cached_key(|name| (!is_related(name), name.len(), name.clone()));

@@ -41,6 +41,12 @@ pub(crate) fn on_chequers(picture: &Image, side: u32, most_zoom: u32) -> Image {
     })
 }
 
+/// An opaque view of a premultiplied picture. Black shows through a translucent `ground`.
+pub(crate) fn on_color(picture: &Image, ground: Color) -> Image {
+    let ground = over(ground.premultiplied(), Color::BLACK);
+    Image::from_fn(picture.width(), picture.height(), |x, y| over(picture.row(y)[x as usize], ground))
+}
+
 /// A picture with its outline's triangles drawn over it. A small picture is magnified.
 pub fn outline_picture(picture: &Image, outline: &Outline) -> Result<Image> {
     const LEAST_SIDE: u32 = 800;

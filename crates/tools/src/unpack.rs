@@ -51,7 +51,7 @@ pub fn unpack_picture(assets: &Assets, key: &str) -> Result<Image> {
 
 pub(crate) fn picture_within(assets: &Assets, key: &str, budget: &Budget) -> Result<Image> {
     let Some((atlas, name)) = split_key(assets, key) else { return on_budget(assets, budget).image(key) };
-    let opened = Opened::new(assets, &atlas, &UnpackOptions::default(), Some(name), budget)?;
+    let opened = Opened::new(assets, &atlas, &UnpackOptions::default(), Some(&name), budget)?;
     let (mut images, of_pages) = opened.each_picture(budget, |_, image| Ok(image))?;
     opened.file.warnings.iter().chain(&of_pages).for_each(|warning| assets.warn(&atlas, warning));
     Ok(images.pop().unwrap_or_default())
@@ -89,19 +89,34 @@ impl<'a> Opened<'a> {
     ) -> Result<Self> {
         let (charged, path) = (on_budget(assets, budget), assets.locate(path)?);
         let read = || {
+            if charged.is_in_creator(&path) {
+                return charged.read_atlas(&path);
+            }
             let bytes = charged.read(&path)?;
-            let mut file = AtlasFile::read(&bytes, assets.limits())?;
+            let file = AtlasFile::read(&bytes, assets.limits())?;
             // The reader takes any other plist for an atlas with no frames, as the engine does.
             if file.frames.is_empty() && identify(&bytes, assets.limits()) != FileKind::Atlas {
                 return Err(FileKind::Other.mistaken_for(FileKind::Atlas));
             }
-            let pictures = pictures(&charged, &path, &mut file, only, budget)?;
-            Ok((file, pictures))
+            Ok(file)
         };
-        let (file, pictures) = read().map_err(assets.blame(&path))?;
+        let file = read().map_err(assets.blame(&path))?;
+        Self::of_file(assets, &charged, (path, file), options, only, budget)
+    }
+
+    /// As [`new`](Self::new), for an atlas that has been read. `charged` are the assets on that budget.
+    pub(crate) fn of_file(
+        assets: &'a Assets,
+        charged: &Assets,
+        (path, mut file): (String, AtlasFile),
+        options: &UnpackOptions,
+        only: Option<&str>,
+        budget: &Budget,
+    ) -> Result<Self> {
+        let pictures = pictures(charged, &path, &mut file, only, budget).map_err(assets.blame(&path))?;
         let premultiplied = options.premultiplied;
         let mut opened = Self { assets, path, file, pictures, pages: Vec::new(), premultiplied };
-        opened.locate_pages(&charged, options.allow_missing)?;
+        opened.locate_pages(charged, options.allow_missing)?;
         Ok(opened)
     }
 

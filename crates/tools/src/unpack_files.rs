@@ -1,17 +1,21 @@
 //! Atlas files, and folders of them, to PNG files.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use marionet_assets::{AssetFiles, Assets};
-use marionet_atlas::{FileKind, try_identify};
+use marionet_assets::{AssetFiles, AssetKind, Assets, CreatorAsset, on_budget};
+use marionet_atlas::{AtlasFormat, FileKind, try_identify};
 use marionet_codec::{InputGuard, OutputFiles, Save, StillFormat, destination};
 use marionet_core::file_name::is_picture_name;
-use marionet_core::{Budget, Error, ErrorKind, Remedy, Result};
+use marionet_core::{Budget, Error, ErrorKind, Image, Remedy, Result};
 
-use crate::files::{Found, ends_with_any, find_all, is_atlas_name, is_media_name, stem};
+use crate::files::{Found, ends_with_any, is_atlas_name, is_media_name, stem};
 use crate::job::{Job, Report, guarded, map_all, threads};
 use crate::output_names::{Names, clash_by_case, picture_path, relative};
+use crate::survey::{Game, Owner, Survey};
 use crate::unpack::{Opened, Picture, UnpackOptions};
+use crate::unpack_creator::{FileSet, frames_by_page};
+use crate::wording::some_names;
 
 /// Making and naming a file takes about as long as encoding this many pixels.
 const STEPS_FOR_A_FILE: u64 = 20_000;
@@ -26,6 +30,9 @@ const FILES_WORTH_OF_AN_ATLAS: u64 = 16;
 /// its name, with `.png` added if need be; where two would be one file, the later gets a number, as in
 /// `hat~2.png`. Nothing is written outside `output`, and no file that is read is overwritten.
 ///
+/// A Cocos Creator project or build gives each sprite frame under its path, and each skeleton in a folder of its own
+/// with its atlas and pages.
+///
 /// An atlas that fails writes no files and is listed in the report, and the others finish.
 pub fn unpack_files(
     assets: &Assets,
@@ -36,20 +43,13 @@ pub fn unpack_files(
 ) -> Result<Report> {
     let mut report = Report::default();
     let (assets, guard) = &guarded(assets);
-    let found = find_all(assets, inputs, &mut report);
-    let (mut atlases, all_frames) = (Vec::new(), job.budget(assets));
-    let opened =
-        map_sharing(&found, assets, job, |found, budget| open(assets, found, options, budget, &all_frames));
-    for (found, opened) in found.iter().zip(opened) {
-        match opened {
-            Ok(Candidate::Atlas(opened)) => atlases.push((stem(&found.name), *opened)),
-            Ok(Candidate::Skipped(reason)) => report.warnings.push(format!("skipped {reason}")),
-            Ok(Candidate::Unrelated) => {}
-            Err(error) => report.failures.push(error),
-        }
-    }
+    let Survey { files, games } = Survey::of(&job.stopping(assets), inputs, &mut report);
+    let mut work = Work::default();
+    work.add_files(assets, &files, options, job, &mut report);
+    games.iter().for_each(|game| work.add_game(assets, game, options, job, &mut report));
     job.check()?;
-    if atlases.is_empty() && report.failures.is_empty() {
+    let Work { mut atlases, mut sets } = work;
+    if atlases.is_empty() && sets.is_empty() && report.failures.is_empty() {
         let inputs: Vec<String> = inputs.iter().map(|input| input.as_ref().to_owned()).collect();
         return Err(Error::new(ErrorKind::NotFound, "there is no atlas here").in_file(inputs.join(", ")));
     }
@@ -57,29 +57,147 @@ pub fn unpack_files(
     let folder =
         Some(output.as_ref()).filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let output = Output { folder, real_folder: destination(folder), guard };
-    let paths = output.paths(&mut atlases, report.failures.is_empty());
-    let count = job.counter(paths.iter().map(Vec::len).sum());
-    let work: Vec<_> = atlases.iter().map(|(_, opened)| opened).zip(paths).collect();
-    let results = map_sharing(&work, assets, job, |(opened, paths), budget| {
+    let is_alone = report.failures.is_empty() && atlases.len() == 1 && sets.is_empty();
+    let (paths, mut names) = output.paths(&mut atlases, is_alone, !sets.is_empty());
+    let set_paths: Vec<_> =
+        sets.iter_mut().map(|set| set.claim_paths(&mut names, |path| output.is_usable(path))).collect();
+    let count = job.counter(paths.iter().chain(&set_paths).map(Vec::len).sum());
+    let atlases: Vec<_> = atlases.iter().map(|(_, opened)| opened).zip(paths).collect();
+    let of_atlases = map_sharing(&atlases, assets, job, |(opened, paths), budget| {
         output.write(opened, paths, budget, &count)
     });
+    let sets: Vec<_> = sets.iter().zip(set_paths).collect();
+    let of_sets = map_sharing(&sets, assets, job, |(set, paths), budget| {
+        output.write_set(assets, set, paths, budget, &count)
+    });
     job.check()?;
-    for ((opened, _), result) in work.iter().zip(results) {
+    for ((opened, _), result) in atlases.iter().zip(of_atlases) {
         let shown = assets.source().display(&opened.path);
         let of_pages = result.iter().flat_map(|written| &written.warnings);
         report
             .warnings
             .extend(opened.file.warnings.iter().chain(of_pages).map(|warning| format!("{shown}: {warning}")));
-        match result.and_then(|written| written.waiting.commit().map(|()| written.paths)) {
-            Ok(paths) => {
-                report.pages += opened.pages.iter().flatten().count();
-                report.written.extend(paths);
-            }
-            Err(error) => report.failures.push(error),
+        if let Some(count) = commit(result.map_err(|error| name_lost_frames(error, opened)), &mut report) {
+            report.pictures += count;
+            report.pages += opened.pages.iter().flatten().count();
         }
     }
-    report.pictures = report.written.len();
+    for ((set, _), result) in sets.iter().zip(of_sets) {
+        report.warnings.extend_from_slice(&set.warnings);
+        if commit(result, &mut report).is_some() {
+            *if set.is_skeleton { &mut report.skeletons } else { &mut report.pictures } += 1;
+        }
+    }
     Ok(report)
+}
+
+/// Returns how many files there were, unless they failed.
+fn commit(written: Result<Written>, report: &mut Report) -> Option<usize> {
+    let paths = written.and_then(|written| written.waiting.commit().map(|()| written.paths));
+    let paths = paths.map_err(|error| report.failures.push(error)).ok()?;
+    report.written.extend_from_slice(&paths);
+    Some(paths.len())
+}
+
+/// A built page has only an id for its name.
+fn name_lost_frames(error: Error, opened: &Opened<'_>) -> Error {
+    let names = some_names(opened.pictures.iter().map(|picture| picture.frame.name.as_str()));
+    let names = names.filter(|_| opened.file.format == AtlasFormat::Creator);
+    names.into_iter().fold(error, |error, names| error.with_help(format!("not written: {names}")))
+}
+
+/// Where an atlas's frames go.
+enum Place {
+    /// In a folder of this name, unless it is the only atlas.
+    Own(String),
+    /// In the folder of their game, below which their names are paths.
+    Game(String),
+}
+
+#[derive(Default)]
+struct Work<'a> {
+    atlases: Vec<(Place, Opened<'a>)>,
+    sets: Vec<FileSet>,
+}
+
+impl<'a> Work<'a> {
+    fn add_files(
+        &mut self,
+        assets: &'a Assets,
+        files: &[(Found, Owner)],
+        options: &UnpackOptions,
+        job: &Job<'_>,
+        report: &mut Report,
+    ) {
+        // A project's Spine atlases are no frames of Creator's, so they are unpacked as any other.
+        let is_plain = |owner: &Owner| match owner {
+            Owner::Project(asset) => asset.kind() == AssetKind::Atlas && !asset.is_sheet(),
+            owner => matches!(owner, Owner::Nobody),
+        };
+        let found: Vec<&Found> =
+            files.iter().filter(|(_, owner)| is_plain(owner)).map(|(file, _)| file).collect();
+        let all_frames = job.budget(assets);
+        let opened = map_sharing(&found, assets, job, |found, budget| {
+            open(assets, found, options, budget, &all_frames)
+        });
+        for (found, opened) in found.iter().zip(opened) {
+            match opened {
+                Ok(Candidate::Atlas(opened)) => {
+                    self.atlases.push((Place::Own(stem(&found.name).to_owned()), *opened))
+                }
+                Ok(Candidate::Skeleton(set)) => self.sets.push(*set),
+                Ok(Candidate::Skipped(reason)) => report.warnings.push(format!("skipped {reason}")),
+                Ok(Candidate::Unrelated) => {}
+                Err(error) => report.failures.push(error),
+            }
+        }
+    }
+
+    fn add_game(
+        &mut self,
+        assets: &'a Assets,
+        game: &Game,
+        options: &UnpackOptions,
+        job: &Job<'_>,
+        report: &mut Report,
+    ) {
+        for page in frames_by_page(assets, game, &mut report.failures) {
+            let budget = job.budget(assets);
+            let opened = Opened::of_file(assets, &on_budget(assets, &budget), page, options, None, &budget);
+            match opened.and_then(|opened| check_size(assets, &opened).map(|()| opened)) {
+                Ok(opened) => self.atlases.push((Place::Game(game.below.clone()), opened)),
+                Err(error) => report.failures.push(error),
+            }
+        }
+        let skeletons: Vec<_> = game.of_kind(AssetKind::Skeleton).collect();
+        let sets = map_sharing(&skeletons, assets, job, |skeleton, budget| {
+            FileSet::of_skeleton(
+                &on_budget(assets, budget),
+                skeleton,
+                stem(&game.path_of(skeleton)),
+                options.allow_missing,
+            )
+        });
+        // A project's other pictures are files already.
+        let pictures = game.loose_pictures(assets).filter(|_| !game.folder.is_project());
+        for set in sets
+            .into_iter()
+            .chain(pictures.map(|picture| Ok(FileSet::of_picture(picture, &game.path_of(picture)))))
+        {
+            self.sets.extend(set.map_err(|error| report.failures.push(error)).ok());
+        }
+        // Of a build's other atlases, DragonBones' have no skeleton to be written with.
+        let of_skeletons: HashSet<String> =
+            skeletons.iter().filter_map(|skeleton| Some(skeleton.atlas()?.key())).collect();
+        let is_other = |atlas: &&CreatorAsset| !atlas.is_sheet() && !of_skeletons.contains(&atlas.key());
+        for atlas in game.of_kind(AssetKind::Atlas).filter(|_| !game.folder.is_project()).filter(is_other) {
+            let opened = Opened::new(assets, &atlas.key(), options, None, &job.budget(assets));
+            match opened.and_then(|opened| check_size(assets, &opened).map(|()| opened)) {
+                Ok(opened) => self.atlases.push((Place::Own(stem(&game.path_of(atlas)).to_owned()), opened)),
+                Err(error) => report.failures.push(error),
+            }
+        }
+    }
 }
 
 /// Works on the items side by side, each with its share of one budget. One that needs more is then tried alone,
@@ -102,6 +220,8 @@ fn map_sharing<'a, T: Sync, U: Send>(
 
 enum Candidate<'a> {
     Atlas(Box<Opened<'a>>),
+    /// One of a Cocos Creator folder, named by its key.
+    Skeleton(Box<FileSet>),
     /// Looks like an atlas by its name, and is something else.
     Skipped(String),
     Unrelated,
@@ -139,25 +259,41 @@ fn open<'a>(
                     refusal.message()
                 )));
             }
-            Err(_) if has_atlas_name || holds(b"\"frames\"") => {}
+            Err(_) if has_atlas_name || holds(b"\"frames\"") || holds(b"\"SubTexture\"") => {}
             _ => return Ok(Candidate::Unrelated),
         }
     }
+    if let Some(asset) =
+        CreatorAsset::at(assets, &found.path)?.filter(|asset| asset.kind() == AssetKind::Skeleton)
+    {
+        let set = FileSet::of_skeleton(
+            &on_budget(assets, budget),
+            &asset,
+            asset.short_name(),
+            options.allow_missing,
+        )?;
+        return Ok(Candidate::Skeleton(Box::new(set)));
+    }
     let room = budget.bytes_left();
     let opened = Opened::new(assets, &found.path, options, None, budget)?;
-    let bytes = opened.unpacked_bytes();
-    if bytes / FILES_WORTH_OF_AN_ATLAS > assets.limits().unpacked_bytes {
-        let cause = format!(
-            "its frames unpack to {bytes} bytes, over {FILES_WORTH_OF_AN_ATLAS} times the limit `unpacked_bytes`"
-        );
-        return Err(assets.blame(&found.path)(
-            Error::new(ErrorKind::LimitExceeded, cause).with_remedy(Remedy::RaiseLimit),
-        ));
-    }
+    check_size(assets, &opened)?;
     all_frames
         .charge("the frames of all the atlases", room - budget.bytes_left())
         .map_err(assets.blame(&found.path))?;
     Ok(Candidate::Atlas(Box::new(opened)))
+}
+
+fn check_size(assets: &Assets, opened: &Opened<'_>) -> Result<()> {
+    let bytes = opened.unpacked_bytes();
+    if bytes / FILES_WORTH_OF_AN_ATLAS <= assets.limits().unpacked_bytes {
+        return Ok(());
+    }
+    let cause = format!(
+        "its frames unpack to {bytes} bytes, over {FILES_WORTH_OF_AN_ATLAS} times the limit `unpacked_bytes`"
+    );
+    Err(assets.blame(&opened.path)(
+        Error::new(ErrorKind::LimitExceeded, cause).with_remedy(Remedy::RaiseLimit),
+    ))
 }
 
 /// The folder that is written to.
@@ -176,16 +312,32 @@ struct Written {
 }
 
 impl Output<'_> {
-    /// For each atlas, the path of each frame below the folder. `are_all` is false if other atlases failed.
-    fn paths(&self, atlases: &mut [(&str, Opened<'_>)], are_all: bool) -> Vec<Vec<String>> {
-        let is_alone = are_all && atlases.len() == 1;
+    fn is_usable(&self, path: &str) -> bool {
+        self.guard.check(self.folder.join(path)).is_ok()
+    }
+
+    /// For each atlas, the path of each frame below the folder, and the names that are then taken. If `has_more` files
+    /// to name, letter case tells none apart.
+    fn paths(
+        &self,
+        atlases: &mut [(Place, Opened<'_>)],
+        is_alone: bool,
+        has_more: bool,
+    ) -> (Vec<Vec<String>>, Names) {
         let mut folders = Names::new(true);
         let mut wanted = Vec::new();
-        for (name, opened) in atlases.iter() {
-            let name =
-                Some(relative(name)).filter(|name| !name.is_empty()).unwrap_or_else(|| "atlas".to_owned());
-            let folder = if folders.take(&name) { name } else { folders.take_numbered(&name, "", |_| true) };
-            let folder = if is_alone { String::new() } else { folder + "/" };
+        for (place, opened) in atlases.iter() {
+            let folder = match place {
+                Place::Own(_) if is_alone => String::new(),
+                Place::Own(name) => {
+                    let name = Some(relative(name))
+                        .filter(|name| !name.is_empty())
+                        .unwrap_or_else(|| "atlas".to_owned());
+                    if folders.take(&name) { name } else { folders.take_numbered(&name, "", |_| true) }
+                }
+                Place::Game(below) => relative(below),
+            };
+            let folder = if folder.is_empty() { folder } else { folder + "/" };
             let want = |picture: &Picture| {
                 let path = picture_path(&picture.frame.name);
                 ([&*folder, &path].concat(), (picture.is_hidden, path != picture.frame.name))
@@ -194,9 +346,9 @@ impl Output<'_> {
         }
 
         let all = || wanted.iter().flatten().map(|(path, _)| path.as_str());
-        let mut names = Names::new(clash_by_case(self.folder, all()));
+        let mut names = Names::new(has_more || clash_by_case(self.folder, all()));
         all().for_each(|path| names.reserve_folders_of(path));
-        let is_usable = |path: &str| self.guard.check(self.folder.join(path)).is_ok();
+        let is_usable = |path: &str| self.is_usable(path);
         let mut paths: Vec<Vec<String>> =
             wanted.iter().map(|frames| vec![String::new(); frames.len()]).collect();
         // The frame that look-ups find has first claim to a name, above all if the name needs no change.
@@ -219,7 +371,7 @@ impl Output<'_> {
                     .push(format!("frame {name:?} is written as {path}, because {wanted} is taken"));
             }
         }
-        paths
+        (paths, names)
     }
 
     /// Writes all of an atlas's pictures, or none.
@@ -230,14 +382,44 @@ impl Output<'_> {
         budget: &Budget,
         count: &(impl Fn() + Sync),
     ) -> Result<Written> {
+        self.write_together(&opened.path, paths, budget, |paths, waiting| {
+            let write = |at: usize, picture: Image| {
+                waiting.write(&paths[at], &picture.encode(StillFormat::Png)?).inspect(|()| count())
+            };
+            Ok(opened.each_picture(budget, write)?.1)
+        })
+    }
+
+    fn write_set(
+        &self,
+        assets: &Assets,
+        set: &FileSet,
+        paths: &[String],
+        budget: &Budget,
+        count: &impl Fn(),
+    ) -> Result<Written> {
+        self.write_together(&paths[0], paths, budget, |paths, waiting| {
+            for ((_, content), path) in set.files.iter().zip(paths) {
+                waiting.write(path, &set.bytes(content, assets, budget)?).inspect(|()| count())?;
+            }
+            Ok(Vec::new())
+        })
+    }
+
+    /// `write` gets the full paths, and returns its warnings.
+    fn write_together(
+        &self,
+        input: &str,
+        paths: &[String],
+        budget: &Budget,
+        write: impl FnOnce(&[PathBuf], &OutputFiles) -> Result<Vec<String>>,
+    ) -> Result<Written> {
         budget
             .work("its files", STEPS_FOR_A_FILE * paths.len() as u64)
-            .map_err(|error| error.in_file(&opened.path))?;
+            .map_err(|error| error.in_file(input))?;
         let paths: Vec<PathBuf> = paths.iter().map(|path| self.inside(path)).collect::<Result<_>>()?;
         let mut waiting = OutputFiles::new(self.guard);
-        let (_, warnings) = opened.each_picture(budget, |at, picture| {
-            waiting.write(&paths[at], &picture.encode(StillFormat::Png)?).inspect(|()| count())
-        })?;
+        let warnings = write(&paths, &waiting)?;
         budget.check_cancel()?;
         if !waiting.replaces_a_file() {
             std::mem::take(&mut waiting).commit()?;

@@ -1,6 +1,7 @@
 //! Telling files apart by content, and handing each to its reader.
 
 mod animation;
+mod dragonbones;
 mod json;
 mod json_animations;
 mod members;
@@ -10,7 +11,7 @@ mod spine;
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use marionet_core::{Error, Limits, Result, text};
+use marionet_core::{Error, Limits, Region, Result, text};
 use marionet_json::Object;
 
 use crate::tree::{self, Value};
@@ -78,7 +79,7 @@ pub fn try_identify(bytes: &[u8], limits: &Limits) -> Result<FileKind> {
 }
 
 impl AtlasFile {
-    /// Reads a plist (XML or binary), a JSON atlas or a Spine atlas, whichever the bytes hold.
+    /// Reads a plist (XML or binary), a JSON, Spine or DragonBones atlas, whichever the bytes hold.
     ///
     /// A file of another kind, such as a particle plist, is refused with an error that says what it is.
     pub fn read(bytes: &[u8], limits: &Limits) -> Result<Self> {
@@ -87,6 +88,10 @@ impl AtlasFile {
                 (Syntax::Plist(root), FileKind::Atlas | FileKind::Other) if root.is_dictionary() => {
                     plist::read(root, limits)?
                 }
+                (Syntax::Json(root), FileKind::Atlas) if dragonbones::is_json(root) => {
+                    dragonbones::read_json(root, limits)?
+                }
+                (Syntax::TextureAtlas(text), _) => dragonbones::read_xml(text, limits)?,
                 (Syntax::Json(root), FileKind::Atlas) => json::read(root, limits)?,
                 (Syntax::Lines(_), FileKind::Atlas) => spine::read(&text::decode(bytes)?, limits)?,
                 _ if bytes.is_empty() => return Err(Error::malformed("the file is empty")),
@@ -120,6 +125,8 @@ impl AtlasFile {
 enum Syntax<'t> {
     Plist(Value<'t>),
     Json(&'t Object<'t>),
+    /// DragonBones' XML.
+    TextureAtlas(&'t str),
     Lines(&'t str),
 }
 
@@ -138,7 +145,8 @@ impl Document<'_> {
                 FileKind::ParticlePlist
             }
             Syntax::Plist(root) if root.get("metadata").has("textureFileName") => FileKind::Atlas,
-            Syntax::Json(root) if json::is_atlas(root) => FileKind::Atlas,
+            Syntax::Json(root) if json::is_atlas(root) || dragonbones::is_json(root) => FileKind::Atlas,
+            Syntax::TextureAtlas(_) => FileKind::Atlas,
             Syntax::Json(root) => {
                 match ["skeleton", "bones", "version", "nodes", "size", "items"].map(|key| root.get(key)) {
                     [Some(header), ..] if header.is_object() => FileKind::Skeleton,
@@ -168,7 +176,9 @@ fn with_document<T>(
         Syntax::Plist(tree.root())
     } else {
         (text, is_misencoded) = decode(bytes);
-        if text.trim_start().starts_with('<') {
+        if dragonbones::is_xml(&text) {
+            Syntax::TextureAtlas(&text)
+        } else if text.trim_start().starts_with('<') {
             tree = tree::parse_xml(&text, limits)?;
             Syntax::Plist(tree.root())
         } else if starts_as_json(&text) {
@@ -218,14 +228,18 @@ fn keep_last_of_each_name(atlas: &mut AtlasFile, first: usize) {
     }
 }
 
-/// Refuses numbers that no image could have.
 fn check_range(frame: AtlasFrame) -> Result<AtlasFrame> {
-    let region = &frame.region;
+    check_region(&frame.region).map(|()| frame)
+}
+
+/// Refuses numbers that no image could have.
+pub fn check_region(region: &Region) -> Result<()> {
     let mesh = region.mesh.iter().flat_map(|mesh| mesh.positions().iter().chain(mesh.page_positions()));
     let points = [region.origin, region.size, region.trim, region.source_size];
     let is_sane = |point: &glam::Vec2| point.is_finite() && point.abs().max_element() <= i32::MAX as f32;
-    if !points.iter().chain(&region.anchor).chain(mesh).all(is_sane) {
+    let borders = region.borders.unwrap_or_default().map(glam::Vec2::splat);
+    if !points.iter().chain(&region.anchor).chain(&borders).chain(mesh).all(is_sane) {
         return Err(Error::malformed("a number is out of range"));
     }
-    Ok(frame)
+    Ok(())
 }

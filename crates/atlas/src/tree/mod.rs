@@ -12,7 +12,7 @@ use std::borrow::Cow;
 use marionet_core::{Limits, Result};
 
 use geometry::leading_number;
-pub(crate) use {binary::parse_binary, xml::parse_xml};
+pub(crate) use {binary::parse_binary, xml::XmlElements, xml::parse_xml};
 
 #[derive(Debug)]
 enum Content<'a> {

@@ -13,22 +13,57 @@ use super::geometry::leading_number;
 use super::{Content, Tree};
 
 pub(crate) fn parse_xml<'a>(text: &'a str, limits: &Limits) -> Result<Tree<'a>> {
-    let mut scanner = Scanner { rest: text };
-    scanner.tree(limits).map_err(|error| {
-        error.at(format!("line {}", line_at(text.as_bytes(), text.len() - scanner.rest.len())))
-    })
+    let mut elements = XmlElements::new(text);
+    elements.scanner.tree(limits).map_err(|error| error.at(elements.line()))
 }
 
 struct Scanner<'a> {
     rest: &'a str,
 }
 
-struct Tag<'a> {
-    name: &'a str,
+pub(crate) struct Tag<'a> {
+    pub(crate) name: &'a str,
+    attributes: &'a str,
     /// `</name>`
-    closes: bool,
+    pub(crate) closes: bool,
     /// `<name/>`
-    is_empty: bool,
+    pub(crate) is_empty: bool,
+}
+
+impl Tag<'_> {
+    pub(crate) fn attribute(&self, wanted: &str) -> Option<String> {
+        let mut rest = self.attributes;
+        loop {
+            let (name, after) = rest.split_once('=')?;
+            let (quote, after) = after.trim_start().split_at_checked(1)?;
+            let value;
+            (value, rest) = after.split_once(quote)?;
+            if name.trim() == wanted {
+                return Some(unescape(value).into_owned());
+            }
+        }
+    }
+}
+
+/// The tags of other XML, which keeps its data in attributes.
+pub(crate) struct XmlElements<'a> {
+    text: &'a str,
+    scanner: Scanner<'a>,
+}
+
+impl<'a> XmlElements<'a> {
+    pub(crate) fn new(text: &'a str) -> Self {
+        Self { text, scanner: Scanner { rest: text } }
+    }
+
+    pub(crate) fn next(&mut self) -> Result<Tag<'a>> {
+        self.scanner.next_tag()
+    }
+
+    /// Where the last tag ended.
+    pub(crate) fn line(&self) -> String {
+        format!("line {}", line_at(self.text.as_bytes(), self.text.len() - self.scanner.rest.len()))
+    }
 }
 
 fn cut_short() -> Error {
@@ -110,8 +145,8 @@ impl<'a> Scanner<'a> {
             let named = inside.strip_prefix('/');
             let name = named.unwrap_or(inside).trim_ascii_start();
             let length = name.bytes().position(|byte| byte == b'/' || byte.is_ascii_whitespace());
-            let name = &name[..length.unwrap_or(name.len())];
-            return Ok(Tag { name, closes: named.is_some(), is_empty: inside.ends_with('/') });
+            let (name, attributes) = name.split_at(length.unwrap_or(name.len()));
+            return Ok(Tag { name, attributes, closes: named.is_some(), is_empty: inside.ends_with('/') });
         }
     }
 

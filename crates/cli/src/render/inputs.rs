@@ -56,7 +56,16 @@ fn identify(assets: &Assets, path: &str) -> Result<AssetKind> {
 }
 
 fn search(assets: &Assets, folder: &str) -> Vec<Input> {
-    let input = |(label, kind): (String, _)| Input { path: path::join(folder, &label), label, kind };
+    let input = |(name, kind): (String, _)| {
+        let path = path::join(folder, &name);
+        // What follows the `#` of a Cocos Creator key is a path too.
+        let is_file = assets.source().contains(&path) == Ok(true);
+        Input {
+            path,
+            label: if is_file { name } else { path::tidy(&format!("./{}", name.replacen('#', "/", 1))) },
+            kind,
+        }
+    };
     let mut found: Vec<Input> = find_drawable(assets, folder).into_iter().map(input).collect();
     if found.is_empty() {
         let error = Error::new(ErrorKind::NotFound, "the folder holds no skeleton, scene or atlas");

@@ -5,6 +5,7 @@ mod inputs;
 mod options;
 mod outfits;
 mod output;
+mod overview;
 mod painter;
 mod renderer;
 mod skeletons;
@@ -34,16 +35,19 @@ Examples:
   marionet render hero.skel --animation run --fps 60 -o frames/%04d.png
   marionet render characters/ --all-animations -o 'out/{name}/{animation}.apng'
   marionet render hero.skel --outfits players.json --focus head --size 256x256 -o avatars/
+  marionet render my-game -o overview.png
+  marionet render 'my-game#hero' --swap 'hat=my-game#ui/crown' -o hero.png
   marionet render ui.plist -o all-frames.png";
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Scenes, skeletons, atlases, animation plists, textures, ATLAS#FRAME, or folders to search
+    /// Scenes, skeletons, atlases, animation plists, textures, ATLAS#FRAME, a Cocos Creator game's FOLDER#NAME,
+    /// or folders to search
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<String>,
     /// .png and .jpg are stills; .gif, .webp, .apng and frames/%04d.png are animations. For many files, a
-    /// folder, or a path with {name}, {animation} and {outfit}
+    /// folder, or a path with {name}, {animation} and {outfit}. Folders into one still give an overview
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     #[command(flatten)]
@@ -70,6 +74,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
+    if overview::is_wanted(args, context) {
+        return overview::run(args, context);
+    }
     let mut args = args.clone();
     let mut inputs = Inputs::find(&args.inputs, &context.assets());
     if args.skeleton.atlas.is_none() {

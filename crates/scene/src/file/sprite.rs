@@ -1,6 +1,6 @@
 //! The sprites of a scene file.
 
-use marionet_assets::{AnimationFrame, FrameAnimation};
+use marionet_assets::{AnimationFrame, AssetFiles, FrameAnimation};
 use marionet_core::{Blend, BlendFactor, Error, Filter, Frame, Rect, Region, Result, gather};
 use marionet_json::{Object, Value};
 use marionet_outline::TraceOptions;
@@ -109,7 +109,14 @@ impl Reader<'_> {
         if key == "frame" {
             return self.named_by(picture, self.assets.frame(&picture.text()?));
         }
-        let texture = self.named_by(picture, self.assets.texture(&self.path_of(picture)?))?;
+        let path = self.path_of(picture)?;
+        let texture = match self.assets.texture(&path) {
+            // A frame of an atlas, or of a Cocos Creator folder.
+            Err(error) if path.contains('#') && rect.is_none() && error.kind().is_bad_input() => {
+                return self.named_by(picture, self.assets.file_picture(&[""], &path));
+            }
+            texture => self.named_by(picture, texture)?,
+        };
         let Some(rect) = rect else { return Ok(texture.into()) };
         let [x, y, width, height] =
             rect.read::<[f32; 4]>()?.map(|points| points * self.scene.content_scale());

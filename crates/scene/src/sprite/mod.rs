@@ -81,9 +81,14 @@ impl Sprite {
         )))
     }
 
-    /// A nine-slice of a `.9.png` picture: its one-pixel border marks the centre and is cut off.
+    /// A nine-slice of a `.9.png` picture: its one-pixel border marks the centre and is cut off. A frame of Cocos
+    /// Creator that has [borders](marionet_core::Region::borders) is sliced by those.
     pub fn nine_patch(frame: impl Into<Frame>) -> Result<Self> {
         let frame = frame.into();
+        if let Some([left, top, right, bottom]) = frame.region().borders {
+            let center = Rect { min: Vec2::new(left, top), max: frame.size() - Vec2::new(right, bottom) };
+            return Ok(Self { mode: Mode::NinePatch(center), ..Self::new(frame) });
+        }
         let refuse = |cause: &str| Error::invalid_argument(cause).in_file(frame.name());
         let data = frame.texture().data();
         let page = data.levels().first().ok_or_else(|| refuse("a nine-patch needs a texture with pixels"))?;

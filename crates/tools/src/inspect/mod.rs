@@ -1,6 +1,7 @@
 //! What is in a file, and what is wrong with it.
 
 mod atlas;
+mod creator;
 mod facts;
 mod folder;
 mod other;
@@ -9,7 +10,7 @@ mod skeleton;
 
 use std::fmt;
 
-use marionet_assets::{AssetFiles, AssetKind, Assets, on_budget};
+use marionet_assets::{AssetFiles, AssetKind, Assets, CreatorAsset, on_budget};
 use marionet_atlas::try_identify;
 use marionet_core::{Budget, Error, Result, foreign_format};
 
@@ -24,6 +25,8 @@ pub struct Inspection {
     facts: Record,
     warnings: Vec<String>,
     failures: Vec<Error>,
+    /// What it prints as, where that is less than its JSON.
+    printed: Option<Record>,
 }
 
 impl Inspection {
@@ -60,7 +63,7 @@ impl Inspection {
         facts.extend(
             describe(&on_budget(assets, &budget), &budget, &mut warnings).map_err(assets.blame(path))?,
         );
-        Ok(Self { kind, facts, warnings, failures: Vec::new() })
+        Ok(Self { kind, facts, warnings, failures: Vec::new(), printed: None })
     }
 
     /// How many rows its main tables have, such as `2 pages, 14 frames`.
@@ -80,12 +83,13 @@ impl Inspection {
 
 impl fmt::Display for Inspection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        facts::write_text(&self.facts, f)
+        facts::write_text(self.printed.as_ref().unwrap_or(&self.facts), f)
     }
 }
 
 /// Describes an atlas, texture, skeleton, scene, outfit or animation plist, whichever the file holds, or one frame
-/// named as `ATLAS#FRAME`. A folder gives a line for each such file in it, at any depth.
+/// named as `ATLAS#FRAME`. A folder gives a line for each such file in it, at any depth, and tables of the
+/// assets of any Cocos Creator project or build in it.
 ///
 /// It fails only if the file itself cannot be read. Trouble with the pages or atlas that go with it is a warning.
 pub fn inspect(assets: &Assets, path: &str) -> Result<Inspection> {
@@ -93,7 +97,7 @@ pub fn inspect(assets: &Assets, path: &str) -> Result<Inspection> {
         return inspect_folder(assets, path);
     } else if let Some((atlas, name)) = split_key(assets, path) {
         return Inspection::new(assets, &atlas, AssetKind::Frame, |assets, budget, warnings| {
-            atlas::describe_one(assets, &atlas, name, budget, warnings)
+            atlas::describe_one(assets, &atlas, &name, budget, warnings)
         });
     }
     let path = &assets.locate(path)?;
@@ -105,7 +109,10 @@ fn inspect_as(assets: &Assets, path: &str, kind: AssetKind) -> Result<Inspection
         AssetKind::Atlas => atlas::describe(assets, path, budget, warnings),
         AssetKind::Skeleton => skeleton::describe(assets, path, None, budget, warnings),
         AssetKind::Texture => other::texture(assets, path, warnings),
-        AssetKind::Animations => other::animations(assets, path, warnings),
+        AssetKind::Animations => match CreatorAsset::at(assets, path)? {
+            Some(clip) => creator::describe_clip(assets, &clip, warnings),
+            None => other::animations(assets, path, warnings),
+        },
         AssetKind::Scene => other::scene(assets, path, warnings),
         AssetKind::Outfit => other::outfit(assets, path, warnings),
         AssetKind::Particles => {
@@ -117,15 +124,22 @@ fn inspect_as(assets: &Assets, path: &str, kind: AssetKind) -> Result<Inspection
 }
 
 fn inspect_folder(assets: &Assets, path: &str) -> Result<Inspection> {
-    let mut report = Report::default();
+    let (mut report, mut printed_files) = (Report::default(), Vec::new());
     let inspection = Inspection::new(assets, path, AssetKind::Folder, |_, _, _| {
-        folder::describe(assets, path, &mut report, |file, kind| {
+        folder::describe(assets, path, &mut report, &mut printed_files, |file, kind| {
             // What a scene loads is freed with it.
             let inspection = inspect_as(&assets.with_empty_caches(), file, kind)?;
             Ok((kind, inspection.tally(), inspection.warnings))
         })
     })?;
-    Ok(Inspection { warnings: report.warnings, failures: report.failures, ..inspection })
+    // Failures are printed apart, as errors.
+    let printed =
+        inspection.facts.iter().filter(|(key, _)| *key != "unreadable").map(|(key, fact)| match *key {
+            "files" => (*key, Fact::table(std::mem::take(&mut printed_files))),
+            _ => (*key, fact.clone()),
+        });
+    let printed = Some(printed.collect());
+    Ok(Inspection { warnings: report.warnings, failures: report.failures, printed, ..inspection })
 }
 
 /// As [`inspect`] for a skeleton, checked against `atlas` and not the one beside it.

@@ -49,7 +49,7 @@ impl Page<'_> {
         let (mut faults, mut premultiplied) = (Vec::new(), stated.premultiplied);
         let mut is_padded = false;
         let found = assets.locate_page(path, file, page).and_then(|found| {
-            faults.push(stand_in(path, &stated.file, &found));
+            faults.push(stand_in(path, &stated.file, &found).filter(|_| !assets.is_in_creator(path)));
             if !is_used {
                 let header = read_header(&assets.read(&found)?, &assets.decode_options());
                 return Ok((header.map_err(assets.blame(&found))?, found.clone()));
