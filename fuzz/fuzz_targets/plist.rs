@@ -1,4 +1,4 @@
-//! Atlas and animation plists, XML and binary.
+//! Atlas and animation plists, XML and binary, and DragonBones' XML.
 #![no_main]
 
 use marionet_fuzz::Syntax;

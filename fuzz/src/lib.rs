@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 
 use libfuzzer_sys::Corpus;
 use marionet::prelude::*;
+use marionet::tools::{Job, list_assets, thumbnail};
 use marionet::{AssetOptions, CczKey, Limits, MemorySource, Region, Result, Rig, Texture};
 use marionet_codec::{FileFormat, sniff};
 
@@ -161,5 +162,58 @@ pub fn outfit(data: &[u8]) -> Corpus {
         let mut scene = Scene::new();
         scene.add(puppet);
         paint(&mut scene)
+    }))
+}
+
+/// Takes the bytes for each kind of file that a Cocos Creator project has.
+pub fn creator_project(data: &[u8]) -> Corpus {
+    let source = MemorySource::new();
+    source.insert("assets/ui.meta", br#"{"uuid": "1", "subMetas": {}}"#.as_slice());
+    for (file, bytes) in [("a.png", PNG), ("b.plist", data), ("c.json", data), ("c.atlas", data)] {
+        source.insert(&format!("assets/ui/{file}"), bytes.to_vec());
+        source.insert(&format!("assets/ui/{file}.meta"), data.to_vec());
+    }
+    source.insert("assets/d.anim", data.to_vec());
+    source.insert("assets/d.anim.meta", br#"{"uuid": "2", "subMetas": {}}"#.as_slice());
+    load_all(source)
+}
+
+/// Takes the bytes for each kind of file that a build has: a description, CCON, a pack, a config, a zip and settings.
+pub fn creator_build(data: &[u8]) -> Corpus {
+    const CONFIG: &str = r#"{"importBase": "import", "uuids": ["aa", "bb", "01NFZ4mrxN74EjRWeJq83v",
+        "01NFZ4mrxN74EjRWeJq83v@6c48a", "02NFZ4mrxN74EjRWeJq83v", "03NFZ4mrxN74EjRWeJq83v", "c1", "c2", "c3", "c4"],
+        "packs": {"012345678": [2, 3, 4, 5, 6, 7, 8, 9]}, "extensionMap": {".cconb": [1]}}"#;
+    const ZIPPED: &str = r#"{"importBase": "import", "isZip": true,
+        "uuids": ["09NFZ4mrxN74EjRWeJq83v", "0aNFZ4mrxN74EjRWeJq83v"]}"#;
+    let source = MemorySource::new();
+    source.insert("new/assets/a/config.json", CONFIG.as_bytes());
+    source.insert("new/assets/a/native/01/01345678-9abc-4def-8123-456789abcdef.png", PNG);
+    source.insert("new/assets/b/config.json", ZIPPED.as_bytes());
+    for file in [
+        "new/assets/a/import/aa/aa.json",
+        "new/assets/a/import/bb/bb.cconb",
+        "new/assets/a/import/01/012345678.json",
+        "new/assets/b/res.zip",
+        "new/assets/c/config.json",
+        "new/assets/c/import/01/012345678.json",
+        "old/src/settings.js",
+        "old/res/import/0a/0a1b2c3d4.json",
+    ] {
+        source.insert(file, data.to_vec());
+    }
+    load_all(source)
+}
+
+const PNG: &[u8] = include_bytes!("../../crates/codec/tests/pictures/rgb-palette.png");
+
+/// Lists what a source holds, and draws the first few.
+fn load_all(source: MemorySource) -> Corpus {
+    let mut options = options();
+    options.limits.memory_bytes = 64 << 20;
+    let assets = Assets::with_options(source, options);
+    finish(list_assets(&assets, "", &Job::new()).map(|listed| {
+        for asset in listed.iter().filter(|asset| asset.error.is_none()).take(12) {
+            finish(thumbnail(&assets, &asset.key, 8).map(drop));
+        }
     }))
 }
