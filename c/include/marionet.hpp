@@ -185,6 +185,20 @@ public:
         check(mn_skeleton_unswap(*this, slot, attachment));
     }
 
+    void overlay(const char *slot, mn_frame frame, const mn_swap_options *options = nullptr) {
+        check(mn_skeleton_overlay(*this, slot, frame, options));
+    }
+    void borrow_slots(mn_rig lender, const char *json) { check(mn_skeleton_borrow_slots(*this, lender, json)); }
+
+    void adjust_picture(const char *slot, uint32_t index, mn_adjustment how, mn_vec2 by) {
+        check(mn_skeleton_adjust_picture(*this, slot, index, how, by));
+    }
+    std::vector<std::string> get_dress_warnings() const {
+        mn_text_list warnings{};
+        check(mn_skeleton_get_dress_warnings(*this, &warnings));
+        return {warnings.items, warnings.items + warnings.count};
+    }
+
     void wear(mn_assets assets, const char *json) { check(mn_skeleton_wear(*this, assets, json)); }
     void undress() { check(mn_skeleton_undress(*this)); }
 };

@@ -1,5 +1,7 @@
 // Swaps, overlays, dyes, outfits, loans and baking.
 
+#include <stddef.h>
+
 #include "studio.h"
 
 static uint32_t run_count(mn_skeleton skeleton) {
@@ -17,6 +19,32 @@ TEST(a_swap_is_one_skeletons_and_can_be_taken_back) {
     OK(mn_skeleton_unswap(studio.hero, "body", NULL));
     COLOR_IS(skeleton_pixel(studio.hero, -4, -4), RED);
     OK(mn_skeleton_free(other));
+    close_studio(&studio);
+}
+
+TEST(a_worn_picture_is_held_by_its_pivot_read_back_and_moved) {
+    Studio studio = open_studio();
+    mn_swap_options options = {sizeof options, MN_FIT_NATURAL, .after = "head", MN_PIVOT_KIND_POINT, .rigid = true};
+    OK(mn_skeleton_swap(studio.hero, "body", studio.yellow, &options));
+    OK(mn_skeleton_adjust_picture(studio.hero, "body", 0, MN_ADJUSTMENT_MOVE, (mn_vec2){3, 1}));
+    mn_slot_state body = {sizeof body};
+    OK(mn_skeleton_get_slot(studio.hero, "body", &body));
+    RECT_IS(body.bounds, 3, -3, 4, 4);
+
+    mn_worn_picture worn = {sizeof worn};
+    OK(mn_skeleton_get_worn_picture(studio.hero, "body", 0, &worn, &options));
+    TEXT_IS(options.after, "head");
+    CHECK(worn.is_shown && worn.to_skeleton.tx == 3 && options.offset.y == 1);
+    mn_text_list warnings;
+    OK(mn_skeleton_get_dress_warnings(studio.hero, &warnings));
+    TEXT_IS(warnings.items[0], "slot \"body\" has no mesh, so `rigid` changes nothing");
+
+    // The padding that ended the struct before it grew may hold anything.
+    memset(&options.rotation + 1, 0xff, sizeof options - offsetof(mn_swap_options, rotation) - sizeof(float));
+    options.size = offsetof(mn_swap_options, bone);
+    OK(mn_skeleton_place_picture(studio.hero, "body", 0, &options));
+    OK(mn_skeleton_get_slot(studio.hero, "body", &body));
+    RECT_IS(body.bounds, 1, -1, 4, 4);
     close_studio(&studio);
 }
 

@@ -36,7 +36,10 @@
 #define INFO(type) sized(sizeof(type), NULL)
 #define WITH(type, ...) sized(sizeof(type), &(type){0, __VA_ARGS__})
 #define OFFSET (flag() ? -1 : (int32_t)below(26))
-#define SWAP_OPTIONS WITH(mn_swap_options, code(4), optional_text(ATTACHMENTS), point(), point(), number())
+#define SWAP_OPTIONS                                                                                             \
+    (flag() ? WITH(mn_swap_options, code(4), optional_text(ATTACHMENTS), point(), point(), number())             \
+            : WITH(mn_swap_options, code(4), .bone = BONE, .after = SLOT, MN_PIVOT_KIND_POINT, point(), point(), \
+                   flag(), flag()))
 #define TRIANGLE ((mn_vec2[]){point(), point(), point()})
 #define VIEW(lines) WITH(mn_view, below(12), below(12), number(), color(), random_matrix(), true, lines, lines)
 
@@ -180,6 +183,13 @@ static mn_status make_call(uint32_t which) {
     CALL(mn_skeleton_unswap, S, SLOT, optional_text(ATTACHMENTS));
     CALL(mn_skeleton_overlay, S, SLOT, F, SWAP_OPTIONS);
     CALL(mn_skeleton_remove_overlays, S, SLOT);
+    CALL(mn_skeleton_can_swap, S, SLOT, OUT(bool));
+    CALL(mn_skeleton_get_dress_warnings, S, OUT(mn_text_list));
+    CALL(mn_skeleton_count_worn_pictures, S, SLOT, OUT(uint32_t));
+    CALL(mn_skeleton_get_worn_picture, S, SLOT, below(2), INFO(mn_worn_picture), INFO(mn_swap_options));
+    CALL(mn_skeleton_adjust_picture, S, SLOT, below(2), code(4), point());
+    CALL(mn_skeleton_place_picture, S, SLOT, below(2), SWAP_OPTIONS);
+    CALL(mn_skeleton_remove_picture, S, SLOT, below(2));
     CALL(mn_skeleton_dye, S, SLOT, color());
     CALL(mn_skeleton_undye, S, SLOT);
     CALL(mn_skeleton_hide, S, SLOT);
@@ -192,6 +202,7 @@ static mn_status make_call(uint32_t which) {
     CALL(mn_skeleton_get_outfit, S, OUT(const char *));
     CALL(mn_skeleton_borrow_attachment, S, SLOT, R, text(ATTACHMENTS),
          WITH(mn_loan_options, .skin = optional_text("cold default")));
+    CALL(mn_skeleton_borrow_slots, S, R, text("{\"slots\":[\"head\",\"body\"]} {\"slots\":[]}"));
     CALL(mn_skeleton_borrow_skin, S, R, SKIN, optional_text("winter"));
     CALL(mn_skeleton_bake, S, 8 * few);
     CALL(mn_skeletons_advance, (mn_skeleton[]){S, S}, 2, step());

@@ -349,6 +349,50 @@ typedef uint32_t mn_fit;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// The point by which a picture is held.
+enum mn_pivot_kind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Its centre goes where the old picture's was.
+  MN_PIVOT_KIND_NONE,
+  // The pixel `pivot` lands on the bone.
+  MN_PIVOT_KIND_POINT,
+  // The frame's own anchor lands on the bone.
+  MN_PIVOT_KIND_ANCHOR,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum mn_pivot_kind mn_pivot_kind;
+#else
+typedef uint32_t mn_pivot_kind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a handle does to a picture.
+enum mn_adjustment
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // Moves it by x and y, in the skeleton's space.
+  MN_ADJUSTMENT_MOVE,
+  // Turns it about its grip by x degrees, clockwise.
+  MN_ADJUSTMENT_TURN,
+  // Scales it about its grip, along its own axes.
+  MN_ADJUSTMENT_SCALE,
+  // Sets its pivot to the pixel at this point of the skeleton's space. The picture stays where it is.
+  MN_ADJUSTMENT_GRIP,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum mn_adjustment mn_adjustment;
+#else
+typedef uint32_t mn_adjustment;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What a node shows.
 enum mn_node_kind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -470,6 +514,9 @@ typedef struct mn_region {
   struct mn_vec2 trim;
   // The size before trimming. Zero means that of `rect`.
   struct mn_vec2 source_size;
+  // For sprites and pivots, if `has_anchor`: a fraction of the untrimmed picture from its bottom left.
+  struct mn_vec2 anchor;
+  bool has_anchor;
 } mn_region;
 
 // What a frame is.
@@ -746,7 +793,7 @@ typedef struct mn_matrix {
   float ty;
 } mn_matrix;
 
-// How a picture is placed in a slot. A mesh keeps its shape; the rest applies to regions.
+// How a picture is placed in a slot.
 typedef struct mn_swap_options {
   uint32_t size;
   mn_fit fit;
@@ -757,6 +804,21 @@ typedef struct mn_swap_options {
   struct mn_vec2 scale;
   // Degrees clockwise.
   float rotation;
+  // The bone to follow, in place of the slot's or the one that weighs most on a mesh.
+  const char *bone;
+  // A slot to draw the picture just behind.
+  const char *before;
+  // Or one to draw it just in front of.
+  const char *after;
+  mn_pivot_kind pivot_kind;
+  // In the picture's pixels, from its top left. The picture turns about it.
+  struct mn_vec2 pivot;
+  // What an overlay is fitted to where its slot shows no picture. Zero in both axes stands for none.
+  struct mn_vec2 box_size;
+  // On a mesh, draws the picture whole and unbent.
+  bool rigid;
+  // Grows a mesh to hold the picture.
+  bool extend;
 } mn_swap_options;
 
 // Where another rig's attachment is found, and what it replaces.
@@ -769,6 +831,27 @@ typedef struct mn_loan_options {
   // Replace only the attachment of this name.
   const char *instead_of;
 } mn_loan_options;
+
+// A swap or an overlay that is worn.
+typedef struct mn_worn_picture {
+  uint32_t size;
+  bool is_overlay;
+  // Whether the present pose shows it. If not, `to_skeleton` means nothing.
+  bool is_shown;
+  // Whether it bends with a mesh, so that `to_skeleton` is only the nearest fit.
+  bool bends;
+  // The outfit's item that has it, and its asset key there. NULL if it was put on directly.
+  const char *item;
+  const char *key;
+  // The one attachment that it is for, or NULL.
+  const char *attachment;
+  // In pixels, untrimmed.
+  struct mn_vec2 picture_size;
+  // The pixel that it turns about.
+  struct mn_vec2 grip;
+  // From its pixels, counted from the top left, to the skeleton's space.
+  struct mn_matrix to_skeleton;
+} mn_worn_picture;
 
 // One skeleton of a batch, and its buffers. The fields from `status` on are results.
 //
@@ -1451,11 +1534,47 @@ mn_status mn_skeleton_borrow_attachment(struct mn_skeleton skeleton,
                                         const char *attachment,
                                         const struct mn_loan_options *options);
 
+// Shows slots of another rig, keeping their places relative to each other. `json` is one entry of an item's "borrow",
+// without "rig" and "atlas". `mn_skeleton_unswap` takes each slot back.
+mn_status mn_skeleton_borrow_slots(struct mn_skeleton skeleton, struct mn_rig lender, const char *json);
+
 // Makes another rig's skin one that this skeleton can wear, under `name`, or if that is NULL under its own.
 mn_status mn_skeleton_borrow_skin(struct mn_skeleton skeleton,
                                   struct mn_rig lender,
                                   const char *skin,
                                   const char *name);
+
+// How many swaps and overlays a slot wears, whether they show now or not. The outfit's have the lower indices.
+mn_status mn_skeleton_count_worn_pictures(struct mn_skeleton skeleton, const char *slot, uint32_t *count);
+
+// Tells about one of them, and gives its settings as `mn_skeleton_place_picture` takes them.
+mn_status mn_skeleton_get_worn_picture(struct mn_skeleton skeleton,
+                                       const char *slot,
+                                       uint32_t index,
+                                       struct mn_worn_picture *picture,
+                                       struct mn_swap_options *placing);
+
+// Changes a picture that is shown, from where it is now. An outfit's item is edited.
+mn_status mn_skeleton_adjust_picture(struct mn_skeleton skeleton,
+                                     const char *slot,
+                                     uint32_t index,
+                                     mn_adjustment how,
+                                     struct mn_vec2 by);
+
+// Gives a worn picture other settings, whose `attachment` must be NULL. An outfit's item is edited.
+mn_status mn_skeleton_place_picture(struct mn_skeleton skeleton,
+                                    const char *slot,
+                                    uint32_t index,
+                                    const struct mn_swap_options *options);
+
+// Takes off one worn picture. An outfit's item keeps the rest of what it has.
+mn_status mn_skeleton_remove_picture(struct mn_skeleton skeleton, const char *slot, uint32_t index);
+
+// Whether the worn skins give a slot a region or a mesh, which a swap needs. Other slots take overlays.
+mn_status mn_skeleton_can_swap(struct mn_skeleton skeleton, const char *slot, bool *can);
+
+// A sentence for each setting of a worn picture that can have no effect.
+mn_status mn_skeleton_get_dress_warnings(struct mn_skeleton skeleton, struct mn_text_list *warnings);
 
 // Copies the pictures that it wears to one new texture, so that it is one draw call. `max_side` bounds that
 // texture, and what does not fit goes on others; 0 stands for 4,096. Marionet must have the pictures' pixels.

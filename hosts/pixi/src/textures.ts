@@ -44,7 +44,9 @@ export function frameOf(texture: Texture): Frame {
   });
   try {
     const margins = trim && ({ trim: [trim.x, trim.y], sourceSize: [orig.width, orig.height] } as const);
-    return whole.withRect([corner.x * width, corner.y * height, ...size], false, margins ?? {});
+    const { defaultAnchor } = texture;
+    const anchor = defaultAnchor && ([defaultAnchor.x, 1 - defaultAnchor.y] as const);
+    return whole.withRect([corner.x * width, corner.y * height, ...size], false, { ...margins, anchor });
   } finally {
     whole.dispose();
   }

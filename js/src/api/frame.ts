@@ -11,6 +11,8 @@ export interface Trim {
   trim?: Point;
   /** The size before trimming. */
   sourceSize?: Point;
+  /** For sprites and `pivot: 'anchor'`: a fraction of the untrimmed picture from its bottom left. */
+  anchor?: Point;
 }
 
 /**
@@ -80,9 +82,11 @@ export class Frame extends Resource {
    * upright size; a `rotated` picture is stored turned a quarter clockwise.
    */
   withRect(rect: Rect, rotated = false, trim: Trim = {}): Frame {
-    const margins = read.readMembers(trim, 'trim', { trim: read.point, sourceSize: read.point });
+    const readers = { trim: read.point, sourceSize: read.point, anchor: read.point };
+    const margins = read.readMembers(trim, 'trim', readers);
     const turn = read.flag(rotated, 'rotated') ? 'clockwise' : 'none';
-    return new Frame(core.frameFromRegion(this.handle, { rect: read.rect(rect, 'rect'), turn, ...margins }));
+    const region = { rect: read.rect(rect, 'rect'), turn, hasAnchor: !!margins.anchor, ...margins } as const;
+    return new Frame(core.frameFromRegion(this.handle, region));
   }
 
   #info(): core.FrameInfo {

@@ -7,6 +7,7 @@ import { applySettings, readSettings } from './entry-settings.js';
 import { MarionetError } from './error.js';
 import { Frame } from './frame.js';
 import { Listeners } from './listeners.js';
+import { readPlacing, wornPicture } from './placing.js';
 import { handleOf } from './resource.js';
 import { Rig } from './rig.js';
 import { SharedPoses } from './shared-poses.js';
@@ -22,6 +23,7 @@ const EVENT_KINDS: readonly (keyof values.SkeletonEvents)[] = [
 ];
 
 const named = (value: unknown, key: string): string => read.required(read.text, value, key);
+const indexOf = (index: unknown): number => read.required(read.count, index, 'index');
 const trackOf = (track: unknown): number => read.optional(read.byte, track, 'track') ?? 0;
 
 /**
@@ -364,6 +366,49 @@ export abstract class SkeletonMethods {
     return this;
   }
 
+  /** Whether the worn skins give a slot a region or a mesh, which a swap needs. Other slots take overlays. */
+  canSwap(slot: string): boolean {
+    return core.skeletonCanSwap(this.handle, named(slot, 'slot'));
+  }
+
+  /** A sentence for each setting of a worn picture that can have no effect. */
+  get dressWarnings(): string[] {
+    return core.skeletonGetDressWarnings(this.handle);
+  }
+
+  /** A slot's swaps and overlays, the outfit's first. A picture's place in the list is its `index` below. */
+  wornPictures(slot: string): values.WornPicture[] {
+    const name = named(slot, 'slot');
+    return Array.from({ length: core.skeletonCountWornPictures(this.handle, name) }, (_, index) =>
+      wornPicture(...core.skeletonGetWornPicture(this.handle, name, index)),
+    );
+  }
+
+  /** Changes a picture that is shown, from where it is now, as a handle does. An outfit's item is edited. */
+  adjustPicture(slot: string, index: number, adjustment: values.Adjustment): this {
+    const [name, place] = [named(slot, 'slot'), indexOf(index)];
+    const turn = (value: unknown, at: string): Point => [read.number(value, at), 0];
+    const readers = { grip: read.point, scale: read.scale, turn, move: read.point };
+    const given = read.readMembers(adjustment, 'adjustment', readers);
+    for (const how of ['grip', 'scale', 'turn', 'move'] as const) {
+      const by = given[how];
+      if (by) core.skeletonAdjustPicture(this.handle, name, place, how, by);
+    }
+    return this;
+  }
+
+  /** Gives a worn picture other settings. An outfit's item is edited. */
+  placePicture(slot: string, index: number, placing: values.Placing): this {
+    core.skeletonPlacePicture(this.handle, named(slot, 'slot'), indexOf(index), readPlacing(placing));
+    return this;
+  }
+
+  /** Takes off one worn picture. An outfit's item keeps the rest of what it has. */
+  removePicture(slot: string, index: number): this {
+    core.skeletonRemovePicture(this.handle, named(slot, 'slot'), indexOf(index));
+    return this;
+  }
+
   /** Multiplies a slot's colour, whatever animations key. `null` takes that back. */
   dye(slot: string, color: Color | null): this {
     if (read.isAbsent(color)) core.skeletonUndye(this.handle, named(slot, 'slot'));
@@ -448,6 +493,13 @@ export abstract class SkeletonMethods {
     return this;
   }
 
+  /** Shows slots of another rig, keeping their places relative to each other. {@link unswap} takes each back. */
+  borrowSlots(lender: Rig, loan: values.GroupLoan): this {
+    const rig = handleOf(Rig, 'a Rig', lender, 'lender');
+    core.skeletonBorrowSlots(this.handle, rig, read.outfitText(loan, 'loan'));
+    return this;
+  }
+
   /** Makes another rig's skin one that {@link setSkins} and outfits can name. */
   borrowSkin(lender: Rig, skin: string): this {
     core.skeletonBorrowSkin(this.handle, handleOf(Rig, 'a Rig', lender, 'lender'), named(skin, 'skin'), null);
@@ -517,27 +569,6 @@ export abstract class SkeletonMethods {
       });
     });
   }
-}
-
-function readPlacing(options: unknown): Partial<core.SwapOptions> {
-  const { orNull } = read;
-  const { attachment, fit, offset, rotation, scale } = read.readMembers(options, 'options', {
-    attachment: orNull(read.text),
-    fit: orNull(read.oneOf(core.FIT)),
-    offset: orNull(read.point),
-    rotation: orNull(read.number),
-    scale: orNull(read.scale),
-  });
-  // To the core, a scale of nothing stands for 1.
-  const LEAST = 2 ** -126;
-  const scaled: Point = scale?.every((axis) => axis === 0) ? [LEAST, LEAST] : (scale ?? [1, 1]);
-  return {
-    attachment,
-    fit: fit ?? 'contain',
-    offset: offset ?? [0, 0],
-    rotation: rotation ?? 0,
-    scale: scaled,
-  };
 }
 
 /** @internal A class can extend only one other. */

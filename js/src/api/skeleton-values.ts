@@ -110,16 +110,81 @@ export interface PhysicsOptions {
   gravity?: Point;
 }
 
-/** How a picture is placed in a slot. A mesh keeps its shape; the rest applies to regions. */
-export interface SwapOptions {
-  /** Replace only the attachment of this name, and not whatever the slot shows. */
-  attachment?: string;
+/** How a picture is placed in a slot. */
+export interface Placing {
   /** Its size, against the old picture's box. `natural` is one texel to a unit. Default `contain`. */
   fit?: 'contain' | 'cover' | 'stretch' | 'natural';
+  /** Towards the old picture's right and top. */
   offset?: Point;
   /** Degrees clockwise. */
   rotation?: number;
   scale?: number | Point;
+  /** On a mesh, draws it whole and unbent, on the bone that weighs most. */
+  rigid?: boolean;
+  /** Grows a mesh to hold it, so that it bends and may be larger. */
+  extend?: boolean;
+  /** The bone to follow, if not the usual one. */
+  bone?: string;
+  /** The pixel, from its top left, that lands on the bone and that it turns about; or the frame's own anchor. */
+  pivot?: Point | 'anchor';
+  /** A slot to draw it just behind. */
+  before?: string;
+  /** Or one to draw it just in front of. */
+  after?: string;
+  /** The width and height that an overlay is fitted to where its slot shows no picture. */
+  box?: Point;
+}
+
+export interface SwapOptions extends Placing {
+  /** Replace only the attachment of this name, and not whatever the slot shows. */
+  attachment?: string;
+}
+
+/** A swap or an overlay that is worn. */
+export interface WornPicture {
+  /** The outfit's item that has it, and its asset key there. `null` if it was put on directly. */
+  item: string | null;
+  picture: string | null;
+  /** The one attachment that it is for. */
+  attachment: string | null;
+  overlay: boolean;
+  placing: Placing;
+  /** In pixels, untrimmed. */
+  size: Point;
+  /** The pixel that it turns about: its pivot, or else its centre. */
+  grip: Point;
+  /** From its pixels, counted from the top left, to the skeleton's space. `null` while it is not shown. */
+  matrix: Matrix | null;
+  /** Whether it bends with a mesh, so that `matrix` is only the nearest fit. */
+  bends: boolean;
+}
+
+/** What handles do to a picture, in this order. Places are in the skeleton's space. */
+export interface Adjustment {
+  /** Sets its pivot to the pixel at this point. The picture stays where it is. */
+  grip?: Point;
+  /** Factors along its own axes, about its grip. */
+  scale?: number | Point;
+  /** Degrees clockwise, about its grip. */
+  turn?: number;
+  move?: Point;
+}
+
+/** Slots of another rig that keep their places relative to each other. The first is placed as a rigid swap. */
+export interface GroupLoan extends Omit<Placing, 'extend'> {
+  /** Names that both rigs have, or your `slot` with the lender's slot and attachment. */
+  slots: readonly (string | { slot: string; from?: string; attachment?: string })[];
+  /** The lender's. */
+  skins?: readonly string[];
+  /** With `false`, meshes keep their weights, on bones of the same names. Default `true`. */
+  rigid?: boolean;
+}
+
+/** A loan in an outfit. */
+export interface ItemLoan extends GroupLoan {
+  /** The paths of the lender's skeleton, and of its atlas if that is not found beside it. */
+  rig: string;
+  atlas?: string;
 }
 
 /** A swap in an outfit. */
@@ -127,12 +192,15 @@ export interface ItemSwap extends SwapOptions {
   slot: string;
   /** An asset key: the name of a cached frame, the path of an image, or `ATLAS#FRAME`. */
   picture: string;
+  /** Whether offset, rotation and scale move a swap on a mesh. They do by default, except in version 1. */
+  place_meshes?: boolean;
 }
 
 /** One thing to wear, which is put on and taken off as a whole. */
 export interface Item {
   name: string;
   skins?: readonly string[];
+  borrow?: readonly ItemLoan[];
   swap?: readonly ItemSwap[];
   /** Pictures that are added over a slot's own, or to an empty slot. */
   overlay?: readonly ItemSwap[];
@@ -145,7 +213,8 @@ export interface Item {
 
 /** Items, of which later ones win. It is plain data, and the same as an outfit file. */
 export interface Outfit {
-  version?: 1;
+  /** By default the latest. */
+  version?: 1 | 2;
   items: readonly Item[];
 }
 

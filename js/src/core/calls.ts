@@ -2,10 +2,13 @@
 
 import * as m from './memory.js';
 
-export const FINGERPRINT = 351806477;
-export const SCRIPT_COPY = 192;
-export const SCRIPT_TEXT_LENGTH = 193;
-export const SCRIPT_JOB_RUN = 210;
+export const FINGERPRINT = 217934602;
+export const SCRIPT_COPY = 200;
+export const SCRIPT_TEXT_LENGTH = 201;
+export const SCRIPT_JOB_RUN = 218;
+
+export const ADJUSTMENT = ['move', 'turn', 'scale', 'grip'] as const;
+export type Adjustment = (typeof ADJUSTMENT)[number];
 
 export const ALPHA = ['straight', 'premultiplied', 'multiply-after-filter'] as const;
 export type Alpha = (typeof ALPHA)[number];
@@ -42,6 +45,9 @@ export type PageAlpha = (typeof PAGE_ALPHA)[number];
 
 export const PHYSICS_MODE = ['simulate', 'frozen', 'off'] as const;
 export type PhysicsMode = (typeof PHYSICS_MODE)[number];
+
+export const PIVOT_KIND = ['none', 'point', 'anchor'] as const;
+export type PivotKind = (typeof PIVOT_KIND)[number];
 
 export const RIG_LIST = ['bones', 'slots', 'skins', 'animations', 'constraints', 'events', 'missing-regions', 'warnings'] as const;
 export type RigList = (typeof RIG_LIST)[number];
@@ -107,7 +113,7 @@ export function frameFromPixels(name: string | null, width: number, height: numb
 export function frameFromRegion(other: number, region: Partial<Region> | null): number {
   m.begin();
   m.setF64(0, other);
-  if (region) writeRegion(m.pointToStruct(8, 40), region); else m.setAddress(8, null);
+  if (region) writeRegion(m.pointToStruct(8, 52), region); else m.setAddress(8, null);
   const frameAt = m.pointToRoom(16, 4);
   m.invoke(5);
   return m.getU32(frameAt);
@@ -875,7 +881,7 @@ export function skeletonSwap(skeleton: number, slot: string | null, frame: numbe
   m.setF64(0, skeleton);
   m.setText(8, slot);
   m.setF64(16, frame);
-  if (options) writeSwapOptions(m.pointToStruct(24, (m.isWide ? 40 : 32)), options); else m.setAddress(24, null);
+  if (options) writeSwapOptions(m.pointToStruct(24, (m.isWide ? 88 : 68)), options); else m.setAddress(24, null);
   m.invoke(98);
 }
 
@@ -892,7 +898,7 @@ export function skeletonOverlay(skeleton: number, slot: string | null, frame: nu
   m.setF64(0, skeleton);
   m.setText(8, slot);
   m.setF64(16, frame);
-  if (options) writeSwapOptions(m.pointToStruct(24, (m.isWide ? 40 : 32)), options); else m.setAddress(24, null);
+  if (options) writeSwapOptions(m.pointToStruct(24, (m.isWide ? 88 : 68)), options); else m.setAddress(24, null);
   m.invoke(100);
 }
 
@@ -987,27 +993,99 @@ export function skeletonBorrowAttachment(skeleton: number, slot: string | null, 
   m.invoke(112);
 }
 
+export function skeletonBorrowSlots(skeleton: number, lender: number, json: string | null): void {
+  m.begin();
+  m.setF64(0, skeleton);
+  m.setF64(8, lender);
+  m.setText(16, json);
+  m.invoke(113);
+}
+
 export function skeletonBorrowSkin(skeleton: number, lender: number, skin: string | null, name: string | null): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setF64(8, lender);
   m.setText(16, skin);
   m.setText(24, name);
-  m.invoke(113);
+  m.invoke(114);
+}
+
+export function skeletonCountWornPictures(skeleton: number, slot: string | null): number {
+  m.begin();
+  m.setF64(0, skeleton);
+  m.setText(8, slot);
+  const countAt = m.pointToRoom(16, 4);
+  m.invoke(115);
+  return m.getU32(countAt);
+}
+
+export function skeletonGetWornPicture(skeleton: number, slot: string | null, index: number): [picture: WornPicture, placing: SwapOptions] {
+  m.begin();
+  m.setF64(0, skeleton);
+  m.setText(8, slot);
+  m.setF64(16, index);
+  const pictureAt = m.pointToStruct(24, (m.isWide ? 72 : 60));
+  const placingAt = m.pointToStruct(32, (m.isWide ? 88 : 68));
+  m.invoke(116);
+  return [readWornPicture(pictureAt), readSwapOptions(placingAt)];
+}
+
+export function skeletonAdjustPicture(skeleton: number, slot: string | null, index: number, how: Adjustment, by: Vec2): void {
+  m.begin();
+  m.setF64(0, skeleton);
+  m.setText(8, slot);
+  m.setF64(16, index);
+  m.setF64(24, ADJUSTMENT.indexOf(how));
+  writeVec2(m.pointToRoom(32, 8), by);
+  m.invoke(117);
+}
+
+export function skeletonPlacePicture(skeleton: number, slot: string | null, index: number, options: Partial<SwapOptions> | null): void {
+  m.begin();
+  m.setF64(0, skeleton);
+  m.setText(8, slot);
+  m.setF64(16, index);
+  if (options) writeSwapOptions(m.pointToStruct(24, (m.isWide ? 88 : 68)), options); else m.setAddress(24, null);
+  m.invoke(118);
+}
+
+export function skeletonRemovePicture(skeleton: number, slot: string | null, index: number): void {
+  m.begin();
+  m.setF64(0, skeleton);
+  m.setText(8, slot);
+  m.setF64(16, index);
+  m.invoke(119);
+}
+
+export function skeletonCanSwap(skeleton: number, slot: string | null): boolean {
+  m.begin();
+  m.setF64(0, skeleton);
+  m.setText(8, slot);
+  const canAt = m.pointToRoom(16, 1);
+  m.invoke(120);
+  return m.getU8(canAt) !== 0;
+}
+
+export function skeletonGetDressWarnings(skeleton: number): string[] {
+  m.begin();
+  m.setF64(0, skeleton);
+  const warningsAt = m.pointToRoom(8, (m.isWide ? 16 : 8));
+  m.invoke(121);
+  return m.getTexts(warningsAt);
 }
 
 export function skeletonBake(skeleton: number, maxSide: number): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setF64(8, maxSide);
-  m.invoke(114);
+  m.invoke(122);
 }
 
 export function skeletonsAdvance(skeletons: Uint32Array, seconds: number): void {
   m.begin();
   m.setList(0, skeletons, 4);
   m.setF64(16, seconds);
-  m.invoke(115);
+  m.invoke(123);
 }
 
 export function skeletonsWrite(outputs: m.Address | null, count: number, layout: m.Address | null): void {
@@ -1015,7 +1093,7 @@ export function skeletonsWrite(outputs: m.Address | null, count: number, layout:
   m.setAddress(0, outputs);
   m.setF64(8, count);
   m.setAddress(16, layout);
-  m.invoke(116);
+  m.invoke(124);
 }
 
 export function skeletonsUpdate(outputs: m.Address | null, count: number, layout: m.Address | null, seconds: number): void {
@@ -1024,7 +1102,7 @@ export function skeletonsUpdate(outputs: m.Address | null, count: number, layout
   m.setF64(8, count);
   m.setAddress(16, layout);
   m.setF64(24, seconds);
-  m.invoke(117);
+  m.invoke(125);
 }
 
 export function skeletonMeasure(skeleton: number): [vertexCount: number, indexCount: number, runCount: number] {
@@ -1033,7 +1111,7 @@ export function skeletonMeasure(skeleton: number): [vertexCount: number, indexCo
   const vertexCountAt = m.pointToRoom(8, 4);
   const indexCountAt = m.pointToRoom(16, 4);
   const runCountAt = m.pointToRoom(24, 4);
-  m.invoke(118);
+  m.invoke(126);
   return [m.getU32(vertexCountAt), m.getU32(indexCountAt), m.getU32(runCountAt)];
 }
 
@@ -1042,7 +1120,7 @@ export function skeletonGetRun(skeleton: number, index: number): Run {
   m.setF64(0, skeleton);
   m.setF64(8, index);
   const runAt = m.pointToStruct(16, 64);
-  m.invoke(119);
+  m.invoke(127);
   return readRun(runAt);
 }
 
@@ -1052,14 +1130,14 @@ export function skeletonGetSlotRanges(skeleton: number, ranges: m.Address | null
   m.setAddress(8, ranges);
   m.setF64(16, capacity);
   const countAt = m.pointToRoom(24, (m.isWide ? 8 : 4));
-  m.invoke(120);
+  m.invoke(128);
   return m.getU32(countAt);
 }
 
 export function sceneNew(): number {
   m.begin();
   const sceneAt = m.pointToRoom(0, 4);
-  m.invoke(121);
+  m.invoke(129);
   return m.getU32(sceneAt);
 }
 
@@ -1069,21 +1147,21 @@ export function sceneLoad(assets: number, path: string | null): [file: SceneFile
   m.setText(8, path);
   const fileAt = m.pointToStruct(16, (m.isWide ? 32 : 24));
   const sceneAt = m.pointToRoom(24, 4);
-  m.invoke(122);
+  m.invoke(130);
   return [readSceneFile(fileAt), m.getU32(sceneAt)];
 }
 
 export function sceneFree(scene: number): void {
   m.begin();
   m.setF64(0, scene);
-  m.invoke(123);
+  m.invoke(131);
 }
 
 export function sceneGetInfo(scene: number): SceneInfo {
   m.begin();
   m.setF64(0, scene);
   const infoAt = m.pointToStruct(8, 24);
-  m.invoke(124);
+  m.invoke(132);
   return readSceneInfo(infoAt);
 }
 
@@ -1091,7 +1169,7 @@ export function sceneRoot(scene: number): number {
   m.begin();
   m.setF64(0, scene);
   const rootAt = m.pointToRoom(8, 4);
-  m.invoke(125);
+  m.invoke(133);
   return m.getU32(rootAt);
 }
 
@@ -1100,7 +1178,7 @@ export function sceneFind(scene: number, name: string | null): number {
   m.setF64(0, scene);
   m.setText(8, name);
   const nodeAt = m.pointToRoom(16, 4);
-  m.invoke(126);
+  m.invoke(134);
   return m.getU32(nodeAt);
 }
 
@@ -1109,7 +1187,7 @@ export function scenePick(scene: number, point: Vec2): number {
   m.setF64(0, scene);
   writeVec2(m.pointToRoom(8, 8), point);
   const nodeAt = m.pointToRoom(16, 4);
-  m.invoke(127);
+  m.invoke(135);
   return m.getU32(nodeAt);
 }
 
@@ -1118,7 +1196,7 @@ export function sceneGetBounds(scene: number): [bounds: Rect, showsAny: boolean]
   m.setF64(0, scene);
   const boundsAt = m.pointToRoom(8, 16);
   const showsAnyAt = m.pointToRoom(16, 1);
-  m.invoke(128);
+  m.invoke(136);
   return [readRect(boundsAt), m.getU8(showsAnyAt) !== 0];
 }
 
@@ -1126,14 +1204,14 @@ export function sceneSetContentScale(scene: number, scale: number): void {
   m.begin();
   m.setF64(0, scene);
   m.setF64(8, scale);
-  m.invoke(129);
+  m.invoke(137);
 }
 
 export function sceneSetCulling(scene: number, culling: boolean): void {
   m.begin();
   m.setF64(0, scene);
   m.setF64(8, culling ? 1 : 0);
-  m.invoke(130);
+  m.invoke(138);
 }
 
 export function sceneAdvance(scene: number, seconds: number): number {
@@ -1141,7 +1219,7 @@ export function sceneAdvance(scene: number, seconds: number): number {
   m.setF64(0, scene);
   m.setF64(8, seconds);
   const frameEventCountAt = m.pointToRoom(16, 4);
-  m.invoke(131);
+  m.invoke(139);
   return m.getU32(frameEventCountAt);
 }
 
@@ -1150,7 +1228,7 @@ export function sceneFastForward(scene: number, seconds: number): number {
   m.setF64(0, scene);
   m.setF64(8, seconds);
   const frameEventCountAt = m.pointToRoom(16, 4);
-  m.invoke(132);
+  m.invoke(140);
   return m.getU32(frameEventCountAt);
 }
 
@@ -1158,7 +1236,7 @@ export function nodeAddGroup(parent: number): number {
   m.begin();
   m.setF64(0, parent);
   const nodeAt = m.pointToRoom(8, 4);
-  m.invoke(133);
+  m.invoke(141);
   return m.getU32(nodeAt);
 }
 
@@ -1167,7 +1245,7 @@ export function nodeAddBatch(parent: number, frame: number): number {
   m.setF64(0, parent);
   m.setF64(8, frame);
   const nodeAt = m.pointToRoom(16, 4);
-  m.invoke(134);
+  m.invoke(142);
   return m.getU32(nodeAt);
 }
 
@@ -1176,7 +1254,7 @@ export function nodeAddSkeleton(parent: number, rig: number): number {
   m.setF64(0, parent);
   m.setF64(8, rig);
   const nodeAt = m.pointToRoom(16, 4);
-  m.invoke(135);
+  m.invoke(143);
   return m.getU32(nodeAt);
 }
 
@@ -1184,28 +1262,28 @@ export function nodeGetSkeleton(node: number): number {
   m.begin();
   m.setF64(0, node);
   const skeletonAt = m.pointToRoom(8, 4);
-  m.invoke(136);
+  m.invoke(144);
   return m.getU32(skeletonAt);
 }
 
 export function nodeRemove(node: number): void {
   m.begin();
   m.setF64(0, node);
-  m.invoke(137);
+  m.invoke(145);
 }
 
 export function nodeMoveTo(node: number, parent: number): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, parent);
-  m.invoke(138);
+  m.invoke(146);
 }
 
 export function nodeGetParent(node: number): number {
   m.begin();
   m.setF64(0, node);
   const parentAt = m.pointToRoom(8, 4);
-  m.invoke(139);
+  m.invoke(147);
   return m.getU32(parentAt);
 }
 
@@ -1215,7 +1293,7 @@ export function nodeGetChildren(node: number, children: m.Address | null, capaci
   m.setAddress(8, children);
   m.setF64(16, capacity);
   const countAt = m.pointToRoom(24, (m.isWide ? 8 : 4));
-  m.invoke(140);
+  m.invoke(148);
   return m.getU32(countAt);
 }
 
@@ -1223,7 +1301,7 @@ export function nodeGetInfo(node: number): NodeInfo {
   m.begin();
   m.setF64(0, node);
   const infoAt = m.pointToStruct(8, (m.isWide ? 80 : 72));
-  m.invoke(141);
+  m.invoke(149);
   return readNodeInfo(infoAt);
 }
 
@@ -1231,7 +1309,7 @@ export function nodeSetName(node: number, name: string | null): void {
   m.begin();
   m.setF64(0, node);
   m.setText(8, name);
-  m.invoke(142);
+  m.invoke(150);
 }
 
 export function nodeSetPosition(node: number, x: number, y: number): void {
@@ -1239,14 +1317,14 @@ export function nodeSetPosition(node: number, x: number, y: number): void {
   m.setF64(0, node);
   m.setF64(8, x);
   m.setF64(16, y);
-  m.invoke(143);
+  m.invoke(151);
 }
 
 export function nodeSetRotation(node: number, degrees: number): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, degrees);
-  m.invoke(144);
+  m.invoke(152);
 }
 
 export function nodeSetScale(node: number, x: number, y: number): void {
@@ -1254,7 +1332,7 @@ export function nodeSetScale(node: number, x: number, y: number): void {
   m.setF64(0, node);
   m.setF64(8, x);
   m.setF64(16, y);
-  m.invoke(145);
+  m.invoke(153);
 }
 
 export function nodeSetSkew(node: number, x: number, y: number): void {
@@ -1262,7 +1340,7 @@ export function nodeSetSkew(node: number, x: number, y: number): void {
   m.setF64(0, node);
   m.setF64(8, x);
   m.setF64(16, y);
-  m.invoke(146);
+  m.invoke(154);
 }
 
 export function nodeSetAnchor(node: number, x: number, y: number): void {
@@ -1270,7 +1348,7 @@ export function nodeSetAnchor(node: number, x: number, y: number): void {
   m.setF64(0, node);
   m.setF64(8, x);
   m.setF64(16, y);
-  m.invoke(147);
+  m.invoke(155);
 }
 
 export function nodeSetContentSize(node: number, width: number, height: number): void {
@@ -1278,56 +1356,56 @@ export function nodeSetContentSize(node: number, width: number, height: number):
   m.setF64(0, node);
   m.setF64(8, width);
   m.setF64(16, height);
-  m.invoke(148);
+  m.invoke(156);
 }
 
 export function nodeSetZ(node: number, z: number): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, z);
-  m.invoke(149);
+  m.invoke(157);
 }
 
 export function nodeSetGlobalZ(node: number, z: number): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, z);
-  m.invoke(150);
+  m.invoke(158);
 }
 
 export function nodeSetVisible(node: number, visible: boolean): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, visible ? 1 : 0);
-  m.invoke(151);
+  m.invoke(159);
 }
 
 export function nodeSetColor(node: number, color: Color): void {
   m.begin();
   m.setF64(0, node);
   writeColor(m.pointToRoom(8, 4), color);
-  m.invoke(152);
+  m.invoke(160);
 }
 
 export function nodeSetOpacity(node: number, opacity: number): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, opacity);
-  m.invoke(153);
+  m.invoke(161);
 }
 
 export function nodeSetCascadeColor(node: number, cascades: boolean): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, cascades ? 1 : 0);
-  m.invoke(154);
+  m.invoke(162);
 }
 
 export function nodeSetCascadeOpacity(node: number, cascades: boolean): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, cascades ? 1 : 0);
-  m.invoke(155);
+  m.invoke(163);
 }
 
 export function nodeSetScissor(node: number, isOn: boolean, area: Rect): void {
@@ -1335,7 +1413,7 @@ export function nodeSetScissor(node: number, isOn: boolean, area: Rect): void {
   m.setF64(0, node);
   m.setF64(8, isOn ? 1 : 0);
   writeRect(m.pointToRoom(16, 16), area);
-  m.invoke(156);
+  m.invoke(164);
 }
 
 export function nodeSetMaterial(node: number, isOwn: boolean, material: number): void {
@@ -1343,35 +1421,35 @@ export function nodeSetMaterial(node: number, isOwn: boolean, material: number):
   m.setF64(0, node);
   m.setF64(8, isOwn ? 1 : 0);
   m.setF64(16, material);
-  m.invoke(157);
+  m.invoke(165);
 }
 
 export function nodeSetBlend(node: number, blend: Blend): void {
   m.begin();
   m.setF64(0, node);
   writeBlend(m.pointToRoom(8, 8), blend);
-  m.invoke(158);
+  m.invoke(166);
 }
 
 export function nodeFollowBone(node: number, bone: string | null): void {
   m.begin();
   m.setF64(0, node);
   m.setText(8, bone);
-  m.invoke(159);
+  m.invoke(167);
 }
 
 export function nodeDrawAtSlot(node: number, slot: string | null): void {
   m.begin();
   m.setF64(0, node);
   m.setText(8, slot);
-  m.invoke(160);
+  m.invoke(168);
 }
 
 export function nodeToScene(node: number): Matrix {
   m.begin();
   m.setF64(0, node);
   const transformAt = m.pointToRoom(8, 24);
-  m.invoke(161);
+  m.invoke(169);
   return readMatrix(transformAt);
 }
 
@@ -1381,7 +1459,7 @@ export function nodeToLocal(node: number, point: Vec2): [local: Vec2, exists: bo
   writeVec2(m.pointToRoom(8, 8), point);
   const localAt = m.pointToRoom(16, 8);
   const existsAt = m.pointToRoom(24, 1);
-  m.invoke(162);
+  m.invoke(170);
   return [readVec2(localAt), m.getU8(existsAt) !== 0];
 }
 
@@ -1389,7 +1467,7 @@ export function nodeGetBounds(node: number): Rect {
   m.begin();
   m.setF64(0, node);
   const boundsAt = m.pointToRoom(8, 16);
-  m.invoke(163);
+  m.invoke(171);
   return readRect(boundsAt);
 }
 
@@ -1398,7 +1476,7 @@ export function nodeContains(node: number, point: Vec2): boolean {
   m.setF64(0, node);
   writeVec2(m.pointToRoom(8, 8), point);
   const containsAt = m.pointToRoom(16, 1);
-  m.invoke(164);
+  m.invoke(172);
   return m.getU8(containsAt) !== 0;
 }
 
@@ -1407,7 +1485,7 @@ export function nodeAddSprite(parent: number, frame: number): number {
   m.setF64(0, parent);
   m.setF64(8, frame);
   const nodeAt = m.pointToRoom(16, 4);
-  m.invoke(165);
+  m.invoke(173);
   return m.getU32(nodeAt);
 }
 
@@ -1417,7 +1495,7 @@ export function nodeAddPolygon(parent: number, frame: number, options: Partial<T
   m.setF64(8, frame);
   if (options) writeTraceOptions(m.pointToStruct(16, 16), options); else m.setAddress(16, null);
   const nodeAt = m.pointToRoom(24, 4);
-  m.invoke(166);
+  m.invoke(174);
   return m.getU32(nodeAt);
 }
 
@@ -1426,7 +1504,7 @@ export function nodeAddNinePatch(parent: number, frame: number): number {
   m.setF64(0, parent);
   m.setF64(8, frame);
   const nodeAt = m.pointToRoom(16, 4);
-  m.invoke(167);
+  m.invoke(175);
   return m.getU32(nodeAt);
 }
 
@@ -1436,7 +1514,7 @@ export function nodeAddSolid(parent: number, width: number, height: number): num
   m.setF64(8, width);
   m.setF64(16, height);
   const nodeAt = m.pointToRoom(24, 4);
-  m.invoke(168);
+  m.invoke(176);
   return m.getU32(nodeAt);
 }
 
@@ -1444,7 +1522,7 @@ export function spriteGetFrame(sprite: number): number {
   m.begin();
   m.setF64(0, sprite);
   const frameAt = m.pointToRoom(8, 4);
-  m.invoke(169);
+  m.invoke(177);
   return m.getU32(frameAt);
 }
 
@@ -1452,7 +1530,7 @@ export function spriteSetFrame(sprite: number, frame: number): void {
   m.begin();
   m.setF64(0, sprite);
   m.setF64(8, frame);
-  m.invoke(170);
+  m.invoke(178);
 }
 
 export function spriteSetFlag(sprite: number, flag: SpriteFlag, isOn: boolean): void {
@@ -1460,14 +1538,14 @@ export function spriteSetFlag(sprite: number, flag: SpriteFlag, isOn: boolean): 
   m.setF64(0, sprite);
   m.setF64(8, SPRITE_FLAG.indexOf(flag));
   m.setF64(16, isOn ? 1 : 0);
-  m.invoke(171);
+  m.invoke(179);
 }
 
 export function spriteSetCenterRect(sprite: number, center: Rect): void {
   m.begin();
   m.setF64(0, sprite);
   writeRect(m.pointToRoom(8, 16), center);
-  m.invoke(172);
+  m.invoke(180);
 }
 
 export function spriteSetInsets(sprite: number, left: number, top: number, right: number, bottom: number): void {
@@ -1477,7 +1555,7 @@ export function spriteSetInsets(sprite: number, left: number, top: number, right
   m.setF64(16, top);
   m.setF64(24, right);
   m.setF64(32, bottom);
-  m.invoke(173);
+  m.invoke(181);
 }
 
 export function spriteSetMesh(sprite: number, positions: Float32Array, texels: Float32Array, indices: Uint32Array): void {
@@ -1486,7 +1564,7 @@ export function spriteSetMesh(sprite: number, positions: Float32Array, texels: F
   m.setList(8, positions, 8);
   m.setList(24, texels, 8);
   m.setList(40, indices, 4);
-  m.invoke(174);
+  m.invoke(182);
 }
 
 export function spritePlay(sprite: number, flipBook: number, options: Partial<FlipBookOptions> | null): void {
@@ -1494,13 +1572,13 @@ export function spritePlay(sprite: number, flipBook: number, options: Partial<Fl
   m.setF64(0, sprite);
   m.setF64(8, flipBook);
   if (options) writeFlipBookOptions(m.pointToStruct(16, 12), options); else m.setAddress(16, null);
-  m.invoke(175);
+  m.invoke(183);
 }
 
 export function spriteStop(sprite: number): void {
   m.begin();
   m.setF64(0, sprite);
-  m.invoke(176);
+  m.invoke(184);
 }
 
 export function flipBookNew(frames: Uint32Array, secondsPerFrame: number): number {
@@ -1508,14 +1586,14 @@ export function flipBookNew(frames: Uint32Array, secondsPerFrame: number): numbe
   m.setList(0, frames, 4);
   m.setF64(16, secondsPerFrame);
   const flipBookAt = m.pointToRoom(24, 4);
-  m.invoke(177);
+  m.invoke(185);
   return m.getU32(flipBookAt);
 }
 
 export function flipBookFree(flipBook: number): void {
   m.begin();
   m.setF64(0, flipBook);
-  m.invoke(178);
+  m.invoke(186);
 }
 
 export function assetsLoadFlipBooks(assets: number, path: string | null): string[] {
@@ -1523,7 +1601,7 @@ export function assetsLoadFlipBooks(assets: number, path: string | null): string
   m.setF64(0, assets);
   m.setText(8, path);
   const missingAt = m.pointToRoom(16, (m.isWide ? 16 : 8));
-  m.invoke(179);
+  m.invoke(187);
   return m.getTexts(missingAt);
 }
 
@@ -1532,7 +1610,7 @@ export function assetsFlipBook(assets: number, name: string | null): number {
   m.setF64(0, assets);
   m.setText(8, name);
   const flipBookAt = m.pointToRoom(16, 4);
-  m.invoke(180);
+  m.invoke(188);
   return m.getU32(flipBookAt);
 }
 
@@ -1540,7 +1618,7 @@ export function assetsFlipBookNames(assets: number): string[] {
   m.begin();
   m.setF64(0, assets);
   const namesAt = m.pointToRoom(8, (m.isWide ? 16 : 8));
-  m.invoke(181);
+  m.invoke(189);
   return m.getTexts(namesAt);
 }
 
@@ -1549,7 +1627,7 @@ export function sceneGetFrameEvent(scene: number, index: number): FrameEvent {
   m.setF64(0, scene);
   m.setF64(8, index);
   const eventAt = m.pointToStruct(16, (m.isWide ? 40 : 24));
-  m.invoke(182);
+  m.invoke(190);
   return readFrameEvent(eventAt);
 }
 
@@ -1559,7 +1637,7 @@ export function cameraFitting(width: number, height: number, area: Rect): Matrix
   m.setF64(8, height);
   writeRect(m.pointToRoom(16, 16), area);
   const cameraAt = m.pointToRoom(24, 24);
-  m.invoke(183);
+  m.invoke(191);
   return readMatrix(cameraAt);
 }
 
@@ -1570,7 +1648,7 @@ export function cameraLookingAt(width: number, height: number, center: Vec2, zoo
   writeVec2(m.pointToRoom(16, 8), center);
   m.setF64(24, zoom);
   const cameraAt = m.pointToRoom(32, 24);
-  m.invoke(184);
+  m.invoke(192);
   return readMatrix(cameraAt);
 }
 
@@ -1578,14 +1656,14 @@ export function sceneDraw(scene: number, view: Partial<View> | null): void {
   m.begin();
   m.setF64(0, scene);
   if (view) writeView(m.pointToStruct(8, 48), view); else m.setAddress(8, null);
-  m.invoke(185);
+  m.invoke(193);
 }
 
 export function sceneGetList(scene: number): DrawList {
   m.begin();
   m.setF64(0, scene);
   const listAt = m.pointToStruct(8, (m.isWide ? 72 : 60));
-  m.invoke(186);
+  m.invoke(194);
   return readDrawList(listAt);
 }
 
@@ -1594,7 +1672,7 @@ export function sceneGetRun(scene: number, index: number): ListRun {
   m.setF64(0, scene);
   m.setF64(8, index);
   const runAt = m.pointToStruct(16, 80);
-  m.invoke(187);
+  m.invoke(195);
   return readListRun(runAt);
 }
 
@@ -1602,14 +1680,14 @@ export function painterNew(options: Partial<PainterOptions> | null): number {
   m.begin();
   if (options) writePainterOptions(m.pointToStruct(0, 24), options); else m.setAddress(0, null);
   const painterAt = m.pointToRoom(8, 4);
-  m.invoke(188);
+  m.invoke(196);
   return m.getU32(painterAt);
 }
 
 export function painterFree(painter: number): void {
   m.begin();
   m.setF64(0, painter);
-  m.invoke(189);
+  m.invoke(197);
 }
 
 export function painterPaintScene(painter: number, scene: number, rgba: m.Address | null, capacity: number): void {
@@ -1618,7 +1696,7 @@ export function painterPaintScene(painter: number, scene: number, rgba: m.Addres
   m.setF64(8, scene);
   m.setAddress(16, rgba);
   m.setF64(24, capacity);
-  m.invoke(190);
+  m.invoke(198);
 }
 
 export function painterPaintSkeleton(painter: number, skeleton: number, view: Partial<View> | null, rgba: m.Address | null, capacity: number): void {
@@ -1628,7 +1706,7 @@ export function painterPaintSkeleton(painter: number, skeleton: number, view: Pa
   if (view) writeView(m.pointToStruct(16, 48), view); else m.setAddress(16, null);
   m.setAddress(24, rgba);
   m.setF64(32, capacity);
-  m.invoke(191);
+  m.invoke(199);
 }
 
 export function scriptCopy(from: m.Address, to: m.Address | null, length: number): void {
@@ -1636,14 +1714,14 @@ export function scriptCopy(from: m.Address, to: m.Address | null, length: number
   m.setAddress(0, from);
   m.setAddress(8, to);
   m.setF64(16, length);
-  m.invoke(192);
+  m.invoke(200);
 }
 
 export function scriptTextLength(text: m.Address): number {
   m.begin();
   m.setAddress(0, text);
   const lengthAt = m.pointToRoom(8, (m.isWide ? 8 : 4));
-  m.invoke(193);
+  m.invoke(201);
   return m.getU32(lengthAt);
 }
 
@@ -1652,7 +1730,7 @@ export function scriptRefuseName(what: string | null, name: string | null, known
   m.setText(0, what);
   m.setText(8, name);
   m.setTexts(16, known);
-  m.invoke(194);
+  m.invoke(202);
 }
 
 export function scriptFileLimits(assets: number): [unpackedBytes: number, memoryBytes: number] {
@@ -1660,7 +1738,7 @@ export function scriptFileLimits(assets: number): [unpackedBytes: number, memory
   m.setF64(0, assets);
   const unpackedBytesAt = m.pointToRoom(8, 8);
   const memoryBytesAt = m.pointToRoom(16, 8);
-  m.invoke(195);
+  m.invoke(203);
   return [m.getF64(unpackedBytesAt), m.getF64(memoryBytesAt)];
 }
 
@@ -1669,7 +1747,7 @@ export function scriptCheckTexture(assets: number, width: number, height: number
   m.setF64(0, assets);
   m.setF64(8, width);
   m.setF64(16, height);
-  m.invoke(196);
+  m.invoke(204);
 }
 
 export function scriptReport(assets: number, numbers: m.Address | null, capacity: number): [textures: string[], atlases: string[]] {
@@ -1679,7 +1757,7 @@ export function scriptReport(assets: number, numbers: m.Address | null, capacity
   m.setF64(16, capacity);
   const texturesAt = m.pointToRoom(24, (m.isWide ? 16 : 8));
   const atlasesAt = m.pointToRoom(32, (m.isWide ? 16 : 8));
-  m.invoke(197);
+  m.invoke(205);
   return [m.getTexts(texturesAt), m.getTexts(atlasesAt)];
 }
 
@@ -1687,7 +1765,7 @@ export function scriptHasEvents(skeleton: number): boolean {
   m.begin();
   m.setF64(0, skeleton);
   const hasAnyAt = m.pointToRoom(8, 1);
-  m.invoke(198);
+  m.invoke(206);
   return m.getU8(hasAnyAt) !== 0;
 }
 
@@ -1695,7 +1773,7 @@ export function scriptTextureIsAlive(texture: number): boolean {
   m.begin();
   m.setF64(0, texture);
   const isAliveAt = m.pointToRoom(8, 1);
-  m.invoke(199);
+  m.invoke(207);
   return m.getU8(isAliveAt) !== 0;
 }
 
@@ -1703,7 +1781,7 @@ export function scriptNextFreed(tracker: number): number {
   m.begin();
   m.setF64(0, tracker);
   const textureAt = m.pointToRoom(8, 8);
-  m.invoke(200);
+  m.invoke(208);
   return m.getU64(textureAt);
 }
 
@@ -1712,7 +1790,7 @@ export function scriptAssetsNew(options: Partial<AssetOptions> | null, isOnServe
   if (options) writeAssetOptions(m.pointToStruct(0, (m.isWide ? 56 : 40)), options); else m.setAddress(0, null);
   m.setF64(8, isOnServer ? 1 : 0);
   const assetsAt = m.pointToRoom(16, 4);
-  m.invoke(201);
+  m.invoke(209);
   return m.getU32(assetsAt);
 }
 
@@ -1720,21 +1798,21 @@ export function scriptLoadNew(assets: number): number {
   m.begin();
   m.setF64(0, assets);
   const loadAt = m.pointToRoom(8, 4);
-  m.invoke(202);
+  m.invoke(210);
   return m.getU32(loadAt);
 }
 
 export function scriptLoadBegin(load: number): void {
   m.begin();
   m.setF64(0, load);
-  m.invoke(203);
+  m.invoke(211);
 }
 
 export function scriptLoadEnd(load: number): string[] {
   m.begin();
   m.setF64(0, load);
   const pathsAt = m.pointToRoom(8, (m.isWide ? 16 : 8));
-  m.invoke(204);
+  m.invoke(212);
   return m.getTexts(pathsAt);
 }
 
@@ -1745,7 +1823,7 @@ export function scriptLoadImage(load: number, index: number, file: m.Address | n
   m.setAddress(16, file);
   m.setF64(24, capacity);
   const lengthAt = m.pointToRoom(32, (m.isWide ? 8 : 4));
-  m.invoke(205);
+  m.invoke(213);
   return m.getU32(lengthAt);
 }
 
@@ -1755,7 +1833,7 @@ export function scriptLoadBringFile(load: number, path: string | null, isFound: 
   m.setText(8, path);
   m.setF64(16, isFound ? 1 : 0);
   m.setBytes(24, bytes);
-  m.invoke(206);
+  m.invoke(214);
 }
 
 export function scriptLoadBringPixels(load: number, path: string | null, width: number, height: number, rgba: Uint8Array): void {
@@ -1765,13 +1843,13 @@ export function scriptLoadBringPixels(load: number, path: string | null, width: 
   m.setF64(16, width);
   m.setF64(24, height);
   m.setBytes(32, rgba);
-  m.invoke(207);
+  m.invoke(215);
 }
 
 export function scriptLoadFree(load: number): void {
   m.begin();
   m.setF64(0, load);
-  m.invoke(208);
+  m.invoke(216);
 }
 
 export function scriptNodeNumber(node: number, which: NodeNumber): number {
@@ -1779,14 +1857,14 @@ export function scriptNodeNumber(node: number, which: NodeNumber): number {
   m.setF64(0, node);
   m.setF64(8, NODE_NUMBER.indexOf(which));
   const numberAt = m.pointToRoom(16, 8);
-  m.invoke(209);
+  m.invoke(217);
   return m.getF64(numberAt);
 }
 
 export function scriptJobRun(job: number): void {
   m.begin();
   m.setF64(0, job);
-  m.invoke(210);
+  m.invoke(218);
 }
 
 export function scriptJobDecode(load: number, file: Uint8Array): number {
@@ -1794,7 +1872,7 @@ export function scriptJobDecode(load: number, file: Uint8Array): number {
   m.setF64(0, load);
   m.setBytes(8, file);
   const jobAt = m.pointToRoom(24, 4);
-  m.invoke(211);
+  m.invoke(219);
   return m.getU32(jobAt);
 }
 
@@ -1806,14 +1884,14 @@ export function scriptJobRender(scene: number, encoding: Encoding, quality: numb
   m.setF64(24, pixelBudget);
   if (limits) writeLimits(m.pointToStruct(32, 64), limits); else m.setAddress(32, null);
   const jobAt = m.pointToRoom(40, 4);
-  m.invoke(212);
+  m.invoke(220);
   return m.getU32(jobAt);
 }
 
 export function scriptJobCancel(job: number): void {
   m.begin();
   m.setF64(0, job);
-  m.invoke(213);
+  m.invoke(221);
 }
 
 export function scriptJobResult(job: number, bytes: m.Address | null, capacity: number): [length: number, width: number, height: number] {
@@ -1824,14 +1902,14 @@ export function scriptJobResult(job: number, bytes: m.Address | null, capacity: 
   const lengthAt = m.pointToRoom(24, (m.isWide ? 8 : 4));
   const widthAt = m.pointToRoom(32, 4);
   const heightAt = m.pointToRoom(40, 4);
-  m.invoke(214);
+  m.invoke(222);
   return [m.getU32(lengthAt), m.getU32(widthAt), m.getU32(heightAt)];
 }
 
 export function scriptJobFree(job: number): void {
   m.begin();
   m.setF64(0, job);
-  m.invoke(215);
+  m.invoke(223);
 }
 
 function readAnimationInfo(at: number): AnimationInfo {
@@ -2077,6 +2155,24 @@ function readSlotState(at: number): SlotState {
   };
 }
 
+function readSwapOptions(at: number): SwapOptions {
+  return {
+    fit: FIT[m.getU32(at + 4)] as Fit,
+    attachment: m.getText(at + 8),
+    offset: readVec2(at + (m.isWide ? 16 : 12)),
+    scale: readVec2(at + (m.isWide ? 24 : 20)),
+    rotation: m.getF32(at + (m.isWide ? 32 : 28)),
+    bone: m.getText(at + (m.isWide ? 40 : 32)),
+    before: m.getText(at + (m.isWide ? 48 : 36)),
+    after: m.getText(at + (m.isWide ? 56 : 40)),
+    pivotKind: PIVOT_KIND[m.getU32(at + (m.isWide ? 64 : 44))] as PivotKind,
+    pivot: readVec2(at + (m.isWide ? 68 : 48)),
+    boxSize: readVec2(at + (m.isWide ? 76 : 56)),
+    rigid: m.getU8(at + (m.isWide ? 84 : 64)) !== 0,
+    extend: m.getU8(at + (m.isWide ? 85 : 65)) !== 0,
+  };
+}
+
 function readTextureEvent(at: number): TextureEvent {
   return {
     kind: TEXTURE_CHANGE_KIND[m.getU32(at + 4)] as TextureChangeKind,
@@ -2106,6 +2202,20 @@ function readVec2(at: number): Vec2 {
     m.getF32(at + 0),
     m.getF32(at + 4),
   ];
+}
+
+function readWornPicture(at: number): WornPicture {
+  return {
+    isOverlay: m.getU8(at + 4) !== 0,
+    isShown: m.getU8(at + 5) !== 0,
+    bends: m.getU8(at + 6) !== 0,
+    item: m.getText(at + 8),
+    key: m.getText(at + (m.isWide ? 16 : 12)),
+    attachment: m.getText(at + (m.isWide ? 24 : 16)),
+    pictureSize: readVec2(at + (m.isWide ? 32 : 20)),
+    grip: readVec2(at + (m.isWide ? 40 : 28)),
+    toSkeleton: readMatrix(at + (m.isWide ? 48 : 36)),
+  };
 }
 
 function writeAssetOptions(at: number, value: Partial<AssetOptions>): void {
@@ -2181,6 +2291,8 @@ function writeRegion(at: number, value: Partial<Region>): void {
   if (value.turn !== undefined) m.setU32(at + 20, TURN.indexOf(value.turn));
   if (value.trim !== undefined) writeVec2(at + 24, value.trim);
   if (value.sourceSize !== undefined) writeVec2(at + 32, value.sourceSize);
+  if (value.anchor !== undefined) writeVec2(at + 40, value.anchor);
+  if (value.hasAnchor !== undefined) m.setU8(at + 48, value.hasAnchor ? 1 : 0);
 }
 
 function writeRigOptions(at: number, value: Partial<RigOptions>): void {
@@ -2196,6 +2308,14 @@ function writeSwapOptions(at: number, value: Partial<SwapOptions>): void {
   if (value.offset !== undefined) writeVec2(at + (m.isWide ? 16 : 12), value.offset);
   if (value.scale !== undefined) writeVec2(at + (m.isWide ? 24 : 20), value.scale);
   if (value.rotation !== undefined) m.setF32(at + (m.isWide ? 32 : 28), value.rotation);
+  if (value.bone !== undefined) m.setText(at + (m.isWide ? 40 : 32), value.bone);
+  if (value.before !== undefined) m.setText(at + (m.isWide ? 48 : 36), value.before);
+  if (value.after !== undefined) m.setText(at + (m.isWide ? 56 : 40), value.after);
+  if (value.pivotKind !== undefined) m.setU32(at + (m.isWide ? 64 : 44), PIVOT_KIND.indexOf(value.pivotKind));
+  if (value.pivot !== undefined) writeVec2(at + (m.isWide ? 68 : 48), value.pivot);
+  if (value.boxSize !== undefined) writeVec2(at + (m.isWide ? 76 : 56), value.boxSize);
+  if (value.rigid !== undefined) m.setU8(at + (m.isWide ? 84 : 64), value.rigid ? 1 : 0);
+  if (value.extend !== undefined) m.setU8(at + (m.isWide ? 85 : 65), value.extend ? 1 : 0);
 }
 
 function writeTraceOptions(at: number, value: Partial<TraceOptions>): void {
@@ -2401,6 +2521,8 @@ export interface Region {
   turn: Turn;
   trim: Vec2;
   sourceSize: Vec2;
+  anchor: Vec2;
+  hasAnchor: boolean;
 }
 
 export interface RigInfo {
@@ -2468,6 +2590,14 @@ export interface SwapOptions {
   offset: Vec2;
   scale: Vec2;
   rotation: number;
+  bone: string | null;
+  before: string | null;
+  after: string | null;
+  pivotKind: PivotKind;
+  pivot: Vec2;
+  boxSize: Vec2;
+  rigid: boolean;
+  extend: boolean;
 }
 
 export interface TextureEvent {
@@ -2507,6 +2637,18 @@ export interface View {
   hasCamera: boolean;
   showsWireframe: boolean;
   showsBones: boolean;
+}
+
+export interface WornPicture {
+  isOverlay: boolean;
+  isShown: boolean;
+  bends: boolean;
+  item: string | null;
+  key: string | null;
+  attachment: string | null;
+  pictureSize: Vec2;
+  grip: Vec2;
+  toSkeleton: Matrix;
 }
 
 export function offsetsInOutput() {

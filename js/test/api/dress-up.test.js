@@ -121,6 +121,37 @@ test("another rig's attachment and skin can be borrowed", async () => {
   assert.throws(() => hero.borrowSkin(lender, 'wizzard'), failure('unknown-name', /"wizard"/));
 });
 
+test('a worn picture is read back, adjusted in its item and removed', async () => {
+  const { hero } = await puppet();
+  const placing = { fit: 'natural', rigid: true, bone: 'head', pivot: [10, 20], before: 'face' };
+  await hero.putOn({ name: 'flag', swap: [{ slot: 'cape', picture: 'hat-top.png', ...placing }] });
+  const gripOf = ({ matrix: [a, b, c, d, x, y], grip: [u, v] }) => [a * u + c * v + x, b * u + d * v + y];
+  const [worn] = hero.wornPictures('cape');
+  assert.deepEqual([worn.item, worn.picture, worn.bends], ['flag', 'hat-top.png', false]);
+  assert.deepEqual(worn.placing, { offset: [0, 0], rotation: 0, scale: [1, 1], extend: false, ...placing });
+  const [x, y] = hero.bone('head').world.slice(4);
+  assertNear(gripOf(worn), [x, y]);
+
+  hero.adjustPicture('cape', 0, { move: [5, -7], turn: 20, scale: 2 });
+  assertNear(gripOf(hero.wornPictures('cape')[0]), [x + 5, y - 7]);
+  assert.deepEqual([hero.outfit.version, hero.outfit.items[0].swap[0].scale], [2, [2, 2]]);
+  hero.placePicture('cape', 0, { extend: true, pivot: 'anchor', box: [1, 1] });
+  assert.equal(hero.wornPictures('cape')[0].bends, true);
+  assert.match(hero.dressWarnings.join(), /`box` changes nothing/);
+  assert.deepEqual(hero.removePicture('cape', 0).outfit.items, [{ name: 'flag' }]);
+  assert.deepEqual([hero.canSwap('cape'), hero.canSwap('badge')], [true, false]);
+});
+
+test('a group of slots is borrowed directly, or by an outfit that names its lender', async () => {
+  const { rig, hero } = await puppet();
+  const loan = { slots: ['face', 'hat'], scale: 2 };
+  const width = () => hero.slot('hat').bounds[2];
+  const plain = width();
+  assertNear([hero.borrowSlots(rig, loan) && width()], [2 * plain]);
+  await hero.undress().wear({ items: [{ name: 'big head', borrow: [{ rig: 'puppet.json', ...loan }] }] });
+  assertNear([width()], [2 * plain]);
+});
+
 test('a slow picture does not replace what was chosen after it', async () => {
   const slowItem = { name: 'hat', swap: [{ slot: 'hat', picture: 'slow.png' }] };
   for (const [start, overtake, expected] of [

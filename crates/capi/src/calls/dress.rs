@@ -19,7 +19,19 @@ pub enum Fit {
     Natural,
 }
 
-/// How a picture is placed in a slot. A mesh keeps its shape; the rest applies to regions.
+/// The point by which a picture is held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u32)]
+pub enum PivotKind {
+    /// Its centre goes where the old picture's was.
+    None,
+    /// The pixel `pivot` lands on the bone.
+    Point,
+    /// The frame's own anchor lands on the bone.
+    Anchor,
+}
+
+/// How a picture is placed in a slot.
 #[derive(Clone, Copy, Debug)]
 #[repr(C)]
 pub struct SwapOptions {
@@ -32,6 +44,21 @@ pub struct SwapOptions {
     pub scale: Vec2,
     /// Degrees clockwise.
     pub rotation: f32,
+    /// The bone to follow, in place of the slot's or the one that weighs most on a mesh.
+    pub bone: Text,
+    /// A slot to draw the picture just behind.
+    pub before: Text,
+    /// Or one to draw it just in front of.
+    pub after: Text,
+    pub pivot_kind: Code<PivotKind>,
+    /// In the picture's pixels, from its top left. The picture turns about it.
+    pub pivot: Vec2,
+    /// What an overlay is fitted to where its slot shows no picture. Zero in both axes stands for none.
+    pub box_size: Vec2,
+    /// On a mesh, draws the picture whole and unbent.
+    pub rigid: Flag,
+    /// Grows a mesh to hold the picture.
+    pub extend: Flag,
 }
 
 /// Where another rig's attachment is found, and what it replaces.
@@ -47,17 +74,70 @@ pub struct LoanOptions {
     pub instead_of: Text,
 }
 
-fn swap_of(frame: FrameHandle, options: Options<SwapOptions>) -> Result<mn::Swap> {
-    use mn::Fit::{Contain, Cover, Natural, Stretch};
-    let given = options.get()?;
-    let (offset, scale) = (given.offset.get()?, given.scale.get()?);
-    let mut swap = mn::Swap::new(&*frame.get()?)
-        .fit(given.fit.pick("fit", &[Contain, Cover, Stretch, Natural])?)
-        .offset(offset.x, offset.y)
-        .rotation(finite(given.rotation)?);
-    if scale != Default::default() {
-        swap = swap.scale(scale.x, scale.y);
+const FITS: &[mn::Fit] = &[mn::Fit::Contain, mn::Fit::Cover, mn::Fit::Stretch, mn::Fit::Natural];
+const PIVOTS: &[PivotKind] = &[PivotKind::None, PivotKind::Point, PivotKind::Anchor];
+
+impl SwapOptions {
+    pub fn placing(&self) -> Result<mn::Placing> {
+        let unless_zero = |pair: Vec2| pair.get().map(|pair| (pair != mn::glam::Vec2::ZERO).then_some(pair));
+        let mut placing = mn::Placing::default();
+        placing.fit = self.fit.pick("fit", FITS)?;
+        (placing.offset, placing.rotation) = (self.offset.get()?, finite(self.rotation)?);
+        placing.scale = unless_zero(self.scale)?.unwrap_or(placing.scale);
+        (placing.rigid, placing.extend) = (self.rigid.get(), self.extend.get());
+        placing.bone = self.bone.optional("bone")?.map(String::from);
+        placing.box_size = unless_zero(self.box_size)?;
+        placing.pivot = match (self.pivot_kind.pick("kind of pivot", PIVOTS)?, unless_zero(self.pivot)?) {
+            (PivotKind::Point, point) => Some(mn::Pivot::At(point.unwrap_or_default())),
+            (_, Some(_)) => {
+                return Err(Error::invalid_argument("a `pivot` needs the `pivot_kind` of a point"));
+            }
+            (PivotKind::Anchor, None) => Some(mn::Pivot::Anchor),
+            (PivotKind::None, None) => None,
+        };
+        placing.order = match (self.before.optional("slot")?, self.after.optional("slot")?) {
+            (Some(_), Some(_)) => {
+                return Err(Error::invalid_argument("a picture cannot have both `before` and `after`"));
+            }
+            (Some(slot), None) => Some(mn::Order::Before(slot.into())),
+            (None, after) => after.map(|slot| mn::Order::After(slot.into())),
+        };
+        Ok(placing)
     }
+
+    pub fn lend(placing: &mn::Placing) -> Self {
+        let (pivot_kind, pivot) = match placing.pivot {
+            Some(mn::Pivot::At(point)) => (PivotKind::Point, point),
+            Some(_) => (PivotKind::Anchor, Default::default()),
+            None => (PivotKind::None, Default::default()),
+        };
+        let (before, after) = match &placing.order {
+            Some(mn::Order::Before(slot)) => (Text::lend(slot), Text::NULL),
+            Some(mn::Order::After(slot)) => (Text::NULL, Text::lend(slot)),
+            _ => (Text::NULL, Text::NULL),
+        };
+        Self {
+            size: 0,
+            fit: Code::of(placing.fit, FITS),
+            attachment: Text::NULL,
+            offset: placing.offset.into(),
+            scale: placing.scale.into(),
+            rotation: placing.rotation,
+            bone: Text::lend_optional(placing.bone.as_deref()),
+            before,
+            after,
+            pivot_kind: Code::of(pivot_kind, PIVOTS),
+            pivot: pivot.into(),
+            box_size: placing.box_size.unwrap_or_default().into(),
+            rigid: placing.rigid.into(),
+            extend: placing.extend.into(),
+        }
+    }
+}
+
+fn swap_of(frame: FrameHandle, options: Options<SwapOptions>) -> Result<mn::Swap> {
+    let given = options.get()?;
+    let swap = mn::Swap::new(&*frame.get()?).with_placing(given.placing()?);
     Ok(given.attachment.optional("attachment")?.into_iter().fold(swap, mn::Swap::attachment))
 }
 
@@ -187,6 +267,21 @@ pub extern "C" fn mn_skeleton_borrow_attachment(
         loan = given.skin.optional("skin")?.into_iter().fold(loan, mn::Loan::skin);
         loan = given.instead_of.optional("attachment")?.into_iter().fold(loan, mn::Loan::instead_of);
         skeleton.with(|skeleton| skeleton.borrow_attachment(slot.get("slot")?, loan))
+    })
+}
+
+/// Shows slots of another rig, keeping their places relative to each other. `json` is one entry of an item's "borrow",
+/// without "rig" and "atlas". `mn_skeleton_unswap` takes each slot back.
+#[unsafe(no_mangle)]
+pub extern "C" fn mn_skeleton_borrow_slots(
+    skeleton: SkeletonHandle,
+    lender: RigHandle,
+    json: Text,
+) -> Status {
+    call(|| {
+        let loan =
+            mn::GroupLoan::from_json(lender.get()?.rig.clone(), json.get("loan")?).map_err(in_argument)?;
+        skeleton.with(|skeleton| skeleton.borrow_slots(&loan))
     })
 }
 

@@ -18,6 +18,8 @@ pub mod posing;
 
 pub mod dress;
 
+pub mod worn;
+
 #[cfg(feature = "bake")]
 pub mod bake;
 

@@ -101,6 +101,9 @@ pub struct Region {
     pub trim: Vec2,
     /// The size before trimming. Zero means that of `rect`.
     pub source_size: Vec2,
+    /// For sprites and pivots, if `has_anchor`: a fraction of the untrimmed picture from its bottom left.
+    pub anchor: Vec2,
+    pub has_anchor: Flag,
 }
 
 /// What a frame is.
@@ -238,7 +241,8 @@ pub extern "C" fn mn_frame_from_region(
             if given.rect.get()?.size().min(source_size).min_element() < 0.0 {
                 return Err(Error::invalid_argument("a region's sizes are 0 or more"));
             }
-            let region = mn::Region::new(x, y, width, height).turned(given.turn.pick("turn", TURNS)?);
+            let mut region = mn::Region::new(x, y, width, height).turned(given.turn.pick("turn", TURNS)?);
+            region.anchor = given.has_anchor.get().then(|| given.anchor.get()).transpose()?;
             let source_size = if source_size == Default::default() { region.size } else { source_size };
             Ok(mn::Frame::new(
                 texture.name().to_owned(),
