@@ -7,7 +7,9 @@ if(NOT TARGET cocos2d)
 endif()
 
 # In the C library's archive it lies one folder up. Android's and iOS's toolchains would look only in their SDKs.
-find_package(marionet 0.1 REQUIRED HINTS "${CMAKE_CURRENT_LIST_DIR}/.." NO_CMAKE_FIND_ROOT_PATH)
+if(NOT TARGET marionet::marionet)
+  find_package(marionet 0.1 REQUIRED HINTS "${CMAKE_CURRENT_LIST_DIR}/.." NO_CMAKE_FIND_ROOT_PATH)
+endif()
 
 add_library(marionet_cocos2dx STATIC
   src/Batch.cpp
