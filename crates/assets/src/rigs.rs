@@ -17,7 +17,7 @@ use crate::{AssetFiles, Assets};
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RigOptions {
-    /// The atlas. By default, the one beside the skeleton that has its name, or the only one there.
+    /// The atlas. By default, the one beside the skeleton that has its name or the end of it, or the only one there.
     pub atlas: Option<String>,
     /// Whether the pages are premultiplied. By default the atlas's `pma` says; an old atlas goes by
     /// `-pma` in its name, and else by its pixels.
@@ -122,6 +122,14 @@ impl Assets {
         let is_twin =
             |name: &str| name.contains("-pma") && all.binary_search(&&*name.replacen("-pma", "", 1)).is_ok();
         let atlases: Vec<&str> = all.iter().copied().filter(|name| !is_twin(name)).collect();
+        // A character's second skeleton, such as `dorm-hero` beside `hero`, may have no atlas of its own.
+        let ends_the_name = |atlas: &&&str| {
+            let stem = atlas.rsplit_once(".atlas").map_or("", |(stem, _)| stem);
+            !stem.is_empty() && stems(path::file_name(skeleton)).any(|own| own.ends_with(stem))
+        };
+        if let Some(shared) = atlases.iter().filter(ends_the_name).max_by_key(|atlas| atlas.len()) {
+            return Ok(path::beside(skeleton, shared));
+        }
         let error = match atlases.as_slice() {
             [only] => return Ok(path::beside(skeleton, only)),
             [] => Error::new(ErrorKind::NotFound, "there is no atlas beside it")

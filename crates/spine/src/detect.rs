@@ -203,6 +203,7 @@ pub(crate) fn not_a_skeleton(bytes: &[u8]) -> Error {
         1..40 => {
             fault!("this is not a Spine skeleton, or it is cut short: it has only {} bytes", bytes.len())
         }
+        _ if bytes[0] <= 1 => fault!("this is not a Spine skeleton, or is a binary export from before 2.1"),
         _ => {
             fault!("this is not a Spine skeleton: it is not JSON, and does not start as a binary export does")
         }

@@ -69,6 +69,10 @@ fn a_skeleton_finds_its_atlas_by_name_or_as_the_only_one() {
     assert!(found().unwrap_err().help().unwrap().ends_with("other.atlas, third.atlas"));
     source.remove("third.atlas");
     assert_eq!(found().unwrap(), "other.atlas");
+    for end_of_its_name in ["ro.atlas", "ero.atlas.txt"] {
+        source.insert(end_of_its_name, RIG_ATLAS.as_bytes());
+        assert_eq!(found().unwrap(), end_of_its_name);
+    }
 }
 
 #[test]

@@ -45,7 +45,11 @@ pub(crate) fn read(bytes: &[u8], version_text: &str, limits: &Limits, budget: &B
             let text = draft.rig.version.clone();
             draft.warn(format_args!("the file states no version; it is read as {text}"));
         }
-        return best.finish();
+        return best.finish().map_err(|error| match error.kind() {
+            ErrorKind::Malformed => error
+                .with_help(format!("it states no version, and fits no layout of 2.1 to 3.5: {EXPORT_AGAIN}")),
+            _ => error,
+        });
     }
     let stated = supported_version(version_text)?;
     let first = attempt(version_text, stated);

@@ -57,6 +57,8 @@ fn a_file_cut_anywhere_is_refused() {
         for length in 0..file.len() {
             let error = load(&file[..length]).unwrap_err();
             assert!(length < 100 || error.message().contains("cut short"), "{version} at {length}: {error}");
+            let names_the_search = error.help().is_some_and(|help| help.contains("fits no layout"));
+            assert!(length < 100 || names_the_search == (stated == "Dev"), "{error}");
         }
     }
 }
