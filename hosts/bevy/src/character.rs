@@ -238,6 +238,7 @@ pub(crate) fn catch_up(
         if let Some(rig) = new_rig {
             character.make_skeleton(rig, &mut stock, &report);
         }
+        character.wardrobe.load_ahead(&stock);
         let Some(skeleton) = &mut character.skeleton else {
             if stock.server.load_state(&character.rig).is_failed() {
                 character.edits.truncate(MOST_KEPT_CALLS);

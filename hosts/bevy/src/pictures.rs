@@ -1,14 +1,18 @@
 //! From Bevy's images and asset paths to the frames that Marionet dresses characters in.
 
+use std::cell::RefCell;
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use bevy::asset::{AssetPath, LoadState, UntypedAssetId};
 use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy::render::render_resource::{TextureDimension, TextureFormat, TextureSampleType, TextureUsages};
 use marionet::draw::WeakTexture;
-use marionet::{AlphaMode, Error, ErrorKind, Frame, Outfit, Result, Texture};
+use marionet::{AlphaMode, Error, ErrorKind, Frame, Outfit, Result, Rig, Texture, path};
 
-use crate::{AtlasAsset, OutfitAsset};
+use crate::{AtlasAsset, OutfitAsset, RigAsset, RigSettings};
 
 /// What goes on a slot: a `Handle<Image>`, or the asset path of an image or of `ATLAS#FRAME`.
 #[derive(Clone, Debug)]
@@ -45,6 +49,26 @@ impl From<&str> for Picture {
 /// The file and the frame of `ATLAS#FRAME`.
 pub(crate) fn split_key(key: &str) -> (&str, Option<&str>) {
     key.split_once('#').map_or((key, None), |(file, frame)| (file, Some(frame)))
+}
+
+/// The keys of an outfit's pictures, and the paths of the rigs and atlases that it borrows from.
+pub(crate) fn keys_of(outfit: &Outfit) -> BTreeSet<String> {
+    let keys = RefCell::new(BTreeSet::new());
+    _ = outfit.with_picture_keys(|key| {
+        keys.borrow_mut().insert(key.to_owned());
+        String::new()
+    });
+    keys.into_inner()
+}
+
+fn asset_path(key: &str) -> Result<AssetPath<'_>> {
+    let file = split_key(key).0;
+    let wrong = |cause: String| Error::invalid_argument(format!("{key:?} is no asset path: {cause}"));
+    match AssetPath::try_parse(file) {
+        Ok(_) if file.is_empty() => Err(wrong("it names no file".into())),
+        Ok(path) if path.is_unapproved() => Err(wrong("it leads out of the assets' folder".into())),
+        parsed => parsed.map_err(|cause| wrong(cause.to_string())),
+    }
 }
 
 /// The asset behind a picture's key.
@@ -113,10 +137,12 @@ pub(crate) struct Stock<'w, 's> {
     atlases: Res<'w, Assets<AtlasAsset>>,
     images: Res<'w, Assets<Image>>,
     outfits: Res<'w, Assets<OutfitAsset>>,
+    rigs: Res<'w, Assets<RigAsset>>,
     textures: ResMut<'w, ImageTextures>,
     atlas_events: MessageReader<'w, 's, AssetEvent<AtlasAsset>>,
     image_events: MessageReader<'w, 's, AssetEvent<Image>>,
     outfit_events: MessageReader<'w, 's, AssetEvent<OutfitAsset>>,
+    rig_events: MessageReader<'w, 's, AssetEvent<RigAsset>>,
 }
 
 impl Stock<'_, '_> {
@@ -134,18 +160,38 @@ impl Stock<'_, '_> {
         let images = self.image_events.read().filter_map(modified).filter(is_resized).map(AssetId::untyped);
         let atlases = self.atlas_events.read().filter_map(modified).map(AssetId::untyped);
         let outfits = self.outfit_events.read().filter_map(modified).map(AssetId::untyped);
-        images.chain(atlases).chain(outfits).collect()
+        let rigs = self.rig_events.read().filter_map(modified).map(AssetId::untyped);
+        images.chain(atlases).chain(outfits).chain(rigs).collect()
     }
 
     pub(crate) fn start_loading(&self, key: &str) -> Result<Origin> {
-        let file = split_key(key).0;
-        let wrong = |cause: String| Error::invalid_argument(format!("{key:?} is no asset path: {cause}"));
-        match AssetPath::try_parse(file) {
-            Ok(_) if file.is_empty() => Err(wrong("it names no file".into())),
-            Ok(path) if path.is_unapproved() => Err(wrong("it leads out of the assets' folder".into())),
-            Ok(path) => Ok(Origin::File(self.server.load(path))),
-            Err(cause) => Err(wrong(cause.to_string())),
+        Ok(Origin::File(self.server.load(asset_path(key)?)))
+    }
+
+    /// A rig to borrow from. `held` gets its handle.
+    pub(crate) fn lender(
+        &self,
+        key: &str,
+        atlas: Option<&str>,
+        held: &mut HashMap<String, Handle<RigAsset>>,
+    ) -> Result<Arc<Rig>> {
+        let (file, atlas) = (asset_path(key)?, atlas.map(asset_path).transpose()?);
+        let atlas = atlas.map(|atlas| path::tidy(&atlas.path().to_string_lossy()));
+        let handle = held.entry_ref(key).or_insert_with(|| {
+            let to_top = "../".repeat(file.path().iter().count().saturating_sub(1));
+            let from_rig = atlas.as_ref().map(|atlas| to_top + atlas);
+            let name_atlas =
+                move |settings: &mut RigSettings| settings.atlas = from_rig.clone().or(settings.atlas.take());
+            self.server.load_builder().with_settings(name_atlas).load(file)
+        });
+        let lender = loaded(&self.server, &self.rigs, handle)?;
+        if let Some(atlas) =
+            atlas.filter(|atlas| !lender.files.iter().any(|file| file.eq_ignore_ascii_case(atlas)))
+        {
+            let cause = format!("it cannot lend with {atlas}, since Bevy has it loaded with another atlas");
+            return Err(Error::unsupported(cause).in_file(key));
         }
+        Ok(Arc::clone(lender.rig()))
     }
 
     pub(crate) fn outfit(&self, handle: &Handle<OutfitAsset>) -> Result<Outfit> {

@@ -3,15 +3,17 @@
 //! Swaps and overlays become outfit items too. The skeleton's outfit then says all that it wears, by name, so
 //! it can be saved, and put on again when a file changes.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use bevy::asset::UntypedAssetId;
 use bevy::platform::collections::{HashMap, HashSet};
-use bevy::prelude::Handle;
-use marionet::{Error, ErrorKind, Frame, Item, Outfit, Result, Skeleton, Swap};
+use bevy::prelude::{Handle, warn};
+use marionet::{Error, ErrorKind, Frame, Item, Outfit, Pictures, Result, Rig, Skeleton, Swap};
 
-use crate::OutfitAsset;
-use crate::pictures::{Origin, Stock};
+use crate::pictures::{Origin, Stock, keys_of};
+use crate::{OutfitAsset, RigAsset};
 
 const SWAP: &str = "swap:";
 const OVERLAY: &str = "overlay:";
@@ -36,6 +38,8 @@ pub(crate) struct Wardrobe {
     pub(crate) orders: VecDeque<Order>,
     /// By key, for all that is worn or ordered.
     origins: HashMap<String, Origin>,
+    /// The rigs that it borrows from, by path.
+    lenders: HashMap<String, Handle<RigAsset>>,
     /// The outfit file that it wears, and what that said.
     file: Option<(Handle<OutfitAsset>, Outfit)>,
     /// The names of the items that stand for swaps and overlays, which stay over all others.
@@ -49,8 +53,28 @@ impl Wardrobe {
 
     pub(crate) fn notice(&mut self, changed: &HashSet<UntypedAssetId>) {
         let file = self.file.iter().map(|(file, _)| file.id().untyped());
-        if self.origins.values().map(Origin::id).chain(file).any(|id| changed.contains(&id)) {
+        let lenders = self.lenders.values().map(|rig| rig.id().untyped());
+        if self.origins.values().map(Origin::id).chain(lenders).chain(file).any(|id| changed.contains(&id)) {
             self.orders.push_back(Order::Refresh);
+        }
+    }
+
+    /// Starts to load the pictures of all orders, so that they need not wait for one another.
+    pub(crate) fn load_ahead(&mut self, stock: &Stock) {
+        for order in &self.orders {
+            let swaps: Vec<_> = match order {
+                Order::Swap(_, swap) | Order::Overlay(_, swap) => vec![swap],
+                Order::PutOn(item) => item.swaps().chain(item.overlays()).map(|(_, swap)| swap).collect(),
+                _ => continue,
+            };
+            for key in swaps.into_iter().map(Swap::picture) {
+                // A wrong key is reported in its turn.
+                if !self.origins.contains_key(key)
+                    && let Ok(origin) = stock.start_loading(key)
+                {
+                    self.origins.insert(key.clone(), origin);
+                }
+            }
         }
     }
 
@@ -66,9 +90,9 @@ impl Wardrobe {
                 Ok(()) => {}
             }
         }
-        let worn = skeleton.outfit();
-        let keys = worn.picture_keys();
-        self.origins.retain(|key, _| keys.contains(&key.as_str()));
+        let keys = keys_of(&skeleton.outfit());
+        self.origins.retain(|key, _| keys.contains(key));
+        self.lenders.retain(|key, _| keys.contains(key));
     }
 
     /// Dresses the skeleton of a changed rig in those items that still fit.
@@ -101,7 +125,7 @@ impl Wardrobe {
             Order::TakeOff(name) => return skeleton.take_off(name),
             Order::Swap(slot, swap) => {
                 let mut name = format!("{SWAP}{slot}");
-                match only_attachment(swap, slot, skeleton)? {
+                match swap.only_attachment() {
                     Some(attachment) => name = format!("{name}:{attachment}"),
                     None => direct.retain(|item| !is_on(item, SWAP, slot)),
                 }
@@ -143,26 +167,28 @@ impl Wardrobe {
     }
 
     fn put_on(&mut self, outfit: &Outfit, skeleton: &mut Skeleton, stock: &mut Stock) -> Result<()> {
-        let keys = outfit.picture_keys();
-        for &key in &keys {
-            if !self.origins.contains_key(key) {
-                self.know(key, stock.start_loading(key)?);
-            }
-        }
-        let frames = keys.into_iter().map(|key| Ok((key, stock.frame(key, &self.origins[key])?)));
-        let frames: HashMap<&str, Frame> = frames.collect::<Result<_>>()?;
-        let picture = |key: &str| {
-            frames
-                .get(key)
-                .cloned()
-                .ok_or_else(|| Error::unknown_name("picture", key, frames.keys().copied()))
-        };
-        skeleton.wear(outfit, &picture)
+        let known = skeleton.dress_warnings();
+        skeleton.wear(outfit, &Fetcher(RefCell::new((self, stock))))?;
+        let warnings = skeleton.dress_warnings().into_iter().filter(|warning| !known.contains(warning));
+        warnings.for_each(|warning| warn!("{}: {warning}", skeleton.rig().name()));
+        Ok(())
     }
 }
 
-/// The attachment that the swap is tied to.
-fn only_attachment(swap: &Swap<String>, slot: &str, skeleton: &Skeleton) -> Result<Option<String>> {
-    let mut names = skeleton.rig().slot(slot)?.attachments();
-    Ok(names.find(|name| swap.clone().attachment(*name) == *swap).map(str::to_owned))
+/// Gives an outfit what has loaded, and starts to load the rest.
+struct Fetcher<'a, 'w, 's>(RefCell<(&'a mut Wardrobe, &'a mut Stock<'w, 's>)>);
+
+impl Pictures for Fetcher<'_, '_, '_> {
+    fn picture(&self, key: &str) -> Result<Frame> {
+        let (wardrobe, stock) = &mut *self.0.borrow_mut();
+        if !wardrobe.origins.contains_key(key) {
+            wardrobe.know(key, stock.start_loading(key)?);
+        }
+        stock.frame(key, &wardrobe.origins[key])
+    }
+
+    fn lender(&self, path: &str, atlas: Option<&str>) -> Result<Arc<Rig>> {
+        let (wardrobe, stock) = &mut *self.0.borrow_mut();
+        stock.lender(path, atlas, &mut wardrobe.lenders)
+    }
 }

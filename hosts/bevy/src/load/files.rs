@@ -30,6 +30,16 @@ impl Files {
         context: &mut LoadContext<'_>,
         job: impl Fn(&mut Assets, &str) -> Result<T>,
     ) -> Result<T> {
+        Ok(self.load_with_paths(reader, context, job).await?.0)
+    }
+
+    /// The same, with the paths of the files that it found.
+    pub(super) async fn load_with_paths<T>(
+        &self,
+        reader: &mut dyn Reader,
+        context: &mut LoadContext<'_>,
+        job: impl Fn(&mut Assets, &str) -> Result<T>,
+    ) -> Result<(T, Vec<String>)> {
         let own_path = path::tidy(&context.path().path().to_string_lossy());
         let mut bytes = Vec::new();
         reader.read_to_end(&mut bytes).await.map_err(|cause| Error::io(&own_path, &cause))?;
@@ -44,8 +54,10 @@ impl Files {
                 let outcome = job(&mut assets, &own_path);
                 let mut state = source.state();
                 if state.wanted_files.is_empty() && state.wanted_folders.is_empty() {
-                    std::mem::take(&mut *state).warnings.iter().for_each(|warning| warn!("{warning}"));
-                    return outcome;
+                    let State { files, warnings, .. } = std::mem::take(&mut *state);
+                    warnings.iter().for_each(|warning| warn!("{warning}"));
+                    let found = files.into_iter().filter(|(_, bytes)| matches!(bytes, Ok(Some(_))));
+                    return Ok((outcome?, found.map(|(path, _)| path).collect()));
                 }
                 (std::mem::take(&mut state.wanted_files), std::mem::take(&mut state.wanted_folders))
             };

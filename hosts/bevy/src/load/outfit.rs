@@ -1,6 +1,6 @@
 //! Outfit files.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, LoadContext};
@@ -9,7 +9,7 @@ use marionet::{Error, ErrorKind, Outfit, Result, path};
 
 use super::AtlasAsset;
 use super::files::{Files, in_same_source};
-use crate::pictures::split_key;
+use crate::pictures::{keys_of, split_key};
 
 /// An outfit file, with the pictures that it names.
 #[derive(Asset, TypePath, Debug)]
@@ -41,12 +41,14 @@ impl AssetLoader for OutfitLoader {
         context: &mut LoadContext<'_>,
     ) -> Result<OutfitAsset> {
         let (outfit, found) = self.0.load(reader, context, |assets, path| read(assets, path)).await?;
+        let files: BTreeSet<_> =
+            outfit.picture_keys().into_iter().filter_map(|key| found.get(split_key(key).0)).collect();
+        let pictures = files.into_iter().map(|file| context.load(in_same_source(context, file))).collect();
         let outfit = outfit.with_picture_keys(|key| {
             let file = split_key(key).0;
             let whole = |path: &String| format!("{}{}", in_same_source(context, path), &key[file.len()..]);
             found.get(file).map_or_else(|| key.to_owned(), whole)
         });
-        let pictures = found.values().map(|file| context.load(in_same_source(context, file))).collect();
         Ok(OutfitAsset { outfit, pictures })
     }
 
@@ -62,7 +64,8 @@ fn read(assets: &marionet::Assets, outfit_path: &str) -> Result<(Outfit, HashMap
         Err(beside) if beside.kind() == ErrorKind::NotFound => assets.locate(file).map_err(|_| beside),
         found => found,
     };
-    let files = outfit.picture_keys().into_iter().map(|key| split_key(key).0);
+    let keys = keys_of(&outfit);
+    let files = keys.iter().map(|key| split_key(key).0);
     // `source://path` is a whole asset path already.
     let files = files.filter(|file| !file.contains("://"));
     // All are asked for before any error is returned, so that one more try is enough.

@@ -12,19 +12,23 @@ use super::files::Files;
 
 /// A Spine skeleton, JSON or binary, with its atlas and pages. Any number of characters share one.
 #[derive(Asset, TypePath, Clone, Debug)]
-pub struct RigAsset(Arc<Rig>);
+pub struct RigAsset {
+    rig: Arc<Rig>,
+    /// The paths of all that it was made from.
+    pub(crate) files: Vec<String>,
+}
 
 impl RigAsset {
     /// Its bones, slots, skins and animations.
     pub fn rig(&self) -> &Arc<Rig> {
-        &self.0
+        &self.rig
     }
 }
 
 /// For a rig that came some other way, such as a download.
 impl From<Arc<Rig>> for RigAsset {
     fn from(rig: Arc<Rig>) -> Self {
-        Self(rig)
+        Self { rig, files: Vec::new() }
     }
 }
 
@@ -62,13 +66,13 @@ impl AssetLoader for RigLoader {
             options.allow_missing = settings.allow_missing;
             assets.rig_with(file, &options)
         };
-        let rig = self.0.load(reader, context, load).await?;
+        let (rig, files) = self.0.load_with_paths(reader, context, load).await?;
         rig.warnings().iter().for_each(|warning| warn!("{}: {warning}", rig.name()));
         let missing = rig.missing_regions();
         if !missing.is_empty() {
             warn!("{}: these pictures are missing, and are not drawn: {missing:?}", rig.name());
         }
-        Ok(RigAsset(rig))
+        Ok(RigAsset { rig, files })
     }
 
     fn extensions(&self) -> &[&str] {

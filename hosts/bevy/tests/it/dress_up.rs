@@ -1,6 +1,6 @@
 use bevy::prelude::*;
 use bevy::render::render_resource::TextureFormat;
-use marionet::{Fit, Item, Skeleton, Swap};
+use marionet::{Fit, GroupLoan, Item, Skeleton, Swap};
 use marionet_bevy::{Character, CharacterReady};
 
 use crate::game::{Game, bevy_image, scene_of};
@@ -179,4 +179,33 @@ fn a_saved_outfit_file_is_worn_again() {
     game.replace_in("outfits/guard.outfit.json", "\"helmet\"", "\"horns\"");
     game.until(|game| worn(game, hero) == ["uniform", "horns", "mask", "own", "swap:cape"]);
     game.expect_no_errors();
+}
+
+#[test]
+fn outfits_borrow_from_other_rigs_and_swaps_take_every_option() {
+    let mut game = Game::drawing();
+    game.write("cast/lender.json", game.read("puppet.json"));
+    let loan = r#"{"rig": "lender.json", "atlas": "../puppet.atlas", "skins": ["wizard"], "slots": ["hair", "torso"]}"#;
+    game.write(
+        "cast/wig.outfit.json",
+        format!(r#"{{"version": 2, "items": [{{"name": "wig", "borrow": [{loan}]}}]}}"#),
+    );
+    let (hero, wig) = (game.puppet(), game.load("cast/wig.outfit.json"));
+    game.character(hero)
+        .wear(wig)
+        .swap_with("cape", "props.plist#hat-top.png", |swap| swap.rigid().after("hat"));
+    game.settle();
+
+    let assets = game.plain_assets();
+    let mut plain = Skeleton::new(assets.rig("puppet.json").unwrap());
+    assets.dress(&mut plain, "cast/wig.outfit.json").unwrap();
+    plain
+        .swap("cape", Swap::new(assets.picture("props.plist#hat-top.png").unwrap()).rigid().after("hat"))
+        .unwrap();
+    game.expect_picture("loan", &mut scene_of(&plain), 3);
+
+    let other_atlas = GroupLoan::named("cast/lender.json").atlas("stage.plist").slot("hat");
+    game.character(hero).put_on(Item::new("hat").borrow(other_atlas)).swap("badge", "backdrop.png");
+    game.expect_logged(&["cast/lender.json", "stage.plist", "another atlas"]);
+    game.expect_logged(&["puppet.json", "\"badge\""]);
 }
