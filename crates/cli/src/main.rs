@@ -8,8 +8,10 @@ mod demo;
 mod dump;
 mod inspect;
 mod pack;
+mod placing_args;
 mod render;
 mod skeleton_args;
+mod template;
 mod trace;
 mod unpack;
 mod view;
@@ -58,6 +60,8 @@ enum Command {
     Pack(pack::Args),
     /// Make an atlas that gives a skeleton's outfit to any Spine runtime
     Bake(bake::Args),
+    /// Write a skeleton's pictures as files to paint over, with guides and an outfit that wears them
+    Template(template::Args),
     /// Find a triangle mesh round a picture's visible pixels
     Trace(trace::Args),
     /// Print bones and triangles as JSON
@@ -90,6 +94,7 @@ fn run(command: Command, context: &Context) -> Outcome {
         Command::Unpack(args) => unpack::run(&args, context),
         Command::Pack(args) => pack::run(&args, context),
         Command::Bake(args) => bake::run(&args, context),
+        Command::Template(args) => template::run(&args, context),
         Command::Trace(args) => trace::run(&args, context),
         Command::Dump(args) => dump::run(&args, context),
         Command::Completions { shell } => {

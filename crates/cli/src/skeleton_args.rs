@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use marionet::{Assets, Error, ErrorKind, Fit, Result, Rig, RigOptions, Skeleton, Swap};
+use marionet::{Assets, Error, ErrorKind, Fit, Placing, Result, Rig, RigOptions, Skeleton, Swap};
 
 use crate::console;
+use crate::placing_args::PlacingArgs;
 
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 #[command(next_help_heading = "For a skeleton")]
@@ -24,6 +25,15 @@ pub(crate) struct SkeletonArgs {
     /// How a swapped picture is sized: contain, cover, stretch or natural [default: contain]
     #[arg(long, value_name = "FIT")]
     pub(crate) fit: Option<Fit>,
+    #[command(flatten)]
+    placing: PlacingArgs,
+    #[command(flatten)]
+    rig: RigArgs,
+}
+
+/// How a rig is loaded, besides from which atlas.
+#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+pub(crate) struct RigArgs {
     /// Whether its pages are premultiplied [default: as the atlas, its name or its pixels say]
     #[arg(long, value_name = "BOOL")]
     pub(crate) premultiplied_alpha: Option<bool>,
@@ -39,18 +49,18 @@ fn parse_swap(text: &str) -> Result<(String, String), &'static str> {
         .ok_or("write SLOT=PICTURE, as in weapon=axe.png")
 }
 
-impl SkeletonArgs {
-    pub(crate) fn rig_options(&self) -> RigOptions {
+impl RigArgs {
+    fn options(&self, atlas: Option<&str>) -> RigOptions {
         let mut options = RigOptions::default();
-        options.atlas.clone_from(&self.atlas);
+        options.atlas = atlas.map(String::from);
         options.premultiplied_alpha = self.premultiplied_alpha;
         options.allow_missing = self.allow_missing;
         options
     }
 
     /// Loads the rig, and warns of what is missing or odd in it.
-    pub(crate) fn rig(&self, assets: &Assets, path: &str) -> Result<Arc<Rig>> {
-        let rig = assets.rig_with(path, &self.rig_options())?;
+    pub(crate) fn load(&self, assets: &Assets, atlas: Option<&str>, path: &str) -> Result<Arc<Rig>> {
+        let rig = assets.rig_with(path, &self.options(atlas))?;
         warn_of_oddities(&rig);
         let missing = rig.missing_regions();
         if !missing.is_empty() {
@@ -58,17 +68,40 @@ impl SkeletonArgs {
         }
         Ok(rig)
     }
+}
+
+impl SkeletonArgs {
+    pub(crate) fn rig_options(&self) -> RigOptions {
+        self.rig.options(self.atlas.as_deref())
+    }
+
+    pub(crate) fn rig(&self, assets: &Assets, path: &str) -> Result<Arc<Rig>> {
+        self.rig.load(assets, self.atlas.as_deref(), path)
+    }
+
+    /// How each of the swaps is placed.
+    pub(crate) fn placing(&self) -> Placing {
+        let mut placing = self.placing.placing();
+        placing.fit = self.fit.unwrap_or_default();
+        placing
+    }
 
     /// A skeleton in these skins, outfit and swaps.
     pub(crate) fn dressed(&self, assets: &Assets, rig: &Arc<Rig>) -> Result<Skeleton> {
         let mut skeleton = Skeleton::new(Arc::clone(rig));
         self.dress(assets, &mut skeleton).map_err(|error| point_to_inspect(error, rig))?;
+        skeleton.dress_warnings().iter().for_each(|warning| console::warn(warning));
         Ok(skeleton)
     }
 
     pub(crate) fn warn_of_idle_fit(&self) {
         if self.fit.is_some() && self.swaps.is_empty() {
             console::warn("--fit does nothing without --swap; in an outfit, each swap has its own `fit`");
+        }
+        for flag in self.placing.given().filter(|_| self.swaps.is_empty()) {
+            console::warn(&format!(
+                "{flag} does nothing without --swap; in an outfit, each swap has its own"
+            ));
         }
     }
 
@@ -85,14 +118,11 @@ impl SkeletonArgs {
             assets.dress(skeleton, outfit)?;
         }
         for (target, picture) in &self.swaps {
-            let swap = Swap::new(assets.picture(picture)?).fit(self.fit.unwrap_or_default());
+            let swap = Swap::new(assets.picture(picture)?).with_placing(self.placing());
             // A slot's own name may hold a colon.
             match target.split_once(':').filter(|_| skeleton.rig().slot(target.as_str()).is_err()) {
                 Some((slot, attachment)) => skeleton.swap(slot, swap.attachment(attachment))?,
-                None => {
-                    skeleton.swap(target.as_str(), swap)?;
-                    warn_if_never_shown(skeleton.rig(), target)?;
-                }
+                None => skeleton.swap(target.as_str(), swap)?,
             }
         }
         Ok(())
@@ -101,17 +131,6 @@ impl SkeletonArgs {
 
 pub(crate) fn warn_of_oddities(rig: &Rig) {
     rig.warnings().iter().for_each(|warning| console::warn(&format!("{}: {warning}", rig.name())));
-}
-
-fn warn_if_never_shown(rig: &Rig, slot: &str) -> Result<()> {
-    let id = rig.slot(slot)?.id();
-    let mut attachments = rig.skins().flat_map(|skin| skin.attachments());
-    if !attachments.any(|attachment| attachment.slot() == id && attachment.regions().next().is_some()) {
-        console::warn(&format!(
-            "slot {slot:?} never shows a picture to replace; an outfit's overlay can add one"
-        ));
-    }
-    Ok(())
 }
 
 /// Adds to a wrong name's error where all the names are listed.

@@ -22,6 +22,7 @@ fn main() -> Result<()> {
 
     save_row(&swaps(&plain, &assets)?, &folder.join("dress-up-swaps.png"))?;
     save_row(&fits(&plain, &assets)?, &folder.join("dress-up-fits.png"))?;
+    save_row(&meshes(&plain, &assets)?, &folder.join("dress-up-meshes.png"))?;
     let outfits = outfits(&plain, &assets)?;
     save_row(&outfits, &folder.join("dress-up-outfits.png"))?;
 
@@ -62,6 +63,16 @@ fn fits(plain: &Skeleton, assets: &Assets) -> Result<Vec<Skeleton>> {
         Ok(hero)
     };
     [Fit::Contain, Fit::Stretch, Fit::Natural, Fit::Cover].into_iter().map(fitted).collect()
+}
+
+/// A picture that is larger than the cape's mesh.
+fn meshes(plain: &Skeleton, assets: &Assets) -> Result<Vec<Skeleton>> {
+    let hat = Swap::new(assets.frame("hat-pirate.png")?).rotation(-60.0).scale(1.7, 1.7);
+    let wearing = |swap: Swap| {
+        let mut hero = plain.clone();
+        hero.swap("cape", swap.after("torso")).map(|()| hero)
+    };
+    [hat.clone(), hat.clone().rigid(), hat.extend()].into_iter().map(wearing).collect()
 }
 
 /// Items go on one over another, and come off alone.

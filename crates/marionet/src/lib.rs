@@ -214,6 +214,7 @@ pub mod tools {
         outline_picture, overview, pack_files, save_bake, thumbnail, trace_file, unpack, unpack_files,
         unpack_picture,
     };
+    pub use marionet_tools::{TemplateOptions, write_template};
 }
 
 /// Wireframes, bones, overdraw and figures for a frame.

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 use marionet_core::{Blend, Color, DrawList, DrawState, Vertex};
-use marionet_skeleton::Skeleton;
+use marionet_skeleton::{BoneId, Skeleton};
 
 use crate::Scene;
 
@@ -18,12 +18,16 @@ pub fn add_wireframe(list: &mut DrawList) {
     }
     edges.sort_unstable();
     edges.dedup();
-    let half_pixel = pixel_size(list) / 2.0;
     for edge in edges {
-        let [from, to] = edge.map(|index| Vec2::from(list.vertices()[index as usize].position));
-        let across = (to - from).normalize_or_zero().perp() * half_pixel;
-        fill(list, [from - across, from + across, to + across, to - across], WIRE);
+        let ends = edge.map(|index| Vec2::from(list.vertices()[index as usize].position));
+        add_line(list, ends, WIRE);
     }
+}
+
+/// Adds a line, one pixel wide.
+pub fn add_line(list: &mut DrawList, [from, to]: [Vec2; 2], color: Color) {
+    let across = (to - from).normalize_or_zero().perp() * (pixel_size(list) / 2.0);
+    fill(list, [from - across, from + across, to + across, to - across], color);
 }
 
 /// Adds the active bones of every visible skeleton in the scene.
@@ -32,14 +36,21 @@ pub fn add_bones(list: &mut DrawList, scene: &Scene) {
         let is_shown =
             || std::iter::successors(Some(node), |node| node.parent()).all(|node| node.is_visible());
         if let Some(skeleton) = node.skeleton().filter(|_| is_shown()) {
-            add_skeleton(list, skeleton, node.to_scene());
+            add_some_bones(list, skeleton, node.to_scene(), |_| true);
         }
     }
 }
 
-fn add_skeleton(list: &mut DrawList, skeleton: &Skeleton, to_scene: Affine2) {
+/// Adds those of one skeleton's active bones that are wanted.
+pub fn add_some_bones(
+    list: &mut DrawList,
+    skeleton: &Skeleton,
+    to_scene: Affine2,
+    is_wanted: impl Fn(BoneId) -> bool,
+) {
     let pixel = pixel_size(list);
-    let active = skeleton.rig().bones().filter(|bone| skeleton.is_bone_active(bone.id()));
+    let active =
+        skeleton.rig().bones().filter(|bone| skeleton.is_bone_active(bone.id()) && is_wanted(bone.id()));
     let bones: Vec<(Vec2, Vec2)> = active
         .filter_map(|bone| {
             let world = to_scene * skeleton.bone_world(bone.id()).ok()?;

@@ -138,6 +138,15 @@ pub fn charge_character<'a>(
     rig.charge_skins(&skins, budget)
 }
 
+/// Charges the work of making a character, posing it and drawing it once. It is dropped afterwards.
+pub fn charge_visit(rig: &Rig, budget: &Budget) -> Result<()> {
+    let cost = rig.cost();
+    budget.work(
+        "its characters",
+        total([cost.posing.saturating_mul(4), cost.drawing, rig.attachments.len() as u64]),
+    )
+}
+
 /// Charges a swap or an overlay on a slot. One that the rig lacks costs nothing.
 pub fn charge_swap(rig: &Rig, slot: &str, swap: &Swap, budget: &Budget) -> Result<()> {
     charge_fitting(

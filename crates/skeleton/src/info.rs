@@ -78,7 +78,7 @@ views! {
 pub struct AttachmentInfo<'a> {
     placeholder: &'a Placeholder,
     slot_bone: BoneId,
-    attachment: &'a Attachment,
+    pub(crate) attachment: &'a Attachment,
 }
 
 /// Declares an enum whose variants have the words that Spine's files use.

@@ -22,7 +22,9 @@ mod solve;
 
 pub use draw::{Geometry, GeometryRun, SlotRange, VertexLayout, Written, geometry_within, picture_ranges};
 pub use dress::{Adjustment, GroupLoan, Order, Pivot, Placing, WithLenders, WornPicture};
-pub use dress::{Costume, Layer, Move, Piece, RegionUse, Relocation, costume, pieces, relocate};
+pub use dress::{
+    Costume, Layer, Move, Piece, RegionUse, Relocation, Stencil, costume, pieces, relocate, stencil,
+};
 pub use dress::{Fit, Item, Loan, Outfit, Pictures, Swap, read_outfit, read_swap, wear_within};
 pub use find::Find;
 pub use info::{

@@ -1,11 +1,14 @@
 //! The outfits of `--outfits`: outfit files, folders of them, and lists.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use marionet::path;
 use marionet::tools::files_in;
 use marionet::{AssetKind, Assets, Error, ErrorKind, ListedOutfit, Outfit, Result, Skeleton};
 
 use super::inputs::stem;
 use super::output::Labels;
+use crate::console;
 
 pub(super) struct NamedOutfit {
     /// What stands for `{outfit}`.
@@ -14,18 +17,26 @@ pub(super) struct NamedOutfit {
     file: String,
     /// One that cannot be read fails alone, when its turn comes.
     outfit: Result<Outfit>,
+    /// It is worn again for each animation and skeleton.
+    has_warned: AtomicBool,
 }
 
 impl NamedOutfit {
     fn from_file(assets: &Assets, label: &str, file: String) -> Self {
-        Self { label: label.into(), outfit: assets.outfit(&file), file }
+        Self { label: label.into(), outfit: assets.outfit(&file), file, has_warned: false.into() }
     }
 
     pub(super) fn dress(&self, skeleton: &mut Skeleton, assets: &Assets) -> Result<()> {
         let outfit = self.outfit.as_ref().map_err(Error::clone)?;
+        let before = skeleton.dress_warnings();
         assets
             .wear_from(skeleton, outfit, path::folder(&self.file))
-            .map_err(|error| error.in_file(assets.source().display(&self.file)))
+            .map_err(|error| error.in_file(assets.source().display(&self.file)))?;
+        if !self.has_warned.swap(true, Ordering::Relaxed) {
+            let own = skeleton.dress_warnings().into_iter().filter(|warning| !before.contains(warning));
+            own.for_each(|warning| console::warn(&format!("outfit {}: {warning}", self.label)));
+        }
+        Ok(())
     }
 }
 
@@ -67,6 +78,7 @@ fn read_list(assets: &Assets, list: &str) -> Result<Vec<NamedOutfit>> {
             label: label.unwrap_or(format!("{index:04}")),
             file: file.unwrap_or(list.into()),
             outfit,
+            has_warned: false.into(),
         }
     };
     Ok(assets.outfit_list(list)?.into_iter().enumerate().map(named).collect())

@@ -1,6 +1,7 @@
 //! Tests from the outside, as a user would call.
 
 mod atlases;
+mod dress_up;
 mod help;
 #[cfg(target_os = "linux")]
 mod interruptions;

@@ -134,12 +134,14 @@ impl<R> GroupLoan<R> {
         if self.placing.extend {
             return Err(Error::invalid_argument("a loan brings its own shapes, so it cannot have `extend`"));
         }
-        let fitting = Arc::new(Fitting::new(lead.frame.clone(), self.placing.clone(), rig)?);
+        let in_lender = lead.to_skeleton(&model)?;
+        let size = lead.frame.size() * Vec2::new(in_lender.x_axis.length(), in_lender.y_axis.length());
+        let fitting =
+            Arc::new(Fitting { size, ..Fitting::new(lead.frame.clone(), self.placing.clone(), rig)? });
         let site = Site { rig, slot: lead.slot };
         let (base, own) = picture_of(rig, plan, lead.slot).unzip();
         let layout = Layout::new(site, base, own.flatten(), &fitting, true);
-        let to_bone =
-            layout.room.to_bone.unwrap_or_default() * layout.to_room * lead.to_skeleton(&model)?.inverse();
+        let to_bone = layout.room.to_bone.unwrap_or_default() * layout.to_room * in_lender.inverse();
         let bone = layout.room.bone.or(Some(site.bone()));
 
         let mut by_slot: BTreeMap<SlotId, Vec<&Lent<'_>>> = BTreeMap::new();

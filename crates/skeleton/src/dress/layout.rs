@@ -56,7 +56,7 @@ impl Room {
         let Fitting { frame: picture, placing, bone, .. } = fitting;
         let bone = bone.filter(|&bone| bone != site.bone());
         let sized = |size, to_bone| Self { size, scale: Vec2::ONE, resolution: size, to_bone, bone };
-        let bare_size = placing.box_size.unwrap_or(picture.size());
+        let bare_size = placing.box_size.unwrap_or(fitting.size);
         let placed = |mirror, degrees: f32, center| {
             let to_slot = Affine2::from_scale_angle_translation(mirror, degrees.to_radians(), center);
             Some(base.zip(bone).map_or(to_slot, |(base, bone)| {
@@ -157,7 +157,8 @@ impl Layout {
         let &Placing { offset, rotation, scale, .. } =
             if extent == Extent::Attachment { &unmoved } else { placing };
         let origin = if placing.pivot.is_some() { room.origin(site, base, fitting) } else { Vec2::ZERO };
-        let pixel = fit.pixel_size(fitting.frame.size(), room.size) * room.scale * scale;
+        let own_pixel = fitting.size / fitting.frame.size();
+        let pixel = fit.pixel_size(fitting.size, room.size) * own_pixel * room.scale * scale;
         let adjust = Affine2::from_angle_translation(-rotation.to_radians(), origin + offset);
         Self { to_room: adjust * centered(pixel, fitting.grip()), fitting: Arc::clone(fitting), room, extent }
     }

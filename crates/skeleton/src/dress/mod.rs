@@ -26,6 +26,7 @@ mod rest;
 mod reweigh;
 mod sheet;
 mod slot;
+mod stencil;
 mod swap;
 mod warnings;
 mod wear;
@@ -42,6 +43,7 @@ pub(crate) use part::own_shape;
 pub use placing::{Order, Pivot, Placing};
 pub(crate) use rest::heaviest_bone;
 pub(crate) use slot::Drawing;
+pub use stencil::{Stencil, stencil};
 pub use swap::{Fit, Swap};
 pub use wear::wear_within;
 

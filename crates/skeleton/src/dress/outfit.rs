@@ -1,5 +1,6 @@
 //! Outfits: what a character wears, as a value that holds only names.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use marionet_core::{Color, Error, Frame, Result};
@@ -229,6 +230,13 @@ impl Outfit {
             }
         }
         outfit
+    }
+
+    /// The path of each loan's skeleton file, with that of its atlas if one is named. Sorted, and each once.
+    pub fn lenders(&self) -> Vec<(&str, Option<&str>)> {
+        let loans = self.items().flat_map(|item| &item.loans);
+        let lenders: BTreeSet<_> = loans.map(|loan| (loan.lender.as_str(), loan.atlas.as_deref())).collect();
+        lenders.into_iter().collect()
     }
 
     /// The asset keys of all its pictures, sorted and each once: what to download before wearing it.

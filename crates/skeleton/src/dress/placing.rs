@@ -107,6 +107,8 @@ impl Placing {
 #[derive(Debug)]
 pub(super) struct Fitting {
     pub(super) frame: Frame,
+    /// What it is fitted by: the frame's size, or for a loan, its size in the lender's pose.
+    pub(super) size: Vec2,
     pub(super) placing: Placing,
     pub(super) bone: Option<BoneId>,
     pub(super) beside: Option<Beside>,
@@ -123,7 +125,7 @@ impl Fitting {
             Some(Order::After(name)) => Some(Beside { slot: rig.find(name)?, is_after: true }),
             None => None,
         };
-        Ok(Self { frame, placing, bone, beside, skips_meshes: false })
+        Ok(Self { size: frame.size(), frame, placing, bone, beside, skips_meshes: false })
     }
 
     pub(super) fn of<P>(swap: &Swap<P>, frame: Frame, rig: &Rig) -> Result<Arc<Self>> {

@@ -116,8 +116,17 @@ pub(super) fn outfit(assets: &Assets, path: &str, warnings: &mut Vec<String>) ->
             found.inspect_err(|error| warnings.push(format!("picture {key:?}: {}", as_warning(error))));
         record!["name" => key, "size" => found.ok().map(|frame| frame.size())]
     };
+    let pictures = Fact::table(outfit.picture_keys().into_iter().map(picture));
+    let lender = |(rig, atlas): (&str, Option<&str>)| {
+        let found = assets
+            .bare_rig(&path::beside(path, rig))
+            .or_else(|error| assets.bare_rig(rig).map_err(|_| error));
+        warnings.extend(found.err().map(|error| format!("lender {rig:?}: {}", as_warning(&error))));
+        record!["name" => rig, "atlas" => atlas]
+    };
     Ok(record![
         "items" => Fact::table(outfit.items().map(|item| record!["name" => item.name()])),
-        "pictures" => Fact::table(outfit.picture_keys().into_iter().map(picture)),
+        "pictures" => pictures,
+        "lenders" => Fact::table(outfit.lenders().into_iter().map(lender)),
     ])
 }

@@ -6,6 +6,7 @@
 
 use glam::Affine2;
 use marionet_core::ErrorKind;
+use marionet_scene::{BakeOptions, Baked, SpineBake};
 use marionet_skeleton::{Adjustment, Fit, Item, Outfit, Pivot, Swap};
 
 use super::*;
@@ -337,4 +338,48 @@ fn every_setting_is_saved_and_wrong_ones_are_refused() {
         let message = outfit(keys).unwrap_err().to_string();
         assert!(message.contains(expected) && message.contains("overlay[0]"), "{message}");
     }
+}
+
+#[test]
+fn baking_keeps_every_placing_or_names_what_an_atlas_cannot_hold() {
+    let swap = || Swap::new(pattern(12, 30));
+    let cases = [
+        ("gun", swap().rigid(), "has a rigid picture"),
+        ("skirt", swap().extend().scale(2.0, 2.0), "extends its mesh"),
+        ("fingers", swap().bone("tip"), "on another bone"),
+        ("fingers", swap().before("gun"), "before or after"),
+        ("fingers", swap().pivot(0.0, 0.0).rigid(), ""),
+        ("skirt", swap().scale(0.5, 0.5).offset(3.0, 0.0), ""),
+    ];
+    for (slot, swap, expected) in cases {
+        let hero = wearing(slot, swap);
+        let omissions = SpineBake::new(&hero, "page", &BakeOptions::default()).unwrap().omissions().to_vec();
+        assert!(
+            omissions.len() == usize::from(!expected.is_empty()) && omissions.concat().contains(expected),
+            "{omissions:?}"
+        );
+        let mut baked = hero.clone();
+        Baked::new(&hero, &BakeOptions::default()).unwrap().apply_to(&mut baked);
+        assert_eq!(list_of(&baked).runs().len(), 1);
+        assert_eq!(
+            strays(&paint(&playing(&baked, "aim")), &paint(&playing(&hero, "aim")), 2),
+            0,
+            "{slot} {expected}"
+        );
+    }
+}
+
+#[test]
+fn steady_frames_allocate_nothing() {
+    let mut hero = wearing("skirt", yellow(20, 40).extend().scale(3.0, 3.0).after("flag"));
+    hero.swap("gun", yellow(8, 4).rigid().pivot(0.0, 0.0)).unwrap();
+    hero.play("gust").unwrap().looping();
+    let mut list = DrawList::default();
+    let mut frame = || {
+        hero.advance(0.02);
+        list.restart();
+        hero.emit(&mut list, &Placement::default());
+    };
+    (0..3).for_each(|_| frame());
+    assert_eq!(allocation_counter::measure(frame).count_total, 0);
 }
