@@ -79,7 +79,7 @@ static mn_status make_call(uint32_t which) {
     CALL(mn_blend_parse, text("straight additive screen"), OUT(mn_blend));
     CALL(mn_frame_from_host_texture, text("host"), below(3), below(40), below(40), code(3), made(FRAME));
     CALL(mn_frame_from_pixels, text("pixels"), 2 * below(2), 2, room(16), 16, made(FRAME));
-    CALL(mn_frame_from_region, F, WITH(mn_region, area(), code(4), point(), point()), made(FRAME));
+    CALL(mn_frame_from_region, F, WITH(mn_region, area(), code(4), point(), point(), point(), flag()), made(FRAME));
     CALL(mn_frame_get_info, F, INFO(mn_frame_info));
     CALL(mn_frame_free, (mn_frame){doomed(FRAME)});
     CALL(mn_texture_get_info, texture(), INFO(mn_texture_info));

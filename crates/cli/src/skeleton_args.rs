@@ -26,9 +26,9 @@ pub(crate) struct SkeletonArgs {
     #[arg(long, value_name = "FIT")]
     pub(crate) fit: Option<Fit>,
     #[command(flatten)]
-    placing: PlacingArgs,
+    pub(crate) placing: PlacingArgs,
     #[command(flatten)]
-    rig: RigArgs,
+    pub(crate) rig: RigArgs,
 }
 
 /// How a rig is loaded, besides from which atlas.
@@ -36,10 +36,10 @@ pub(crate) struct SkeletonArgs {
 pub(crate) struct RigArgs {
     /// Whether its pages are premultiplied [default: as the atlas, its name or its pixels say]
     #[arg(long, value_name = "BOOL")]
-    pub(crate) premultiplied_alpha: Option<bool>,
+    premultiplied_alpha: Option<bool>,
     /// Draw the rest when regions or pages are missing
     #[arg(long)]
-    pub(crate) allow_missing: bool,
+    allow_missing: bool,
 }
 
 fn parse_swap(text: &str) -> Result<(String, String), &'static str> {

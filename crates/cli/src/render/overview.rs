@@ -10,7 +10,7 @@ use super::output::{Axes, Kind, Output};
 use crate::batch::{self, counted};
 use crate::console::{self, Failure, Outcome};
 use crate::context::Context;
-use crate::skeleton_args::SkeletonArgs;
+use crate::skeleton_args::{RigArgs, SkeletonArgs};
 
 /// Whether all inputs are folders, and the output is one file.
 pub(super) fn is_wanted(args: &Args, context: &Context) -> bool {
@@ -59,8 +59,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Outcome {
 
 fn option_for_single_files(args: &Args) -> Option<&'static str> {
     let (picture, dress) = (&args.picture, &args.skeleton);
-    let is_dressed = SkeletonArgs { premultiplied_alpha: None, allow_missing: false, ..dress.clone() }
-        != SkeletonArgs::default();
+    let is_dressed = SkeletonArgs { rig: RigArgs::default(), ..dress.clone() } != SkeletonArgs::default();
     [
         (args.all_animations || args.animations.len() > 1, "several animations"),
         (

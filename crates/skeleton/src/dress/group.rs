@@ -14,7 +14,7 @@ use super::part::own_shape;
 use super::placing::Fitting;
 use super::rest::{Site, has_area};
 use super::slot::{Change, Substitute};
-use super::{Fit, Loan, Placing};
+use super::{Fit, Loan, Pivot, Placing};
 use crate::draw::place;
 use crate::rig::{Attachment, Body, Cut, PlaceholderId, Plan, Shape, Triangles, Vertices};
 use crate::skin::Skinning;
@@ -131,15 +131,13 @@ impl<R> GroupLoan<R> {
         if !self.placing.rigid {
             return self.bending_changes(&lent, lender, rig, plan);
         }
-        if self.placing.extend {
-            return Err(Error::invalid_argument("a loan brings its own shapes, so it cannot have `extend`"));
-        }
+        let (base, own) = picture_of(rig, plan, lead.slot).unzip();
+        self.check_placing(lead.frame, base.is_some())?;
         let in_lender = lead.to_skeleton(&model)?;
         let size = lead.frame.size() * Vec2::new(in_lender.x_axis.length(), in_lender.y_axis.length());
         let fitting =
             Arc::new(Fitting { size, ..Fitting::new(lead.frame.clone(), self.placing.clone(), rig)? });
         let site = Site { rig, slot: lead.slot };
-        let (base, own) = picture_of(rig, plan, lead.slot).unzip();
         let layout = Layout::new(site, base, own.flatten(), &fitting, true);
         let to_bone = layout.room.to_bone.unwrap_or_default() * layout.to_room * in_lender.inverse();
         let bone = layout.room.bone.or(Some(site.bone()));
@@ -163,6 +161,23 @@ impl<R> GroupLoan<R> {
             }
         }
         Ok(changes)
+    }
+
+    /// Refuses the settings that could have no effect.
+    fn check_placing(&self, lead: &Frame, replaces_a_picture: bool) -> Result<()> {
+        let Placing { extend, box_size, pivot, fit, .. } = self.placing;
+        let fault = if extend {
+            "a loan brings its own shapes, so it cannot have `extend`"
+        } else if box_size.is_some() && replaces_a_picture {
+            "a loan's first slot has a picture of its own to fit to, so it cannot have a `box`"
+        } else if matches!(fit, Fit::Stretch | Fit::Cover) && box_size.is_none() && !replaces_a_picture {
+            "a loan's first slot has no picture to give it its size, so `fit` needs a `box`"
+        } else if pivot == Some(Pivot::Anchor) && lead.region().anchor.is_none() {
+            "a loan's first picture has no anchor, so its `pivot` must be given in pixels"
+        } else {
+            return Ok(());
+        };
+        Err(Error::invalid_argument(fault))
     }
 
     fn bending_changes(

@@ -1,7 +1,7 @@
 //! The picture that a part is painted by: its outline, its bone, and its neighbours in the setup pose.
 
-use glam::{Affine2, Vec2};
-use marionet_core::{Blend, Color, DrawList, DrawState, Frame, Image, Limits, Result, Texture, Vertex, View};
+use glam::{Affine2, UVec2, Vec2};
+use marionet_core::{Blend, Color, DrawList, DrawState, Frame, Image, Limits, Result, Vertex, View};
 use marionet_cpu::CpuPainter;
 use marionet_scene::debug;
 use marionet_skeleton::{AttachmentInfo, Fit, Skeleton, Swap};
@@ -40,9 +40,9 @@ pub(super) fn paint(
         model.emit(&mut list, &from_skeleton.into());
         let neighbours = Frame::from(CpuPainter::new().paint(&list)?.into_image());
         list.clear();
-        add_picture(&mut list, neighbours.texture(), Vec2::ZERO, NEIGHBOURS_ALPHA);
+        add_picture(&mut list, &neighbours, Vec2::ZERO, NEIGHBOURS_ALPHA);
     }
-    add_picture(&mut list, own.texture(), Vec2::splat(margin as f32), OWN_ALPHA);
+    add_picture(&mut list, &own, Vec2::splat(margin as f32), OWN_ALPHA);
     // The picture's edge is drawn on the pixels just outside it.
     let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| corner * (size + 1.0) - 0.5);
     let edge = (0..4).map(|side| ([corners[side], corners[(side + 1) % 4]], EDGE));
@@ -55,19 +55,30 @@ pub(super) fn paint(
     Ok(CpuPainter::new().paint(&list)?.into_image())
 }
 
+/// A frame as it is drawn at `size`. Cutting it from a page that was resized would give blocks instead.
+pub(super) fn filtered(frame: &Frame, size: UVec2) -> Result<Image> {
+    let mut list = DrawList::new(View::new(size.x, size.y));
+    add_picture(&mut list, frame, Vec2::ZERO, u8::MAX);
+    Ok(CpuPainter::new().paint(&list)?.into_image())
+}
+
 /// At its own size, with its bottom left at `corner`.
-fn add_picture(list: &mut DrawList, texture: &Texture, corner: Vec2, alpha: u8) {
-    let is_premultiplied = texture.alpha_mode().samples_premultiplied();
+fn add_picture(list: &mut DrawList, frame: &Frame, corner: Vec2, alpha: u8) {
+    let is_premultiplied = frame.texture().alpha_mode().samples_premultiplied();
     let (shade, blend) =
         if is_premultiplied { (alpha, Blend::PREMULTIPLIED) } else { (255, Blend::STRAIGHT) };
-    let vertex = |part: Vec2| Vertex {
-        position: (corner + part * texture.size().as_vec2()).to_array(),
-        uv: [part.x, 1.0 - part.y],
-        color: Color::rgba(shade, shade, shade, alpha),
-        ..Vertex::default()
+    let kept = frame.region().kept_rect();
+    let vertex = |part: Vec2| {
+        let pixel = kept.min + part * kept.size();
+        Vertex {
+            position: [corner.x + pixel.x, corner.y + frame.size().y - pixel.y],
+            uv: frame.picture_to_uv().transform_point2(pixel).to_array(),
+            color: Color::rgba(shade, shade, shade, alpha),
+            ..Vertex::default()
+        }
     };
     list.push_quad(
-        DrawState::new(Some(texture), blend),
-        [Vec2::ZERO, Vec2::Y, Vec2::ONE, Vec2::X].map(vertex),
+        DrawState::new(Some(frame.texture()), blend),
+        [Vec2::Y, Vec2::ZERO, Vec2::X, Vec2::ONE].map(vertex),
     );
 }

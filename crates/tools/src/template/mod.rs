@@ -16,6 +16,7 @@ use marionet_skeleton::{
 
 use crate::job::{Job, Report, guarded, map_within};
 use crate::output_names::{Names, relative};
+use crate::preview::size_of;
 
 const OUTFIT_FILE: &str = "template.outfit.json";
 /// A picture, its guide with margins, the neighbours' canvas and the files.
@@ -71,7 +72,7 @@ pub fn write_template(
                 Error::invalid_argument("this is there already, and may have been painted on or edited");
             return Err(refusal
                 .in_file(path.display().to_string())
-                .with_help("choose another folder, or ask to overwrite"));
+                .with_help("choose another folder, or use the option `overwrite`"));
         }
         outputs.write(path, bytes)
     };
@@ -216,9 +217,12 @@ fn straight_picture(frame: &Frame, limits: &Limits) -> Result<Image> {
     let data = frame.texture().data();
     let page = data.levels().first().ok_or_else(|| Error::invalid_argument("its page has no pixels"))?;
     let picture = cut_out(page, frame.region(), limits)?;
+    let is_resized =
+        frame.region().page_size.is_some_and(|stated| stated != frame.texture().size().as_vec2());
     Ok(match data.alpha_mode() {
         // No image file can be empty.
         _ if picture.pixels().is_empty() => Image::new(1, 1),
+        _ if is_resized && frame.region().mesh.is_none() => guide::filtered(frame, size_of(&picture))?,
         AlphaMode::Premultiplied => picture.unpremultiplied(),
         _ => picture,
     })

@@ -1,6 +1,6 @@
 //! Attachments and skins of another rig.
 
-use marionet_skeleton::{GroupLoan, Item, Loan, Outfit, Placing, WithLenders};
+use marionet_skeleton::{GroupLoan, Item, Loan, Outfit, Placing, Swap, WithLenders};
 
 use super::*;
 
@@ -127,7 +127,9 @@ fn an_outfit_holds_loans_and_saves_them() {
     assert_bounds(&hero, "hat", Rect::new(-8.0, 45.0, 16.0, 4.0));
     assert_ne!(color_at(&hero, ON_CAPE), color_at(&doll(), ON_CAPE));
 
+    let boxed = Swap::named("").box_size(1.0, 1.0).placing().clone();
     let wrong = [
+        (GroupLoan::named("doll.json").slot("body").with_placing(boxed), "cannot have a `box`"),
         (GroupLoan::named("doll.json"), "at least one slot"),
         (GroupLoan::named("doll.json").slot_from("body", "bdoy"), "did you mean \"body\""),
         (GroupLoan::named("doll.json").slot("body").slot("hat"), "\"hat\" has no region or mesh to lend"),
