@@ -12,6 +12,8 @@ ALLOWED = {
     "0BSD", "Apache-2.0", "Apache-2.0 WITH LLVM-exception", "BSD-2-Clause", "BSD-3-Clause", "BSL-1.0", "CC0-1.0",
     "IJG", "ISC", "MIT", "MIT-0", "Unicode-3.0", "Unlicense", "Zlib", "OFL-1.1", "Ubuntu-font-1.0",
 }  # fmt: skip
+# These name a licence file and no expression.
+READ_FROM_FILE = {"quantizr v1.4.3": "MIT"}
 NOT_IN_BARE_LIBRARY = {"clap", "eframe", "indicatif", "naga", "rayon", "wgpu", "winit"}
 
 
@@ -32,7 +34,7 @@ def is_allowed(expression: str) -> bool:
 
 
 def main() -> int:
-    shipped = licences("--workspace", "--target=all")
+    shipped = licences("--workspace", "--target=all") | READ_FROM_FILE
     faults = [f"{crate}: licence {terms!r}" for crate, terms in shipped.items() if not is_allowed(terms)]
     bare = licences("--package=marionet", "--no-default-features", "--target=wasm32-unknown-unknown")
     faults += [f"the bare library pulls in {crate}" for crate in bare if crate.split()[0] in NOT_IN_BARE_LIBRARY]

@@ -53,7 +53,7 @@
 //!
 //! # Features
 //!
-//! All but `gpu` are on by default. With none, the library builds for WebAssembly.
+//! All but `gpu` and `encoders` are on by default. With none, the library builds for WebAssembly.
 //!
 //! | Feature | Adds |
 //! | --- | --- |
@@ -61,6 +61,7 @@
 //! | `containers` | Reading PVR, KTX, PKM, ASTC and DDS, and gzip and CCZ wrappers |
 //! | `creator` | Opening Cocos Creator's projects and builds, as `FOLDER#NAME` |
 //! | `export` | Saving stills (`Save`) and animations (`export`) |
+//! | `encoders` | Optimised and palette PNG, lossy WebP, ASTC and ETC. Needs a C and C++ compiler |
 //! | `bake` | Gathering a dressed character's pictures on one page (`Baked`, `SpineBake`) |
 //! | `tools` | Unpacking, packing, tracing and inspecting (`tools`) |
 //! | `threads` | Painting, posing, packing and loading on all cores |

@@ -37,3 +37,9 @@ fn check_size(name: &str, [width, height]: [u32; 2], longest_side: u32) -> mario
 fn encoder_fault(cause: impl std::fmt::Display) -> Error {
     Error::new(ErrorKind::Internal, format!("the encoder failed: {cause}"))
 }
+
+/// The error for `what`, in a build without the feature `encoders`.
+fn missing_encoder(what: &str) -> Error {
+    Error::unsupported(format!("this build cannot write {what}"))
+        .with_help("build Marionet with the Cargo feature `encoders`")
+}

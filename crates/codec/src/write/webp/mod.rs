@@ -1,6 +1,7 @@
-//! Lossless WebP.
+//! WebP: lossless by our own encoder, and lossy by libwebp.
 
 mod lossless;
+pub(super) mod lossy;
 
 use marionet_core::{Image, Result};
 
