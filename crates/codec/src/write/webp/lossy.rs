@@ -10,7 +10,8 @@ pub(in crate::write) fn encode(image: &Image, quality: u8) -> Result<Vec<u8>> {
     let (width, height) = (image.width() as i32, image.height() as i32);
     let (pixels, mut file) = (image.as_bytes().as_ptr(), std::ptr::null_mut());
     // SAFETY: an image holds `height` rows of `4 × width` bytes.
-    let length = unsafe { libwebp_sys::WebPEncodeRGBA(pixels, width, height, 4 * width, quality.into(), &mut file) };
+    let length =
+        unsafe { libwebp_sys::WebPEncodeRGBA(pixels, width, height, 4 * width, quality.into(), &mut file) };
     if length == 0 {
         return Err(crate::write::encoder_fault("libwebp cannot hold a picture this large"));
     }
