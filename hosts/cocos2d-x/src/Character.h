@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <string>
 #include <vector>
 
 #include "Actor.h"
@@ -29,6 +30,8 @@ struct Character {
     std::map<int, std::unique_ptr<Bone>> bones;
     std::map<int, std::unique_ptr<Slot>> slots;
     std::vector<cocos2d::RefPtr<SlotNode>> slotNodes;
+    // Those that have been logged, and still hold.
+    std::vector<std::string> dressWarnings;
     bool hasTwoColors = true;
     bool isOnStage = false;
 };

@@ -46,6 +46,8 @@ mn_region regionOf(const SpriteFrame &frame) {
     region.turn = frame.isRotated() ? MN_TURN_CLOCKWISE : MN_TURN_NONE;
     region.trim = {(whole.width - rect.size.width) / 2 + offset.x, (whole.height - rect.size.height) / 2 - offset.y};
     region.source_size = {whole.width, whole.height};
+    region.has_anchor = frame.hasAnchorPoint();
+    if (region.has_anchor) region.anchor = {frame.getAnchorPoint().x, frame.getAnchorPoint().y};
     return region;
 }
 
@@ -75,6 +77,7 @@ std::string atlasOfPolygon(const SpriteFrame &frame, const Texture2D &texture) {
     box("frame", region.rect.x, region.rect.y, region.rect.width, region.rect.height);
     box("spriteSourceSize", region.trim.x, region.trim.y, region.rect.width, region.rect.height);
     box("sourceSize", 0, 0, region.source_size.x, region.source_size.y);
+    if (region.has_anchor) json << R"(,"pivot":{"x":)" << region.anchor.x << R"(,"y":)" << 1 - region.anchor.y << '}';
     list("vertices", cornerCount, [&](int index) {
         const cocos2d::Vec3 &corner = mesh.verts[index].vertices;
         json << corner.x * pixelsPerPoint << ',' << region.source_size.y - corner.y * pixelsPerPoint;

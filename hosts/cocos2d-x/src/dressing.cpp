@@ -1,5 +1,7 @@
 // Swaps, overlays, dyes and outfits.
 
+#include <algorithm>
+
 #include "Character.h"
 #include "Stage.h"
 #include "marionet/SkeletonAnimation.h"
@@ -14,16 +16,30 @@ using detail::worked;
 using Put = mn_status (*)(mn_skeleton, const char *, mn_frame, const mn_swap_options *);
 using Dress = mn_status (*)(mn_skeleton, mn_assets, const char *);
 
+void reportIdleSettings(Character &character) {
+    mn_text_list lent{};
+    if (!worked(mn_skeleton_get_dress_warnings(character.actor.asItIs(), &lent))) return;
+    std::vector<std::string> warnings = strings(lent), &known = character.dressWarnings;
+    for (const std::string &warning : warnings) {
+        if (std::find(known.begin(), known.end(), warning) == known.end()) detail::report(warning);
+    }
+    known.swap(warnings);
+}
+
 template <typename Picture>
 bool put(Put how, Character &character, const std::string &slot, Picture *picture, const SwapOptions &options) {
     const Frame frame = Stage::get().textures.frameOf(picture);
-    return frame && worked(how(character.actor.upToDate(), slot.c_str(), frame, &options));
+    if (!frame || !worked(how(character.actor.upToDate(), slot.c_str(), frame, &options))) return false;
+    reportIdleSettings(character);
+    return true;
 }
 
 bool dress(Dress how, Character &character, const std::string &folder, const std::string &text) {
     const mn_skeleton skeleton = character.actor.upToDate();
-    return Stage::get().outfits.loadOutfit(folder,
-                                           [&](mn_assets assets) { return how(skeleton, assets, text.c_str()); });
+    const auto load = [&](mn_assets assets) { return how(skeleton, assets, text.c_str()); };
+    if (!Stage::get().outfits.loadOutfit(folder, load)) return false;
+    reportIdleSettings(character);
+    return true;
 }
 
 }  // namespace

@@ -35,3 +35,5 @@ target_link_libraries(in_engine PRIVATE marionet::cocos2d-x)
 
 enable_testing()
 add_test(NAME in_engine COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 640x480x24" $<TARGET_FILE:in_engine>)
+# Blocks in the allocator's caches would count as in use.
+set_tests_properties(in_engine PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)

@@ -4,7 +4,7 @@
 
 namespace {
 
-std::string outfit(const std::string &item) { return R"({"version": 1, "items": [)" + item + "]}"; }
+std::string outfit(const std::string &item) { return R"({"version": 2, "items": [)" + item + "]}"; }
 
 std::string swapItem(const std::string &slot, const std::string &picture) {
     return R"({"name": ")" + slot + R"(", "swap": [{"slot": ")" + slot + R"(", "picture": ")" + picture + R"("}]})";
@@ -117,6 +117,63 @@ TEST(swapOptionsMeanWhatAnOutfitFilesDo) {
     CHECK(hero->unswap("weapon", "pinwheel") && hero->removeOverlays("badge") && hero->undye("cape") &&
           hero->unhide("hair"));
     ALIKE(screen(), Painted("puppet.json").as(hero));
+}
+
+TEST(aPictureMayBeRigidExtendedHeldAndReordered) {
+    Character *hero = enter("puppet.json");
+    hero->setAnimation(0, "walk", true);
+    marionet::SwapOptions rigid, extended, held;
+    rigid.rigid = true;
+    rigid.after = "torso";
+    extended.extend = true;
+    extended.fit = MN_FIT_NATURAL;
+    held.pivot_kind = MN_PIVOT_KIND_ANCHOR;
+    held.before = "cape";
+    SpriteFrame *sword = prop("tool-sword.png")->clone();
+    sword->setAnchorPoint({0.25f, 0.5f});
+    CHECK(hero->swap("cape", prop("face-robot.png"), rigid));
+    CHECK(hero->swap("weapon", sword, held));
+    // It splits the triangles without losing any.
+    CHECK(hero->addSlotNode("torso", Node::create()) && hero->addSlotNode("cape", Node::create()));
+    step(10);
+
+    Painted painted("puppet.json");
+    const std::string same = outfit(R"({"name": "all", "swap": [
+        {"slot": "cape", "picture": "props.plist#face-robot.png", "rigid": true, "after": "torso"},
+        {"slot": "weapon", "picture": "props.plist#tool-sword.png", "pivot": [30, 129], "before": "cape"}]})");
+    marionet::check(mn_skeleton_wear(painted.skeleton, painted.assets, same.c_str()));
+    painted.play("walk", 10);
+    ALIKE(screen(), painted.as(hero));
+    hero->undress();
+    CHECK(hero->wear(same));
+    ALIKE(screen(), painted.as(hero));
+
+    CHECK(hero->swap("cape", prop("hat-crown.png"), extended));
+    const char *grown = R"({"name": "grown", "swap": [
+        {"slot": "cape", "picture": "props.plist#hat-crown.png", "extend": true, "fit": "natural"}]})";
+    marionet::check(mn_skeleton_put_on(painted.skeleton, painted.assets, grown));
+    ALIKE(screen(), painted.as(hero));
+}
+
+TEST(aSettingThatHasNoEffectIsLoggedOnce) {
+    Character *hero = enter("puppet.json");
+    marionet::SwapOptions extended;
+    extended.extend = true;
+    CHECK(hero->swap("hat", prop("hat-top.png"), extended));
+    LOGGED("slot \"hat\"");
+    CHECK(hero->swap("weapon", prop("tool-axe.png")));
+}
+
+TEST(anOutfitMayBorrowFromAnotherRig) {
+    const std::string json =
+        outfit(R"({"name": "loan", "borrow": [{"rig": "puppet.json", "slots": [{"slot": "head", "from": "hat"}]}]})");
+    Character *totem = enter("totem.json");
+    const Picture own = screen();
+    CHECK(totem->wear(json));
+    Painted painted("totem.json");
+    marionet::check(mn_skeleton_wear(painted.skeleton, painted.assets, json.c_str()));
+    UNLIKE(screen(), own);
+    ALIKE(screen(), painted.as(totem));
 }
 
 TEST(anOutfitsPicturesComeFromTheEnginesCaches) {

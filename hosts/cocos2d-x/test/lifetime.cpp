@@ -2,6 +2,8 @@
 
 #include <malloc.h>
 
+#include <limits>
+
 #include "game.h"
 
 namespace {
@@ -49,18 +51,26 @@ void makeAndDropCrowd(int count) {
     textures().removeUnusedTextures();
 }
 
+// The least of a few rounds, since the software renderer now and then holds on to a frame's memory.
+long heapAfterCrowds(int rounds) {
+    long least = std::numeric_limits<long>::max();
+    for (int left = rounds; left > 0; --left) {
+        makeAndDropCrowd(100);
+        if (left <= 4) least = std::min(least, heapBytes());
+    }
+    return least;
+}
+
 }  // namespace
 
 TEST(aThousandCharactersLeaveMemoryAndTexturesFlat) {
     const long unloaded = glTextureCount();
-    for (int round = 0; round < 4; ++round) makeAndDropCrowd(100);
-    const long before = heapBytes();
-    for (int round = 0; round < 10; ++round) makeAndDropCrowd(100);
-    const long grown = heapBytes() - before;
+    const long before = heapAfterCrowds(6);
+    const long grown = heapAfterCrowds(10) - before;
     note("1,000 characters changed the heap by " + std::to_string(grown) + " bytes");
     EQUAL(glTextureCount(), unloaded);
     // The allocator's smallest block has 32 bytes.
-    CHECK(grown < 32 * 1000);
+    CHECK(grown < 8 * 1000);
 }
 
 TEST(pagesAreRetainedUntilTheLastCharacterHasGone) {
