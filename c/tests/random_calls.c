@@ -36,10 +36,10 @@
 #define INFO(type) sized(sizeof(type), NULL)
 #define WITH(type, ...) sized(sizeof(type), &(type){0, __VA_ARGS__})
 #define OFFSET (flag() ? -1 : (int32_t)below(26))
-#define SWAP_OPTIONS                                                                                             \
-    (flag() ? WITH(mn_swap_options, code(4), optional_text(ATTACHMENTS), point(), point(), number())             \
-            : WITH(mn_swap_options, code(4), .bone = BONE, .after = SLOT, MN_PIVOT_KIND_POINT, point(), point(), \
-                   flag(), flag()))
+#define SWAP_OPTIONS                                                                                                 \
+    (flag() ? WITH(mn_swap_options, code(4), optional_text(ATTACHMENTS), point(), point(), number())                 \
+            : WITH(mn_swap_options, code(4), .bone = optional_text("root arm"), .after = optional_text("head body"), \
+                   MN_PIVOT_KIND_POINT, point(), point(), flag(), flag()))
 #define TRIANGLE ((mn_vec2[]){point(), point(), point()})
 #define VIEW(lines) WITH(mn_view, below(12), below(12), number(), color(), random_matrix(), true, lines, lines)
 
@@ -79,7 +79,7 @@ static mn_status make_call(uint32_t which) {
     CALL(mn_blend_parse, text("straight additive screen"), OUT(mn_blend));
     CALL(mn_frame_from_host_texture, text("host"), below(3), below(40), below(40), code(3), made(FRAME));
     CALL(mn_frame_from_pixels, text("pixels"), 2 * below(2), 2, room(16), 16, made(FRAME));
-    CALL(mn_frame_from_region, F, WITH(mn_region, area(), code(4), point(), point(), point(), flag()), made(FRAME));
+    CALL(mn_frame_from_region, F, WITH(mn_region, area(), code(4), point(), point(), point(), true), made(FRAME));
     CALL(mn_frame_get_info, F, INFO(mn_frame_info));
     CALL(mn_frame_free, (mn_frame){doomed(FRAME)});
     CALL(mn_texture_get_info, texture(), INFO(mn_texture_info));

@@ -55,6 +55,7 @@ async function rightCalls() {
   const { assets, scene, rig, hero } = await puppet();
   const [hat, group] = [assets.frame('hat-top.png'), scene.addGroup()];
   const sprite = scene.addSprite(hat, { name: 'hat' });
+  hero.overlay('badge', hat);
   const list = new Scene().draw(VIEW);
   const node = {
     name: 'a',
@@ -252,9 +253,9 @@ async function rightCalls() {
         overlay: ['hat', hat, PLACING],
         canSwap: ['hat'],
         wornPictures: ['hat'],
-        placePicture: ['hat', 0, { rigid: true, bone: 'head', pivot: [1, 2], after: 'face', box: [3, 4] }],
-        adjustPicture: ['hat', 0, { grip: [1, 2], scale: 1, turn: 3, move: [1, 2] }],
-        removePicture: ['hat', 0],
+        adjustPicture: ['badge', 0, { grip: [1, 2], scale: 1, turn: 3, move: [1, 2] }],
+        placePicture: ['badge', 0, { rigid: true, bone: 'head', pivot: [1, 2], after: 'face', box: [3, 4] }],
+        removePicture: ['badge', 0],
         removeOverlays: ['hat'],
         dye: ['hat', 'red'],
         hide: ['hat'],

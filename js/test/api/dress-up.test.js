@@ -83,7 +83,7 @@ test('an outfit goes on item by item, and comes back as the data of its file', a
   const { assets, scene, rig, hero } = await puppet();
   await hero.wear({ items: [{ name: 'robe', skins: ['wizard'] }] });
   await hero.putOn(HELMET);
-  assert.deepEqual(hero.outfit, { version: 1, items: [{ name: 'robe', skins: ['wizard'] }, HELMET] });
+  assert.deepEqual(hero.outfit, { version: 2, items: [{ name: 'robe', skins: ['wizard'] }, HELMET] });
   const dressed = corners(scene.draw(VIEW));
 
   assets.addFile('guard.outfit.json', JSON.stringify(hero.outfit));
