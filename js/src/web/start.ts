@@ -80,8 +80,11 @@ async function connectTo(
   }
   const name = `${build}${instantiate || wasm || hasSimd() || typeof WebAssembly !== 'object' ? '' : '-nosimd'}.wasm`;
   try {
-    const usual = async (imports: WebAssembly.Imports) =>
-      WebAssembly.instantiate(await compile(wasm ?? undefined, name, () => beside(hasSimd())), imports);
+    const usual = async (imports: WebAssembly.Imports) => {
+      // First, since it is what says that a host has no WebAssembly.
+      const module = await compile(wasm ?? undefined, name, () => beside(hasSimd()));
+      return WebAssembly.instantiate(module, imports);
+    };
     const shell = await wasmShell(instantiate ? checkFunction(instantiate, 'options.instantiate') : usual);
     connect(shell);
     memory = shell.memory;
