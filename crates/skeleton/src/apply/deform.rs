@@ -21,8 +21,8 @@ impl<'a> PoseWriter<'a> {
             if let Some(vertices) = self.owned(owner, slot).and_then(|attachment| attachment.vertices()) {
                 let was_empty = self.pose.slots[slot.index()].deform.is_empty();
                 self.deform_slot(slot, vertices, reached, mix);
-                self.pose.revisions.layout +=
-                    u32::from(was_empty != self.pose.slots[slot.index()].deform.is_empty());
+                let is_empty = self.pose.slots[slot.index()].deform.is_empty();
+                self.pose.revisions.layout.note_if(was_empty != is_empty, slot);
             }
         }
     }

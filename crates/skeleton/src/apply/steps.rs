@@ -77,7 +77,7 @@ impl PoseWriter<'_> {
                 Some(order) if *self.pose.order == **order => {}
                 Some(order) => {
                     self.pose.order.copy_from_slice(order);
-                    self.pose.revisions.layout += 1;
+                    self.pose.revisions.layout.note_all();
                 }
                 None => self.pose.reset_order(),
             },
@@ -99,7 +99,9 @@ impl PoseWriter<'_> {
             |slot: &SlotId| if is_sorted { slots.binary_search(slot).is_ok() } else { slots.contains(slot) };
         let places = self.pose.order.iter_mut().filter(|slot| is_member(slot));
         for (place, &slot) in places.zip(order) {
-            self.pose.revisions.layout += u32::from(std::mem::replace(place, slot) != slot);
+            if std::mem::replace(place, slot) != slot {
+                self.pose.revisions.layout.note_all();
+            }
         }
     }
 
@@ -129,7 +131,7 @@ impl PoseWriter<'_> {
                 _ => continue,
             };
             let before = std::mem::replace(&mut self.pose.slots[slot.index()].frame, frame);
-            self.pose.revisions.layout += u32::from(before != frame);
+            self.pose.revisions.layout.note_if(before != frame, slot);
         }
     }
 }

@@ -180,10 +180,16 @@ impl Geometry<'_> {
         let (writer, is_new) = (self.writer(), written.stamp != topology.stamp);
         let recolorings = self.skeleton.revisions().colors.count();
         writer.write_positions(memory, layout);
-        if is_new || !is_known || written.tint != layout.tint {
+        let patch = topology.patch.as_ref().filter(|patch| patch.earlier_stamp == written.stamp);
+        if is_new && patch.is_none() || !is_known || written.tint != layout.tint {
             writer.write_attributes(memory, layout);
-        } else if written.recolorings != recolorings {
-            writer.write_colors_since(written.recolorings, memory, layout);
+        } else {
+            if let Some(patch) = patch {
+                writer.write_attributes_of(patch.parts.clone(), memory, layout);
+            }
+            if written.recolorings != recolorings {
+                writer.write_colors_since(written.recolorings, memory, layout);
+            }
         }
         *written = Written { stamp: topology.stamp, recolorings, tint: layout.tint, format };
         Ok(is_new)

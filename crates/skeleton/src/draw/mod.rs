@@ -10,6 +10,8 @@ mod convex;
 mod emit;
 mod geometry;
 mod layout;
+mod list;
+mod patch;
 mod shown;
 mod tint;
 mod topology;

@@ -49,6 +49,11 @@ impl Skeleton {
     }
 
     #[inline(always)]
+    pub(super) fn is_visible(&self, shown: &Shown<'_>) -> bool {
+        self.color.w > 0.0 && shown.pose.color.w > 0.0
+    }
+
+    #[inline(always)]
     pub(super) fn pictures<'a>(&'a self, shown: &Shown<'a>) -> Pictures<'a> {
         let art = shown.attachment.and_then(|attachment| attachment.art());
         let frame = art.map_or(0, |art| art.frame(shown.pose.frame));

@@ -154,7 +154,7 @@ impl<'a> Writer<'a> {
         let deformed =
             parts.filter(|(part, _)| part.source == Source::BonesAndDeform).map(|(_, detail)| detail.slot);
         let count = topology.total.vertices as usize;
-        self.skeleton.shared_points(topology.signature?, count, deformed, &|points| {
+        self.skeleton.shared_points(|| topology.signature(), count, deformed, &|points| {
             let mut pairs = vec![[0.0f32; 2]; count];
             let column = Column::new(bytemuck::cast_slice_mut(&mut pairs), 8, 0);
             let transform = &Affine2::IDENTITY;
@@ -171,14 +171,39 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// The colours of parts that have changed theirs.
+    /// The same for some of all parts, where nothing is clipped.
+    pub(super) fn write_attributes_of(&self, parts: Range<usize>, memory: &mut [u8], layout: &VertexLayout) {
+        let byte = |part| self.topology.start_of(part).vertices as usize * usize::from(layout.format.stride);
+        let memory = &mut memory[byte(parts.start)..byte(parts.end)];
+        Self { parts, ..self.clone() }.write_attributes(memory, layout);
+    }
+
+    /// The colours of those of all parts that have changed theirs.
     pub(super) fn write_colors_since(&self, recolorings: u32, memory: &mut [u8], layout: &VertexLayout) {
-        if layout.format.color.or(layout.format.dark).is_some() {
-            let (mut palette, changes) =
-                (Palette::new(self.skeleton, layout.tint), &self.skeleton.revisions().colors);
-            for entry in self.entries().filter(|entry| changes.may_include(entry.slot, recolorings)) {
-                entry.write_colors(palette.tint(&entry), memory, &layout.format);
-            }
+        if layout.format.color.or(layout.format.dark).is_none() {
+            return;
+        }
+        // Slots that share a bit with a changed one are written too, which does no harm.
+        let bit = |slot: SlotId| 1u64 << (slot.index() % 64);
+        let changed = self.skeleton.revisions().colors.since(recolorings);
+        let changed = changed.map_or(u64::MAX, |slots| slots.fold(0, |bits, slot| bits | bit(slot)));
+        let (topology, mut palette) = (self.topology, Palette::new(self.skeleton, layout.tint));
+        let mut write = |entry: Entry<'_>| entry.write_colors(palette.tint(&entry), memory, &layout.format);
+        if topology.is_cut {
+            return self.entries().filter(|entry| changed & bit(entry.slot) != 0).for_each(write);
+        }
+        for (at, detail) in
+            topology.details.iter().enumerate().filter(|(_, detail)| changed & bit(detail.slot) != 0)
+        {
+            let (Part { shape, is_premultiplied, .. }, start) = (&topology.parts[at], topology.start_of(at));
+            write(Entry {
+                shape,
+                slot: detail.slot,
+                is_premultiplied: *is_premultiplied,
+                vertices: start.vertices as usize..detail.end.vertices as usize,
+                indices: start.indices as usize..detail.end.indices as usize,
+                clipped: None,
+            });
         }
     }
 

@@ -1,7 +1,7 @@
 //! The values that animations and the game write: bones, slots, draw order and constraint settings.
 
 mod physics;
-mod recolorings;
+mod slot_changes;
 
 use std::num::Wrapping;
 
@@ -9,7 +9,7 @@ use glam::{Vec3, Vec4};
 
 pub use physics::PhysicsMode;
 pub(crate) use physics::{Body, Physics};
-use recolorings::Recolorings;
+use slot_changes::SlotChanges;
 
 use crate::rig::{AttachmentId, FromIndex, Numbers, PlaceholderId, Plan, Rig, SlotId};
 
@@ -27,10 +27,10 @@ pub(crate) struct Pose {
 pub(crate) struct Revisions {
     /// World transforms and deforms.
     pub(crate) pose: Wrapping<u32>,
-    /// Skins, attachments, sequence frames, the draw order, and which slots are deformed or wholly clear.
-    pub(crate) layout: Wrapping<u32>,
+    /// What slots show: their attachments, sequence frames and order, and which are deformed or wholly clear.
+    pub(crate) layout: SlotChanges,
     /// Of slots, and the skeleton's own.
-    pub(crate) colors: Recolorings,
+    pub(crate) colors: SlotChanges,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -63,7 +63,7 @@ impl Pose {
 
     pub(crate) fn reset_slots(&mut self, rig: &Rig, plan: &Plan) {
         self.reset_order();
-        self.revisions.layout += 1;
+        self.revisions.layout.note_all();
         self.revisions.colors.note_all();
         for (slot, data) in self.slots.iter_mut().zip(&rig.slots) {
             slot.color = data.color;
@@ -79,17 +79,17 @@ impl Pose {
         if self.order.len() != self.slots.len() || !self.order.is_sorted() {
             self.order.clear();
             self.order.extend((0..self.slots.len()).map(SlotId::new));
-            self.revisions.layout += 1;
+            self.revisions.layout.note_all();
         }
     }
 
-    /// Shows on `slot` what the worn skins offer under `placeholder`.
+    /// Shows on a slot what the worn skins offer under `placeholder`.
     #[inline]
-    pub(crate) fn show(&mut self, rig: &Rig, plan: &Plan, slot: SlotId, placeholder: Option<PlaceholderId>) {
-        let slot = &mut self.slots[slot.index()];
+    pub(crate) fn show(&mut self, rig: &Rig, plan: &Plan, id: SlotId, placeholder: Option<PlaceholderId>) {
+        let slot = &mut self.slots[id.index()];
         let before = (slot.placeholder, slot.attachment);
         slot.show(rig, plan, placeholder);
-        self.revisions.layout += u32::from(before != (slot.placeholder, slot.attachment));
+        self.revisions.layout.note_if(before != (slot.placeholder, slot.attachment), id);
     }
 
     /// Gives a slot a colour and a dark colour.
@@ -97,7 +97,7 @@ impl Pose {
     pub(crate) fn tint(&mut self, id: SlotId, color: Vec4, dark: Vec3) {
         let slot = &mut self.slots[id.index()];
         if (color, dark) != (slot.color, slot.dark) {
-            self.revisions.layout += u32::from((color.w > 0.0) != (slot.color.w > 0.0));
+            self.revisions.layout.note_if((color.w > 0.0) != (slot.color.w > 0.0), id);
             self.revisions.colors.note(id);
             (slot.color, slot.dark) = (color, dark);
         }

@@ -110,7 +110,7 @@ impl Skeleton {
 
     fn adopt_plan(&mut self, plan: Arc<Plan>) {
         self.plan = plan;
-        self.pose.revisions.layout += 1;
+        self.pose.revisions.layout.note_all();
         self.pose.revisions.colors.note_all();
         self.forget_shared_animation();
     }
@@ -182,7 +182,7 @@ impl Skeleton {
         self.own_bones();
         self.pose.revisions.pose += 1;
         if self.plan.has_sliders {
-            self.pose.revisions.layout += 1;
+            self.pose.revisions.layout.note_all();
             self.pose.revisions.colors.note_all();
         }
         Member::new(&self.rig, &self.plan, &self.pose, &self.root, &mut self.solution, &mut self.physics)
@@ -270,7 +270,9 @@ impl Skeleton {
     pub fn set_color(&mut self, color: Color) {
         let before = std::mem::replace(&mut self.color, from_bytes(color));
         if before != self.color {
-            self.pose.revisions.layout += u32::from((before.w > 0.0) != (self.color.w > 0.0));
+            if (before.w > 0.0) != (self.color.w > 0.0) {
+                self.pose.revisions.layout.note_all();
+            }
             self.pose.revisions.colors.note_all();
         }
     }

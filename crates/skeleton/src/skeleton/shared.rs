@@ -166,7 +166,7 @@ impl Skeleton {
     #[inline(always)]
     pub(crate) fn shared_points(
         &self,
-        signature: u64,
+        signature: impl FnOnce() -> Option<u64>,
         count: usize,
         mut deformed: impl Iterator<Item = SlotId>,
         skin: &dyn Fn(&mut [Vec2]),
@@ -174,6 +174,7 @@ impl Skeleton {
         let sharing = self.sharing.as_ref().filter(|sharing| sharing.taken.1 == self.revisions().pose.0)?;
         let (cached, held) = (sharing.animation.as_ref()?, &sharing.poses.0.vertices);
         let looks = &cached.frames[sharing.taken.0].get()?.looks;
+        let signature = signature()?;
         let is_mine = |look: &&Skinned| look.signature == signature && look.fours.len() == count.div_ceil(4);
         let look = looks.iter().find(|look| look.get().is_none_or(|look| is_mine(&look)))?;
         if look.get().is_none() {

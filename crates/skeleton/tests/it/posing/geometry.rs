@@ -125,6 +125,72 @@ fn only_what_changed_is_written_again() {
     assert_eq!(measure(|| _ = host.update(&hero, &VERTEX)).count_total, 0);
 }
 
+/// Slots that can each show two regions, a mesh or a clip. Two of them are additive, and so make runs.
+fn flip_books() -> Skeleton {
+    let slot = |at| {
+        let blend = if matches!(at, 4 | 5) { "additive" } else { "normal" };
+        format!(r#"{{"name": "{at}", "bone": "root", "attachment": "s1", "blend": "{blend}"}}"#)
+    };
+    let attachments = |at| {
+        format!(
+            r#""{at}": {{"s1": {{"x": {at}, "width": 16, "height": 16}}, "s3": {{"width": 9, "height": 9}},
+            "a": {{"type": "mesh", "uvs": [0, 0, 1, 0, 0, 1], "triangles": [0, 1, 2], "vertices": [0, 0, 9, 0, 0, 9], "hull": 3}},
+            "clip": {{"type": "clipping", "end": "7", "vertexCount": 3, "vertices": [0, 0, 7, 0, 0, 7]}}}}"#
+        )
+    };
+    let list = |each: &dyn Fn(i32) -> String| (0..8).map(each).collect::<Vec<_>>().join(",");
+    skeleton(&format!(
+        r#"{{"skeleton": {{"spine": "4.2"}}, "bones": [{{"name": "root"}}], "slots": [{}],
+        "skins": [{{"name": "default", "attachments": {{{}}}}}]}}"#,
+        list(&slot),
+        list(&attachments)
+    ))
+}
+
+#[test]
+fn pictures_that_flip_leave_what_a_first_drawing_gives() {
+    let (mut hero, mut hosts, mut state) = (flip_books(), [Host::default(), Host::default()], 1u64);
+    for frame in 0..3000 {
+        for _ in 0..=frame % 3 {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            let [.., slot, what] = state.to_le_bytes();
+            let slot = (slot % 8).to_string();
+            let shown = [None, Some("s1"), Some("s3"), Some("a")][usize::from(what % 4)];
+            match what {
+                0..4 => hero.set_attachment(&*slot, Some("clip")).unwrap(),
+                4..40 => hero.set_slot_color(&*slot, Color::rgba(what, 0, 0, what % 4 * 85)).unwrap(),
+                _ => hero.set_attachment(&*slot, shown).unwrap(),
+            }
+        }
+        let twin = hero.clone();
+        let first = drawn(&twin);
+        assert_eq!(hero.geometry().unwrap().runs(), twin.geometry().unwrap().runs(), "{frame}");
+        // The second host misses frames.
+        for host in &mut hosts[..if frame % 4 == 0 { 2 } else { 1 }] {
+            host.update(&hero, &VERTEX);
+            assert_eq!(
+                (&host.vertices[..], &host.indices[..]),
+                (first.vertices(), first.indices()),
+                "{frame}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_picture_that_flips_rewrites_only_itself_and_what_it_moves() {
+    let (mut hero, mut host) = (flip_books(), Host::default());
+    host.update(&hero, &VERTEX);
+    let mut kept_quads = |slot: &str, attachment| -> Vec<usize> {
+        host.vertices.fill(Vertex { uv: [9.0; 2], ..Vertex::default() });
+        hero.set_attachment(slot, attachment).unwrap();
+        assert!(host.update(&hero, &VERTEX));
+        (0..host.vertices.len() / 4).filter(|quad| host.vertices[4 * quad].uv == [9.0; 2]).collect()
+    };
+    assert_eq!(kept_quads("2", Some("s3")), [0, 1, 3, 4, 5, 6, 7]);
+    assert_eq!(kept_quads("3", None), [0, 1, 2]);
+}
+
 #[test]
 fn any_layout_gets_the_same_numbers_and_no_other_byte_is_touched() {
     let mut hero = glowing();
