@@ -17,6 +17,11 @@ const MEDIA_ENDINGS: [&str; 17] = [
     "@alpha", ".meta", ".mp3", ".ogg", ".wav", ".m4a", ".caf", ".mp4", ".webm", ".ttf", ".otf", ".zip",
     ".apk", ".so", ".dll", ".exe", ".psd",
 ];
+/// A minified script can pass for a Spine atlas.
+const CODE_ENDINGS: [&str; 16] = [
+    ".js", ".jsc", ".ts", ".lua", ".luac", ".wasm", ".map", ".html", ".css", ".h", ".c", ".cpp", ".java",
+    ".md", ".prefab", ".fire",
+];
 /// Links that fork at every level lead to one folder in billions of ways.
 const MOST_VISITS: usize = 16;
 
@@ -48,6 +53,18 @@ pub fn likely_kind(assets: &Assets, path: &str) -> Result<AssetKind> {
         Ok(AssetKind::Unknown) if ends_with_any(path, &[".outfit.json"]) => AssetKind::Outfit,
         Err(error) if error.kind() == ErrorKind::NotFound && path.contains('#') => AssetKind::Frame,
         kind => kind?,
+    })
+}
+
+/// As [`likely_kind`], for a file that nobody named. A model's buffer can start as an icon does, so a picture of a
+/// format that is not read is none of ours unless its name says so.
+pub(crate) fn kind_in_folder(assets: &Assets, path: &str) -> Result<AssetKind> {
+    if is_picture_name(path) {
+        return Ok(AssetKind::Texture);
+    }
+    Ok(match likely_kind(assets, path)? {
+        AssetKind::Texture if marionet_codec::sniff(&assets.read(path)?).is_none() => AssetKind::Unknown,
+        kind => kind,
     })
 }
 
@@ -200,7 +217,7 @@ pub(crate) fn is_skeleton_name(name: &str) -> bool {
 }
 
 pub(crate) fn is_media_name(name: &str) -> bool {
-    ends_with_any(name, &MEDIA_ENDINGS)
+    ends_with_any(name, &MEDIA_ENDINGS) || ends_with_any(name, &CODE_ENDINGS)
 }
 
 /// A name without its extension.

@@ -7,8 +7,8 @@ use marionet_core::file_name::is_picture_name;
 use marionet_core::{Error, ErrorKind, Result};
 
 use crate::files::{
-    BINARY_SKELETON_ENDINGS, Found, ends_with_any, is_folder, is_media_name, likely_kind, real_path,
-    why_unparsed,
+    BINARY_SKELETON_ENDINGS, Found, ends_with_any, is_folder, is_media_name, kind_in_folder, likely_kind,
+    real_path, why_unparsed,
 };
 use crate::job::{Job, Report, map_all};
 use crate::survey::{Game, Owner, Survey};
@@ -125,7 +125,7 @@ fn worth_opening<'a>(assets: &Assets, files: impl IntoIterator<Item = &'a Found>
 fn of_file(assets: &Assets, file: &Found) -> Vec<ListedAsset> {
     let Found { path, name, .. } = file;
     let whole = |kind, error| ListedAsset { key: path.clone(), name: name.clone(), kind, error };
-    match if is_picture_name(path) { Ok(AssetKind::Texture) } else { likely_kind(assets, path) } {
+    match kind_in_folder(assets, path) {
         Ok(AssetKind::Atlas) => match assets.read_atlas(path) {
             Ok(atlas) => {
                 let mut seen = HashSet::new();

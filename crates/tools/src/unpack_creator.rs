@@ -6,7 +6,7 @@ use marionet_assets::{AssetFiles, AssetKind, Assets, CreatorAsset, on_budget, pa
 use marionet_atlas::AtlasFile;
 use marionet_codec::{Save, StillFormat};
 use marionet_core::file_name::strip_ending;
-use marionet_core::{Budget, Error, Result, text};
+use marionet_core::{Budget, Error, ErrorKind, Result, text};
 
 use crate::files::stem;
 use crate::output_names::{Names, picture_path, relative};
@@ -69,8 +69,6 @@ impl FileSet {
         allow_missing: bool,
     ) -> Result<Self> {
         let key = skeleton.key();
-        // What is written must open.
-        let has_pictures = !assets.bare_rig(&key)?.region_names().is_empty();
         let is_json = text::decode_lossy(&assets.read(&key)?).0.trim_start().starts_with('{');
         let name = Some(relative(skeleton.short_name()))
             .filter(|name| !name.is_empty())
@@ -79,6 +77,14 @@ impl FileSet {
             vec![(format!("{name}.{}", if is_json { "json" } else { "skel" }), Content::Copy(key.clone()))];
         let mut set =
             Self { folder: relative(folder), files, atlas: None, is_skeleton: true, warnings: Vec::new() };
+        let has_pictures = match assets.bare_rig(&key) {
+            // The runtime of its own version may still open it.
+            Err(error) if error.kind() == ErrorKind::Unsupported => {
+                set.warnings.push(format!("{}: {}", assets.source().display(&key), error.message()));
+                false
+            }
+            rig => !rig?.region_names().is_empty(),
+        };
         if has_pictures || skeleton.atlas().is_some() {
             set.add_atlas(assets, &assets.find_atlas(&key)?, &name, allow_missing)?;
         }
@@ -92,7 +98,7 @@ impl FileSet {
         [&self.files[0].0, &format!("{name}.atlas")].into_iter().for_each(|own| _ = names.take(own));
         for (page, stated) in atlas.pages.iter().map(|page| page.file.as_str()).enumerate() {
             let found = match assets.locate_page(path, &atlas, page) {
-                Err(error) if allow_missing && error.kind() == marionet_core::ErrorKind::NotFound => {
+                Err(error) if allow_missing && error.kind() == ErrorKind::NotFound => {
                     self.warnings
                         .push(format!("{}: its page {stated:?} is missing", assets.source().display(path)));
                     continue;

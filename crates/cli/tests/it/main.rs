@@ -2,6 +2,7 @@
 
 mod atlases;
 mod dress_up;
+mod folders;
 mod help;
 #[cfg(target_os = "linux")]
 mod interruptions;

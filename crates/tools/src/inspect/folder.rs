@@ -6,7 +6,7 @@ use marionet_core::{Error, ErrorKind, Result};
 
 use super::creator;
 use super::facts::{Fact, Record, record};
-use crate::files::{Found, is_media_name, likely_kind, why_unparsed};
+use crate::files::{Found, is_media_name, kind_in_folder, why_unparsed};
 use crate::job::Report;
 use crate::survey::{Owner, Survey};
 
@@ -26,11 +26,12 @@ pub(super) fn describe(
         let summary = match &owner {
             _ if is_media_name(&path) => continue,
             Owner::Build if !is_picture_name(&path) => continue,
-            _ if is_picture_name(&path) => picture(assets, &path),
             Owner::Project(asset) if asset.kind() == AssetKind::Animations => continue,
             // Only the project knows a skeleton's atlas and pages for certain.
-            Owner::Project(asset) if !asset.is_sheet() => summarize(&asset.key(), asset.kind()),
-            _ => match likely_kind(assets, &path) {
+            Owner::Project(asset) if !asset.is_sheet() && asset.kind() != AssetKind::Texture => {
+                summarize(&asset.key(), asset.kind())
+            }
+            _ => match kind_in_folder(assets, &path) {
                 Ok(AssetKind::Unknown) => match why_unparsed(assets, &path) {
                     Some(error) => Err(error),
                     None => continue,
