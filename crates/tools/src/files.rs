@@ -13,9 +13,9 @@ use crate::job::Report;
 pub(crate) const SPINE_ATLAS_ENDINGS: [&str; 3] = [".atlas", ".atlas.txt", ".atlas.bytes"];
 pub(crate) const BINARY_SKELETON_ENDINGS: [&str; 3] = [".skel", ".skel.bytes", ".skel.txt"];
 /// Files that are never ours on their own, and so need not be read.
-const MEDIA_ENDINGS: [&str; 17] = [
+const MEDIA_ENDINGS: [&str; 23] = [
     "@alpha", ".meta", ".mp3", ".ogg", ".wav", ".m4a", ".caf", ".mp4", ".webm", ".ttf", ".otf", ".zip",
-    ".apk", ".so", ".dll", ".exe", ".psd",
+    ".apk", ".so", ".dll", ".exe", ".psd", ".fbx", ".glb", ".gltf", ".hdr", ".exr", ".dbbin",
 ];
 /// A minified script can pass for a Spine atlas.
 const CODE_ENDINGS: [&str; 16] = [

@@ -55,11 +55,12 @@ pub(crate) fn two_lines(text: &str, room: u32) -> Vec<String> {
     if split == 0 {
         return vec![text.to_owned()];
     }
-    let breaks = text
+    let mut breaks = text
         .match_indices(['/', '_', '-', ' '])
         .map(|(at, _)| at + 1)
         .filter(|at| (split..text.len()).contains(at));
-    split = breaks.take_while(|&at| longest_end(&text[..at], room) == 0).last().unwrap_or(split);
+    let first = breaks.next();
+    split = breaks.take_while(|&at| longest_end(&text[..at], room) == 0).last().or(first).unwrap_or(split);
     let (head, tail) = text.split_at(split);
     let head = match longest_end(head, room) {
         0 => head.to_owned(),
@@ -88,6 +89,7 @@ mod tests {
     fn a_long_name_breaks_at_a_folder_and_then_loses_its_start() {
         assert_eq!(two_lines("hat.png", 100), ["hat.png"]);
         assert_eq!(two_lines("characters/helmet.png", 100), ["characters/", "helmet.png"]);
+        assert_eq!(two_lines("a/long/way/down/to/characters/helmet.png", 100)[1], "helmet.png");
         assert_eq!(two_lines("金币/Меч/é", 200), ["JinBi/Mech/é"]);
         let lines = two_lines(&("图".repeat(40) + "7.png"), 100);
         assert!(lines[0].starts_with('…') && lines[1].ends_with("7.png"));

@@ -126,7 +126,11 @@ fn to_show(
         let atlases = listed.iter().filter(|asset| asset.kind == AssetKind::Atlas);
         let atlases: HashSet<String> =
             atlases.flat_map(|atlas| [&*atlas.name, stem(&atlas.name)].map(str::to_owned)).collect();
-        let is_loose = |name: &str| !name.match_indices('/').any(|(end, _)| atlases.contains(&name[..end]));
+        let is_loose = |name: &str| {
+            // In a project, an atlas's page is a frame of the atlas's name.
+            let mut ends = name.match_indices('/').map(|(end, _)| end).chain([name.len()]);
+            !ends.any(|end| atlases.contains(&name[..end]))
+        };
         listed.retain(|asset| {
             asset.kind == AssetKind::Atlas || asset.kind == AssetKind::Frame && is_loose(&asset.name)
         });

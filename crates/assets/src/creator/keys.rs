@@ -1,6 +1,6 @@
 //! From `FOLDER#NAME` to an asset, through the catalogs that have been read.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use marionet_core::{Budget, Error, ErrorKind, Result, did_you_mean};
@@ -92,7 +92,7 @@ impl Assets {
             let error =
                 self.blame(tidy)(Error::new(ErrorKind::NotFound, "the game has no asset of this name"));
             Ok(Some(
-                [did_you_mean(name, names), unread, Some(listing)]
+                [did_you_mean(name, BTreeSet::from_iter(names)), unread, Some(listing)]
                     .into_iter()
                     .flatten()
                     .fold(error, Error::with_help),

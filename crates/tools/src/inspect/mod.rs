@@ -133,11 +133,19 @@ fn inspect_folder(assets: &Assets, path: &str) -> Result<Inspection> {
         })
     })?;
     // Failures are printed apart, as errors.
-    let printed =
-        inspection.facts.iter().filter(|(key, _)| *key != "unreadable").map(|(key, fact)| match *key {
-            "files" => (*key, Fact::table(std::mem::take(&mut printed_files))),
+    let printed = inspection.facts.iter().filter(|(key, _)| *key != "unreadable").map(|(key, fact)| {
+        match (*key, fact) {
+            ("files", _) => (*key, Fact::table(std::mem::take(&mut printed_files))),
+            // An asset's key says all that a person needs to name it.
+            (title, Fact::Table(rows)) if title != "games" => {
+                let shorter = |row: &Record| {
+                    row.iter().filter(|(key, _)| !matches!(*key, "name" | "uuid")).cloned().collect()
+                };
+                (title, Fact::table(rows.iter().map(shorter)))
+            }
             _ => (*key, fact.clone()),
-        });
+        }
+    });
     let printed = Some(printed.collect());
     Ok(Inspection { warnings: report.warnings, failures: report.failures, printed, ..inspection })
 }
