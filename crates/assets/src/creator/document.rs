@@ -71,12 +71,10 @@ impl<'a> Reader<'a> {
     /// As [`parse`](Self::parse), for a file that no person has edited.
     pub(super) fn parse_built<'b>(&self, bytes: &'b [u8]) -> Result<marionet_json::Document<'b>> {
         self.parse(bytes).map_err(|error| {
-            let start = text::decode_lossy(&bytes[..bytes.len().min(64)]).0;
-            if start.trim_start().starts_with(['{', '[']) {
-                error
-            } else {
-                super::unrecognized(bytes, "JSON")
-            }
+            let start = text::decode_lossy(&bytes[..bytes.len().min(1024)]).0;
+            let is_json =
+                start.trim_start().starts_with(['{', '[']) || start.contains("\":") || start.contains("\",");
+            if is_json { error } else { super::unrecognized(bytes, "JSON") }
         })
     }
 

@@ -43,6 +43,13 @@ fn unrecognized(bytes: &[u8], what: &str) -> Error {
     if bytes.starts_with(b"version https://git-lfs") {
         return Error::malformed("the file is a Git LFS pointer").with_help("run `git lfs pull`");
     }
+    let starts_as = |mark: &[u8]| {
+        bytes.trim_ascii_start().get(..mark.len()).is_some_and(|start| start.eq_ignore_ascii_case(mark))
+    };
+    if starts_as(b"<!doctype") || starts_as(b"<html") || starts_as(b"<?xml") {
+        return Error::malformed(format!("the file is a web page, not {what}"))
+            .with_help("download it again");
+    }
     Error::unsupported(format!("the file seems to be encrypted: it is not {what}"))
         .with_help("Marionet does not decrypt; open the project, or a build made without encryption")
 }

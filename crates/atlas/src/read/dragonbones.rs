@@ -63,14 +63,15 @@ fn with_page(keys: Keys<'_>) -> AtlasFile {
 
 fn frame(keys: Keys<'_>) -> Result<AtlasFrame> {
     let name = keys("name").ok_or_else(|| Error::malformed("a frame has no `name`"))?;
-    let origin = pair(keys, ["x", "y"])?.unwrap_or_default();
+    let origin = number(keys, "x")?.zip(number(keys, "y")?);
+    let (x, y) = origin.ok_or_else(|| Error::malformed(format!("frame {name:?} lacks `x` or `y`")))?;
     let on_page = pair(keys, ["width", "height"])?.filter(|size| size.min_element() >= 0.0);
     let on_page =
         on_page.ok_or_else(|| Error::malformed(format!("frame {name:?} has no size, or one below zero")))?;
     let is_turned = keys("rotated").is_some_and(|flag| flag == "1" || flag.eq_ignore_ascii_case("true"));
     let (turn, size) =
         if is_turned { (Turn::Clockwise, Vec2::new(on_page.y, on_page.x)) } else { (Turn::None, on_page) };
-    let mut region = Region::new(origin.x, origin.y, size.x, size.y).turned(turn);
+    let mut region = Region::new(x, y, size.x, size.y).turned(turn);
     if let Some(whole) = pair(keys, ["frameWidth", "frameHeight"])?.filter(|whole| whole.min_element() > 0.0)
     {
         // The whole picture's corner, as seen from that of the part which was kept.

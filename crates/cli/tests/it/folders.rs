@@ -288,6 +288,19 @@ fn encrypted_files_are_refused_as_such() {
 }
 
 #[test]
+fn a_damaged_file_is_not_called_encrypted() {
+    let studio = games();
+    for (text, cause) in [
+        ("// built\n{\"a\": 1}", "found a comment"),
+        ("<!DOCTYPE html>404", "a web page, not JSON"),
+        ("[1, [", "cut short"),
+    ] {
+        studio.write(PACK, text);
+        assert!(studio.run(1, "unpack build -o out").contains(cause), "{cause}");
+    }
+}
+
+#[test]
 fn a_bundle_reads_nothing_outside_itself_and_obeys_the_budget() {
     let studio = games();
     let mut options = AssetOptions::default();
