@@ -90,7 +90,7 @@ fn swap(bench: &Bench) -> Outcome {
 fn generated(slots: usize) -> Outcome<Skeleton> {
     let each = |entry: fn(usize) -> String| (0..slots).map(entry).collect::<Vec<_>>().join(",");
     let json = format!(
-        r#"{{"bones": [{{"name": "root"}}], "slots": [{}], "skins": {{"default": {{{}}}}}}}"#,
+        r#"{{"skeleton": {{"spine": "3.7"}}, "bones": [{{"name": "root"}}], "slots": [{}], "skins": {{"default": {{{}}}}}}}"#,
         each(|slot| format!(r#"{{"name": "slot-{slot}", "bone": "root", "attachment": "part"}}"#)),
         each(|slot| format!(r#""slot-{slot}": {{"part": {{"width": 40, "height": 40}}}}"#)),
     );
