@@ -35,6 +35,8 @@ pub struct AtlasFile {
     /// The frames that a later one of the same key hides, each with its place in the file.
     pub(crate) replaced: Vec<(usize, AtlasFrame)>,
     pub(crate) animations: Vec<Listed>,
+    /// Aseprite's slices and layers: their keys in `meta`, and their JSON.
+    pub(crate) other_meta: Vec<(&'static str, String)>,
 }
 
 /// A kind of atlas file.
@@ -89,6 +91,10 @@ pub struct AtlasPage {
     pub sampling: Sampling,
     /// How much the pictures were resized when they were packed. Nothing applies it.
     pub scale: f32,
+    /// A Spine page's `format`, unless it is the default.
+    pub(crate) memory_format: Option<&'static str>,
+    /// A Spine page's two filters, where `sampling` does not tell them.
+    pub(crate) filters: Option<[&'static str; 2]>,
 }
 
 impl AtlasPage {
@@ -102,6 +108,8 @@ impl AtlasPage {
             claims_premultiplied: false,
             sampling: Sampling::default(),
             scale: 1.0,
+            memory_format: None,
+            filters: None,
         }
     }
 
@@ -133,6 +141,10 @@ pub struct AtlasFrame {
     pub values: Vec<(String, Vec<String>)>,
     /// The left and top margins by a plist's `sourceColorRect`, which is exact where `offset` was rounded.
     pub(crate) stated_trim: Option<Vec2>,
+    /// Whether JSON calls its anchor `pivot`, which Phaser obeys and PixiJS does not.
+    pub(crate) has_pivot: bool,
+    /// A Spine region's name with the spaces round it, which some runtimes keep.
+    pub(crate) spelling: Option<Box<str>>,
 }
 
 impl AtlasFrame {
@@ -147,6 +159,8 @@ impl AtlasFrame {
             split: None,
             values: Vec::new(),
             stated_trim: None,
+            has_pivot: false,
+            spelling: None,
         }
     }
 
@@ -202,6 +216,7 @@ impl AtlasFile {
             warnings: Vec::new(),
             replaced: Vec::new(),
             animations: Vec::new(),
+            other_meta: Vec::new(),
         }
     }
 

@@ -10,6 +10,8 @@ mod overlap;
 mod pack;
 mod playlist;
 mod read;
+#[cfg(feature = "repack")]
+pub mod repack;
 mod sheet_animation;
 mod tree;
 #[cfg(feature = "pack")]
@@ -24,6 +26,8 @@ pub use read::{
     AnimationEntry, AnimationFile, AnimationStep, FileKind, check_region, identify, try_identify,
 };
 pub use sheet_animation::{SheetAnimation, Shown, every_frame, sheet_animations};
+#[cfg(feature = "repack")]
+pub use write::{write_animations, write_json};
 #[cfg(feature = "pack")]
 pub use {
     pack::{PackOptions, Packed, pack, pack_within},

@@ -7,7 +7,7 @@ use crate::{AtlasFile, AtlasFrame};
 
 /// One animation of an atlas.
 #[derive(Clone, Debug, PartialEq)]
-pub struct SheetAnimation(Listed);
+pub struct SheetAnimation(pub(crate) Listed);
 
 /// The frame that one step of a [`SheetAnimation`] shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

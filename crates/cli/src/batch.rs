@@ -13,9 +13,9 @@ pub(crate) fn run(
     work: impl FnOnce(&Job<'_>) -> Result<Report>,
 ) -> Result<Report> {
     let bar = context.progress(what, 0);
-    let advance = |_, total: usize| {
+    let advance = |done: usize, total: usize| {
         bar.set_length(total as u64);
-        bar.inc(1);
+        bar.set_position(bar.position().max(done as u64));
     };
     let report = work(&Job::new().with_cancel(cancel_on_interrupt()).with_progress(advance));
     bar.finish_and_clear();

@@ -56,7 +56,7 @@ enum Command {
     Inspect(inspect::Args),
     /// Write each frame of an atlas as a PNG
     Unpack(unpack::Args),
-    /// Make an atlas of a folder of pictures
+    /// Make an atlas of pictures, or repack atlases
     Pack(pack::Args),
     /// Make an atlas that gives a skeleton's outfit to any Spine runtime
     Bake(bake::Args),

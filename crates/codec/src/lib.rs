@@ -40,3 +40,5 @@ pub use separate_alpha::{PageLayout, SeparateAlpha, Verdict};
 pub use texture_file::TextureFile;
 #[cfg(feature = "encode")]
 pub use write::{AnimationEncoder, AnimationFormat, Save, StillFormat, Timing, downscale};
+#[cfg(feature = "encode")]
+pub use write::{page, resize};

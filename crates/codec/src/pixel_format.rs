@@ -2,7 +2,7 @@
 
 use marionet_core::{Color, Image};
 
-/// A plist's `pixelFormat`. The texture loses precision as in Cocos2d-x, and is still held as RGBA bytes.
+/// An uncompressed format that is smaller than RGBA8888, as a plist's `pixelFormat` names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PixelFormat {
@@ -41,18 +41,21 @@ impl PixelFormat {
         let top = |channel: u8, bits: u32| widen(u32::from(channel) >> (8 - bits), bits);
         for pixel in image.pixels_mut() {
             let Color { r, g, b, a } = *pixel;
-            let grey = || ((299 * u32::from(r) + 587 * u32::from(g) + 114 * u32::from(b) + 500) / 1000) as u8;
             *pixel = match self {
                 Self::Rgba4444 => Color::rgba(top(r, 4), top(g, 4), top(b, 4), top(a, 4)),
                 Self::Rgba5551 => Color::rgba(top(r, 5), top(g, 5), top(b, 5), top(a, 1)),
                 Self::Rgb565 => Color::rgb(top(r, 5), top(g, 6), top(b, 5)),
                 Self::Rgb888 => Color::rgb(r, g, b),
                 Self::A8 => Color::rgba(0, 0, 0, a),
-                Self::I8 => [grey(); 3].into(),
-                Self::Ai88 => Color { a, ..[grey(); 3].into() },
+                Self::I8 => [grey(*pixel); 3].into(),
+                Self::Ai88 => Color { a, ..[grey(*pixel); 3].into() },
             };
         }
     }
+}
+
+pub(crate) fn grey(Color { r, g, b, .. }: Color) -> u8 {
+    ((299 * u32::from(r) + 587 * u32::from(g) + 114 * u32::from(b) + 500) / 1000) as u8
 }
 
 /// The byte nearest to a channel of 1 to 16 bits, which stands for `value / (2^bits − 1)`.

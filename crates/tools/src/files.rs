@@ -184,6 +184,12 @@ fn is_litter(name: &str) -> bool {
     name.starts_with("._") || [".git", ".svn", ".hg"].contains(&name)
 }
 
+/// The length of a file that has been read.
+pub(crate) fn file_bytes(assets: &Assets, path: &str) -> u64 {
+    let on_disk = assets.source().disk_path(path).and_then(|file| file.metadata().ok());
+    on_disk.map_or_else(|| assets.read(path).map_or(0, |bytes| bytes.len() as u64), |file| file.len())
+}
+
 /// Where an asset is on disk, with links resolved.
 pub(crate) fn real_path(assets: &Assets, path: &str) -> Option<PathBuf> {
     assets.source().disk_path(path)?.canonicalize().ok()

@@ -60,7 +60,17 @@ impl<'a> Job<'a> {
 
     /// A function to call as each of `total` pictures is done.
     pub(crate) fn counter(&self, total: usize) -> impl Fn() + Sync {
-        let done = AtomicUsize::new(0);
+        self.counter_from(0, total)
+    }
+
+    /// As [`counter`](Self::counter), for a second stage that follows so many steps of the first.
+    pub(crate) fn later_counter(&self, done: usize, more: usize) -> impl Fn() + Sync {
+        self.progress.iter().for_each(|progress| progress(done, done + more));
+        self.counter_from(done, done + more)
+    }
+
+    fn counter_from(&self, done: usize, total: usize) -> impl Fn() + Sync {
+        let done = AtomicUsize::new(done);
         move || {
             self.progress
                 .iter()
@@ -88,10 +98,24 @@ pub struct Report {
     pub pages: usize,
     /// How many skeletons were taken out of Cocos Creator projects and builds.
     pub skeletons: usize,
+    /// What the inputs of packing took.
+    pub before: Footprint,
+    /// What the packed atlas takes.
+    pub after: Footprint,
     /// Why each file that failed did so.
     pub failures: Vec<Error>,
     /// What the caller may want to know: files passed over, names changed, oddities.
     pub warnings: Vec<String>,
+}
+
+/// The size of some pictures or atlases.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Footprint {
+    /// Of all their files.
+    pub disk_bytes: u64,
+    /// Of their textures, without mipmaps.
+    pub gpu_bytes: u64,
 }
 
 impl Report {

@@ -27,10 +27,12 @@ pub(crate) struct Nested {
 }
 
 /// How a skeleton shows a region.
-enum Usage {
-    /// As a plain rectangle, which the packer keeps clear of others.
-    Whole,
-    Meshes(Vec<[Vec2; 3]>),
+#[derive(Default)]
+struct Usage {
+    /// Whether as a plain rectangle, which the packer keeps clear of others.
+    is_whole: bool,
+    /// Of its meshes.
+    triangles: Vec<[Vec2; 3]>,
 }
 
 /// The frames that may hold pieces of others, by their places: all, or `only` one. Those that no skeleton explains get a warning.
@@ -50,8 +52,8 @@ pub(crate) fn find_nested(
     let (mut nested, mut unexplained) = (HashMap::new(), Vec::new());
     for (place, neighbours) in overlapped {
         match usages.remove(&place) {
-            Some(Usage::Meshes(triangles)) => _ = nested.insert(place, Nested { neighbours, triangles }),
-            Some(Usage::Whole) => {}
+            Some(Usage { is_whole: true, .. }) => {}
+            Some(Usage { triangles, .. }) => _ = nested.insert(place, Nested { neighbours, triangles }),
             None => unexplained.push(atlas.frames[place].name.as_str()),
         }
     }
@@ -63,6 +65,18 @@ pub(crate) fn find_nested(
     });
     atlas.warnings.extend(warning);
     Ok(nested)
+}
+
+/// The part of each frame's picture that the meshes of the skeletons beside its atlas show, by the frame's place.
+pub(crate) fn mesh_reach(
+    assets: &Assets,
+    atlas_path: &str,
+    atlas: &AtlasFile,
+    budget: &Budget,
+) -> Result<HashMap<usize, Rect>> {
+    let reach =
+        |(place, usage): (usize, Usage)| Some((place, Rect::around(usage.triangles.into_iter().flatten())?));
+    Ok(usages(assets, atlas_path, atlas, budget)?.into_iter().filter_map(reach).collect())
 }
 
 /// How the skeletons that fit the atlas show its frames, by their places.
@@ -119,22 +133,21 @@ fn add_usages(
         return Ok(());
     }
     for (place, mesh) in shown.into_iter().flatten() {
-        let usage = usages.entry(place).or_insert(Usage::Meshes(Vec::new()));
-        match (mesh, usage) {
-            (Some(mesh), Usage::Meshes(triangles)) => {
-                let region = &atlas.frames[place].region;
-                let (corner, size) = match rig.switches.meshes_ignore_trim {
-                    true => (region.trim, region.size),
-                    false => (Vec2::ZERO, region.source_size),
-                };
-                let corners = mesh.triangles.as_chunks::<3>().0;
-                budget.charge(FINDING, 2 * (corners.len() * size_of::<[Vec2; 3]>()) as u64)?;
-                triangles.extend(
-                    corners.iter().map(|three| three.map(|at| corner + mesh.uvs()[at as usize] * size)),
-                );
-            }
-            (_, usage) => *usage = Usage::Whole,
-        }
+        let usage = usages.entry(place).or_default();
+        let Some(mesh) = mesh else {
+            usage.is_whole = true;
+            continue;
+        };
+        let region = &atlas.frames[place].region;
+        let (corner, size) = match rig.switches.meshes_ignore_trim {
+            true => (region.trim, region.size),
+            false => (Vec2::ZERO, region.source_size),
+        };
+        let corners = mesh.triangles.as_chunks::<3>().0;
+        budget.charge(FINDING, 2 * (corners.len() * size_of::<[Vec2; 3]>()) as u64)?;
+        usage
+            .triangles
+            .extend(corners.iter().map(|three| three.map(|at| corner + mesh.uvs()[at as usize] * size)));
     }
     Ok(())
 }

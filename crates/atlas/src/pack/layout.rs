@@ -33,9 +33,24 @@ pub(super) struct Sheet {
 /// A rectangle's number, and the shortest side of it and all after it.
 type Order = Vec<(usize, u32)>;
 
-pub(super) struct Layout<'a> {
+/// The room that one picture takes.
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
     /// With extrusion and padding.
-    cells: &'a [UVec2],
+    pub(super) size: UVec2,
+    pub(super) may_turn: bool,
+}
+
+/// Clear pixels across and down.
+#[derive(Clone, Copy)]
+pub(super) struct Spacing {
+    pub(super) padding: UVec2,
+    pub(super) border: UVec2,
+}
+
+pub(super) struct Layout<'a> {
+    cells: &'a [Cell],
+    spacing: Spacing,
     options: &'a PackOptions,
     largest: UVec2,
     bin: Bin,
@@ -47,8 +62,13 @@ fn area(size: UVec2) -> u64 {
 }
 
 impl<'a> Layout<'a> {
-    pub(super) fn new(cells: &'a [UVec2], options: &'a PackOptions, budget: &'a Budget) -> Self {
-        let mut layout = Self { cells, options, largest: UVec2::ZERO, bin: Bin::default(), budget };
+    pub(super) fn new(
+        cells: &'a [Cell],
+        spacing: Spacing,
+        options: &'a PackOptions,
+        budget: &'a Budget,
+    ) -> Self {
+        let mut layout = Self { cells, spacing, options, largest: UVec2::ZERO, bin: Bin::default(), budget };
         layout.largest = layout.allowed_within(options.max_size);
         layout
     }
@@ -62,19 +82,19 @@ impl<'a> Layout<'a> {
 
     /// The smallest page of an allowed shape for cells that reach to `extent`.
     fn page_round(&self, extent: UVec2) -> UVec2 {
-        let size = (extent + 2 * self.options.border).saturating_sub(UVec2::splat(self.options.padding));
+        let size = (extent + 2 * self.spacing.border).saturating_sub(self.spacing.padding);
         let size = if self.options.square { UVec2::splat(size.max_element()) } else { size }.max(UVec2::ONE);
         if self.options.power_of_two { size.map(u32::next_power_of_two) } else { size }
     }
 
     /// The last cell's padding hangs over the edge.
     fn room_on(&self, page: UVec2) -> UVec2 {
-        (page + self.options.padding).saturating_sub(UVec2::splat(2 * self.options.border))
+        (page + self.spacing.padding).saturating_sub(2 * self.spacing.border)
     }
 
-    pub(super) fn fits(&self, cell: UVec2) -> bool {
+    pub(super) fn fits(&self, cell: Cell) -> bool {
         let room = self.room_on(self.largest);
-        cell.cmple(room).all() || (self.options.rotate && turned(cell).cmple(room).all())
+        cell.size.cmple(room).all() || (cell.may_turn && turned(cell.size).cmple(room).all())
     }
 
     /// A cell that does not [fit](Self::fits) gets a page of its own, after the others.
@@ -95,16 +115,16 @@ impl<'a> Layout<'a> {
 
     fn sheet(&self, spots: Vec<(usize, Spot)>) -> Sheet {
         let extent =
-            spots.iter().map(|&(cell, spot)| spot.end(self.cells[cell])).fold(UVec2::ZERO, UVec2::max);
+            spots.iter().map(|&(cell, spot)| spot.end(self.cells[cell].size)).fold(UVec2::ZERO, UVec2::max);
         Sheet { size: self.page_round(extent), spots }
     }
 
     fn order(&self, cells: impl Iterator<Item = usize>, measure: fn(UVec2) -> (u64, u32)) -> Order {
         let mut order: Order = cells.map(|cell| (cell, 0)).collect();
-        order.sort_unstable_by_key(|&(cell, _)| (Reverse(measure(self.cells[cell])), cell));
+        order.sort_unstable_by_key(|&(cell, _)| (Reverse(measure(self.cells[cell].size)), cell));
         let mut narrowest = u32::MAX;
         for (cell, shortest_side) in order.iter_mut().rev() {
-            narrowest = narrowest.min(self.cells[*cell].min_element());
+            narrowest = narrowest.min(self.cells[*cell].size.min_element());
             *shortest_side = narrowest;
         }
         order
@@ -122,7 +142,7 @@ impl<'a> Layout<'a> {
         self.bin.reset(self.room_on(page));
         let mut spots = Vec::with_capacity(order.len());
         for &(cell, narrowest) in order {
-            match self.bin.insert(self.cells[cell], self.options.rotate, rule, narrowest) {
+            match self.bin.insert(self.cells[cell].size, self.cells[cell].may_turn, rule, narrowest) {
                 Some(spot) => spots.push((cell, spot)),
                 None if may_skip => {}
                 None => break,
@@ -139,7 +159,7 @@ impl<'a> Layout<'a> {
             let order = self.order(waiting.iter().copied(), measure);
             for rule in RULES {
                 let spots = self.attempt(&order, self.largest, rule, true)?;
-                let covered: u64 = spots.iter().map(|&(cell, _)| area(self.cells[cell])).sum();
+                let covered: u64 = spots.iter().map(|&(cell, _)| area(self.cells[cell].size)).sum();
                 if covered > best.0 {
                     best = (covered, spots);
                 }
@@ -154,7 +174,7 @@ impl<'a> Layout<'a> {
 
     fn smallest(&mut self, mut best: Sheet) -> Result<Sheet> {
         let orders = MEASURES.map(|measure| self.order(best.spots.iter().map(|spot| spot.0), measure));
-        let needed: u64 = best.spots.iter().map(|&(cell, _)| area(self.cells[cell])).sum();
+        let needed: u64 = best.spots.iter().map(|&(cell, _)| area(self.cells[cell].size)).sum();
         let enough_work = self.bin.work + LEAST_WORK + WORK_PER_RECTANGLE * best.spots.len() as u64;
         for width in self.widths(&orders[0], needed) {
             for (rule, order) in RULES.iter().flat_map(|&rule| orders.iter().map(move |order| (rule, order)))
@@ -178,11 +198,12 @@ impl<'a> Layout<'a> {
 
     /// Page widths, in an order of which any first few are a fair sample.
     fn widths(&self, by_area: &Order, needed: u64) -> Vec<u32> {
-        let sizes = || by_area.iter().map(|&(cell, _)| self.cells[cell]);
-        let least_across = |size: UVec2| if self.options.rotate { size.min_element() } else { size.x };
+        let cells = || by_area.iter().map(|&(cell, _)| self.cells[cell]);
+        let sizes = || cells().map(|cell| cell.size);
+        let least_across = |cell: Cell| if cell.may_turn { cell.size.min_element() } else { cell.size.x };
         let page_width = |across: u32| self.page_round(UVec2::new(across, 0)).x.min(self.largest.x);
         let least_height = u64::from(self.room_on(self.largest).y);
-        let least = sizes().map(least_across).fold(needed.div_ceil(least_height) as u32, u32::max);
+        let least = cells().map(least_across).fold(needed.div_ceil(least_height) as u32, u32::max);
         let most =
             sizes().map(UVec2::max_element).fold(0, u32::saturating_add).min(self.room_on(self.largest).x);
         let square = (needed.isqrt() as u32).max(least);

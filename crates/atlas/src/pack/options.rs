@@ -66,7 +66,7 @@ impl Default for PackOptions {
 }
 
 impl PackOptions {
-    pub(super) fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         const LONGEST_SIDE: u32 = 1 << 15;
         const WIDEST_SPACING: u32 = 1024;
         let spacings = [("padding", self.padding), ("border", self.border), ("extrude", self.extrude)];

@@ -2,36 +2,56 @@
 
 use std::hash::{Hash, Hasher};
 
-use glam::{UVec2, UVec4};
+use glam::UVec2;
 use marionet_core::{Color, Image, Turn};
 
 use super::PackOptions;
+
+/// A picture to place, and what may be done to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Source<'a> {
+    pub(crate) name: &'a str,
+    pub(crate) picture: &'a Image,
+    pub(crate) may_trim: bool,
+    pub(crate) may_turn: bool,
+    /// Whether its outermost pixels are not its own, but those that filtering reads round it. They go in the padding.
+    pub(crate) has_rim: bool,
+}
 
 /// A trimmed picture. Pieces are equal when their pixels are, wherever those lay in their pictures.
 #[derive(Clone, Copy)]
 pub(super) struct Piece<'a> {
     pub(super) picture: &'a Image,
+    /// Of all that is drawn, the rim included.
     pub(super) corner: UVec2,
     pub(super) size: UVec2,
+    pub(super) rim: u32,
+    pub(super) may_turn: bool,
     digest: u64,
 }
 
 impl<'a> Piece<'a> {
-    pub(super) fn new(picture: &'a Image, options: &PackOptions) -> Self {
+    pub(super) fn new(source: &Source<'a>, options: &PackOptions) -> Self {
+        let Source { picture, may_turn, .. } = *source;
         let whole = UVec2::new(picture.width(), picture.height());
         let (mut corner, mut end) = (UVec2::ZERO, whole);
-        if options.trim {
-            // A clear picture keeps one pixel, because a size of zero means "not stated" in every format.
-            (corner, end) =
-                visible_bounds(picture, options.premultiplied).unwrap_or((UVec2::ZERO, UVec2::ONE));
-            let margin = UVec2::splat(options.trim_margin);
-            (corner, end) = (corner.saturating_sub(margin), end.saturating_add(margin).min(whole));
+        let has_room_for_rim = options.padding >= 2 && options.extrude == 0;
+        if source.has_rim && !has_room_for_rim {
+            (corner, end) = (UVec2::ONE, whole - 1);
+        } else if source.may_trim && options.trim {
+            (corner, end) = trimmed_bounds(picture, options);
         }
-        let mut piece = Self { picture, corner, size: end - corner, digest: 0 };
+        let rim = u32::from(source.has_rim && has_room_for_rim);
+        let mut piece = Self { picture, corner, size: end - corner, rim, may_turn, digest: 0 };
         if options.share_duplicates {
             piece.digest = piece.rows().fold(piece.size.x.into(), digest);
         }
         piece
+    }
+
+    /// Without the rim.
+    pub(super) fn own_size(&self) -> UVec2 {
+        self.size - 2 * self.rim
     }
 
     fn rows(&self) -> impl Iterator<Item = &'a [Color]> {
@@ -77,7 +97,8 @@ impl<'a> Piece<'a> {
 
 impl PartialEq for Piece<'_> {
     fn eq(&self, other: &Self) -> bool {
-        (self.digest, self.size) == (other.digest, other.size) && self.rows().eq(other.rows())
+        let facts = |piece: &Self| (piece.digest, piece.size, piece.rim, piece.may_turn);
+        facts(self) == facts(other) && self.rows().eq(other.rows())
     }
 }
 
@@ -97,6 +118,17 @@ fn digest(so_far: u64, row: &[Color]) -> u64 {
     pairs.iter().map(|[a, b]| word(a) | word(b) << 32).chain(rest.iter().map(word)).fold(so_far, mix)
 }
 
+/// The first and one past the last column and row that trimming leaves.
+pub(crate) fn trimmed_bounds(picture: &Image, options: &PackOptions) -> (UVec2, UVec2) {
+    // A clear picture keeps one pixel, because a size of zero means "not stated" in every format.
+    let (corner, end) = visible_bounds(picture, options.premultiplied).unwrap_or((UVec2::ZERO, UVec2::ONE));
+    let margin = UVec2::splat(options.trim_margin);
+    (
+        corner.saturating_sub(margin),
+        end.saturating_add(margin).min(UVec2::new(picture.width(), picture.height())),
+    )
+}
+
 /// The first and one past the last column and row that show anything.
 fn visible_bounds(picture: &Image, premultiplied: bool) -> Option<(UVec2, UVec2)> {
     // Premultiplied colour without alpha is a glow.
@@ -110,22 +142,4 @@ fn visible_bounds(picture: &Image, premultiplied: bool) -> Option<(UVec2, UVec2)
         right += row[right..].iter().rposition(shows).map_or(0, |last| last + 1);
     }
     Some((UVec2::new(left as u32, top), UVec2::new(right as u32, bottom)))
-}
-
-/// Gives each clear pixel the mean colour of the visible ones that touch it. Bilinear filtering reaches no further.
-pub(super) fn bleed(page: &mut Image) {
-    let (width, height) = (page.width() as usize, page.height() as usize);
-    let pixels = page.pixels_mut();
-    for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-        if pixels[y * width + x].a == 0 {
-            let rows = (y.saturating_sub(1)..height.min(y + 2)).map(|y| &pixels[y * width..][..width]);
-            let around = rows.flat_map(|row| &row[x.saturating_sub(1)..width.min(x + 2)]);
-            let visible = around.filter(|pixel| pixel.a > 0);
-            let sum: UVec4 =
-                visible.map(|pixel| UVec4::new(pixel.r.into(), pixel.g.into(), pixel.b.into(), 1)).sum();
-            if sum.w > 0 {
-                pixels[y * width + x] = (sum / sum.w).with_w(0).to_array().map(|mean| mean as u8).into();
-            }
-        }
-    }
 }

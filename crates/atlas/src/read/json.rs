@@ -77,6 +77,12 @@ pub(super) fn read(root: &Object<'_>, limits: &Limits) -> Result<AtlasFile> {
         ));
     }
     json_animations::read(root, &mut atlas);
+    for key in ["layers", "slices"] {
+        let list = object_at(root, "meta").and_then(|meta| meta.get(key));
+        atlas.other_meta.extend(
+            list.filter(|&list| !children(list).is_empty()).map(|list| (key, list.json().to_owned())),
+        );
+    }
     Ok(atlas)
 }
 
@@ -140,6 +146,7 @@ fn frame(name: &str, entry: &Object<'_>, pages: Range<usize>, atlas: &mut AtlasF
         region.anchor = Some(Vec2::new(from_top.x, 1.0 - from_top.y));
     }
     frame.split = borders(entry, region.source_size)?;
+    frame.has_pivot = entry.get("anchor").is_none() && entry.get("pivot").is_some();
     frame.seconds =
         entry.get("duration").and_then(loose_number).map(|millis| f64::from(millis.max(0.0)) / 1000.0);
     Ok(frame)

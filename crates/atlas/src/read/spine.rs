@@ -68,6 +68,8 @@ fn keep_telling_spaces(atlas: &mut AtlasFile, names: &[&Line<'_>]) {
     for (name, frame) in names.iter().zip(&mut atlas.frames) {
         if spellings[&(name.text, frame.index)].1 {
             name.spelling.clone_into(&mut frame.name);
+        } else if name.spelling != name.text && !name.spelling.contains(char::is_control) {
+            frame.spelling = Some(name.spelling.into());
         }
     }
 }
@@ -143,15 +145,14 @@ fn add_page(atlas: &mut AtlasFile, name: &Line<'_>, entries: &[Line<'_>]) -> Res
             "scale" => [page.scale] = entry.numbers()?,
             "format" => {
                 let [format] = entry.words()?;
-                word(
-                    format,
-                    &["RGBA8888", "RGB888", "RGBA4444", "RGB565", "Alpha", "Intensity", "LuminanceAlpha"],
-                );
+                page.memory_format = word(format, &FORMATS).filter(|&at| at > 0).map(|at| FORMATS[at]);
             }
             "filter" => {
                 let [minify, magnify] = entry.words()?;
-                word(minify, &FILTERS);
-                let is_linear = word(magnify, &FILTERS).is_some_and(|found| found >= NEAREST_FILTERS);
+                let found = [minify, magnify].map(|filter| word(filter, &FILTERS).unwrap_or(0));
+                let is_linear = found[1] >= NEAREST_FILTERS;
+                let is_plain = found == [0; 2] || found == [NEAREST_FILTERS; 2];
+                page.filters = (!is_plain).then(|| found.map(|at| FILTERS[at]));
                 page.sampling.filter = if is_linear { Filter::Linear } else { Filter::Nearest };
             }
             "repeat" => {
@@ -166,6 +167,10 @@ fn add_page(atlas: &mut AtlasFile, name: &Line<'_>, entries: &[Line<'_>]) -> Res
     atlas.pages.push(page);
     Ok(())
 }
+
+/// The first is the default.
+const FORMATS: [&str; 7] =
+    ["RGBA8888", "RGB888", "RGBA4444", "RGB565", "Alpha", "Intensity", "LuminanceAlpha"];
 
 /// The first [`NEAREST_FILTERS`] take the nearest texel within a level.
 const FILTERS: [&str; 7] = [
@@ -197,6 +202,11 @@ fn add_region(atlas: &mut AtlasFile, name: &Line<'_>, entries: &[Line<'_>]) -> R
             key => frame.values.push((key.to_owned(), entry.values().map(str::to_owned).collect())),
         }
     }
+    let millis =
+        frame.values.iter().find(|(key, _)| key == "duration").and_then(|(_, values)| values.first());
+    let millis = millis.and_then(|millis| millis.parse::<f64>().ok());
+    frame.seconds =
+        millis.filter(|millis| (0.0..=f64::from(i32::MAX)).contains(millis)).map(|millis| millis / 1000.0);
     region.size = region.size.abs();
     if region.source_size == Vec2::ZERO {
         region.source_size = region.size;

@@ -1,5 +1,9 @@
 //! Atlas files from their description.
 
+#[cfg(feature = "repack")]
+mod animations;
+#[cfg(feature = "repack")]
+mod json;
 mod plist;
 mod spine;
 
@@ -10,6 +14,8 @@ use marionet_core::{Error, Result};
 use crate::AtlasFrame;
 pub use plist::{check_plist_name, write_plist};
 pub use spine::{check_spine_name, write_spine};
+#[cfg(feature = "repack")]
+pub use {animations::write_animations, json::write_json};
 
 /// Refuses a name that would hide another frame.
 fn check_distinct<'a>(frames: impl Iterator<Item = &'a AtlasFrame>) -> Result<()> {

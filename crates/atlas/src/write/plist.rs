@@ -21,8 +21,7 @@ pub fn write_plist(atlas: &AtlasFile, page: usize) -> Result<String> {
     check_distinct(frames())?;
     let names = frames().flat_map(|frame| frame.aliases.iter().chain([&frame.name]));
     names.chain([&page.file]).chain(&page.pixel_format).try_for_each(|name| check_plist_name(name))?;
-    let mut xml = Xml { text: HEADER.to_owned(), depth: 0 };
-    xml.open("dict");
+    let mut xml = Xml::start();
     xml.key("frames").open("dict");
     frames().try_for_each(|frame| write_frame(&mut xml, frame))?;
     xml.close("dict");
@@ -34,9 +33,7 @@ pub fn write_plist(atlas: &AtlasFile, page: usize) -> Result<String> {
     xml.key("size").element("string", &pair(page.size.unwrap_or_default().as_vec2()));
     xml.key("textureFileName").element("string", &page.file);
     xml.close("dict");
-    xml.close("dict");
-    xml.line("</plist>");
-    Ok(xml.text)
+    Ok(xml.finish())
 }
 
 /// Refuses a name with a character that XML cannot hold, even as a number.
@@ -67,6 +64,10 @@ fn write_frame(xml: &mut Xml, frame: &AtlasFrame) -> Result<()> {
     if let Some(anchor) = region.anchor {
         xml.key("anchor").element("string", &pair(anchor));
     }
+    // Where the offset puts the picture on a half pixel, only this tells which pixel was meant.
+    if let Some(trim) = frame.stated_trim.filter(|_| region.trim.fract() != Vec2::ZERO) {
+        xml.key("sourceColorRect").element("string", &format!("{{{},{}}}", pair(trim), pair(region.size)));
+    }
     let offset = region.kept_rect().center() - region.source_size / 2.0;
     xml.key("spriteOffset").element("string", &pair(Vec2::new(offset.x, -offset.y)));
     xml.key("spriteSize").element("string", &pair(region.size));
@@ -92,27 +93,40 @@ fn pair(pair: Vec2) -> String {
     format!("{{{},{}}}", pair.x + 0.0, pair.y + 0.0)
 }
 
-struct Xml {
+pub(super) struct Xml {
     text: String,
     depth: usize,
 }
 
 impl Xml {
+    /// Inside the root dictionary.
+    pub(super) fn start() -> Self {
+        let mut xml = Self { text: HEADER.to_owned(), depth: 0 };
+        xml.open("dict");
+        xml
+    }
+
+    pub(super) fn finish(mut self) -> String {
+        self.close("dict");
+        self.line("</plist>");
+        self.text
+    }
+
     fn line(&mut self, line: &str) {
         self.text.extend(std::iter::repeat_n("\t", self.depth).chain([line, "\n"]));
     }
 
-    fn open(&mut self, tag: &str) {
+    pub(super) fn open(&mut self, tag: &str) {
         self.line(&format!("<{tag}>"));
         self.depth += 1;
     }
 
-    fn close(&mut self, tag: &str) {
+    pub(super) fn close(&mut self, tag: &str) {
         self.depth -= 1;
         self.line(&format!("</{tag}>"));
     }
 
-    fn key(&mut self, key: &str) -> &mut Self {
+    pub(super) fn key(&mut self, key: &str) -> &mut Self {
         self.element("key", key);
         self
     }
@@ -121,7 +135,7 @@ impl Xml {
         self.line(if value { "<true/>" } else { "<false/>" });
     }
 
-    fn element(&mut self, tag: &str, text: &str) {
+    pub(super) fn element(&mut self, tag: &str, text: &str) {
         let mut escaped = String::with_capacity(text.len());
         for character in text.chars() {
             match character {

@@ -4,15 +4,16 @@ use glam::Vec2;
 use marionet_core::{Error, Filter, Result, Turn};
 
 use super::check_distinct;
-use crate::{AtlasFile, AtlasFrame, AtlasPage};
+use crate::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage};
 
 /// All pages and their frames as a Spine atlas. Meshes, anchors and aliases have no place in one.
 ///
-/// Runtimes from 3.6 on read it, except that a page that states whether it is premultiplied needs 4.0.
+/// Runtimes of every version read it, except that `pma`, `scale` and a region's own keys need 4.0.
 /// Fails if two frames share a name, or if a name could not be read back.
 pub fn write_spine(atlas: &AtlasFile) -> Result<String> {
     check_distinct(atlas.frames.iter())?;
-    let mut pages = atlas.pages.iter().map(page_entries).collect::<Result<Vec<String>>>()?;
+    let mut pages =
+        atlas.pages.iter().map(|page| page_entries(page, atlas.format)).collect::<Result<Vec<String>>>()?;
     for frame in &atlas.frames {
         let no_page = || Error::invalid_argument(format!("there is no page {}", frame.page));
         *pages.get_mut(frame.page).ok_or_else(no_page)? += &region_entries(frame)?;
@@ -20,7 +21,7 @@ pub fn write_spine(atlas: &AtlasFile) -> Result<String> {
     Ok(pages.concat())
 }
 
-fn page_entries(page: &AtlasPage) -> Result<String> {
+fn page_entries(page: &AtlasPage, format: AtlasFormat) -> Result<String> {
     let (name, size) = (&page.file, page.size.unwrap_or_default());
     check_spine_name(name)?;
     if name.trim() != name {
@@ -31,8 +32,12 @@ fn page_entries(page: &AtlasPage) -> Result<String> {
         [usize::from(page.sampling.repeat_x) + 2 * usize::from(page.sampling.repeat_y)];
     let pma = page.premultiplied.or(page.claims_premultiplied.then_some(true));
     let pma = pma.map(|pma| format!("pma: {pma}\n")).unwrap_or_default();
+    let is_scaled = format == AtlasFormat::Spine && page.scale != 1.0;
+    let scale = if is_scaled { format!("scale: {}\n", page.scale) } else { String::new() };
+    let (format, minify) =
+        (page.memory_format.unwrap_or("RGBA8888"), page.filters.map_or(filter, |both| both[0]));
     Ok(format!(
-        "\n{name}\nsize: {},{}\nformat: RGBA8888\nfilter: {filter},{filter}\nrepeat: {repeat}\n{pma}",
+        "\n{name}\nsize: {},{}\nformat: {format}\nfilter: {minify},{filter}\nrepeat: {repeat}\n{pma}{scale}",
         size.x, size.y
     ))
 }
@@ -51,14 +56,26 @@ fn region_entries(frame: &AtlasFrame) -> Result<String> {
     let left_bottom = Vec2::new(region.trim.x, region.source_size.y - region.kept_rect().max.y);
     let split =
         frame.split.map(|[left, right, top, bottom]| format!("  split: {left}, {right}, {top}, {bottom}\n"));
+    // The old dialect goes by position, and has `pad` straight after `split`.
+    let own_keys = |is_pad: bool| -> String {
+        let keys = frame.values.iter().filter(|(key, _)| (key == "pad") == is_pad);
+        keys.map(|(key, values)| {
+            format!("  {key}: {}", values.join(", ")).replace(char::is_control, " ") + "\n"
+        })
+        .collect()
+    };
+    let name =
+        frame.spelling.as_deref().filter(|spelling| spelling.trim() == frame.name).unwrap_or(&frame.name);
     Ok([
-        format!("{}\n  rotate: {rotate}\n", frame.name),
+        format!("{name}\n  rotate: {rotate}\n"),
         pair("xy", region.origin),
         pair("size", region.size),
         split.unwrap_or_default(),
+        own_keys(true),
         pair("orig", region.source_size),
         pair("offset", left_bottom),
         format!("  index: {}\n", frame.index.map_or(-1, i64::from)),
+        own_keys(false),
     ]
     .concat())
 }

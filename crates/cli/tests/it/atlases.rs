@@ -120,7 +120,7 @@ fn mistakes_are_explained_and_write_nothing() {
         (1, "pack empty -o out.plist", "there is no picture here"),
         (1, "pack hero.png --max-size 16 -o out.plist", "too large for a page of 16×16"),
         (1, "pack blue.png -o blue.plist", "this is an input"),
-        (2, "pack blue.png -o out.json", ".plist or .atlas"),
+        (2, "pack blue.png -o out.xml", ".plist or .atlas"),
         (2, "pack blue.png --polygons -o out.atlas", "cannot hold meshes"),
         (1, "trace blue.png -o blue.png", "this is an input"),
         (1, "trace blue.png --rect 2,2,3,3", "reaches outside the image"),

@@ -7,7 +7,10 @@ mod help;
 #[cfg(target_os = "linux")]
 mod interruptions;
 mod limits;
+#[cfg(feature = "encoders")]
+mod pages;
 mod render;
+mod repacking;
 mod skeletons;
 mod studio;
 mod warnings;

@@ -9,7 +9,7 @@ use super::{bits, opaque, repeat_bits};
 const STEPS: [[i32; 2]; 8] = [[2, 8], [5, 17], [9, 29], [13, 42], [18, 60], [24, 80], [33, 106], [47, 183]];
 const DISTANCES: [i32; 8] = [3, 6, 11, 16, 23, 32, 41, 64];
 /// The four downward steps of each alpha table. The upward ones are each `−step − 1`.
-const ALPHA_STEPS: [[i8; 4]; 16] = [
+pub(crate) const ALPHA_STEPS: [[i8; 4]; 16] = [
     [-3, -6, -9, -15],
     [-3, -7, -10, -13],
     [-2, -5, -8, -13],

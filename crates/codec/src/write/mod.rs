@@ -2,13 +2,16 @@
 
 mod animation;
 mod downscale;
+pub mod page;
 mod parallel;
 mod png;
+mod resize;
 mod still;
 mod webp;
 
 pub use self::animation::{AnimationEncoder, AnimationFormat, Timing};
 pub use self::downscale::downscale;
+pub use self::resize::resize;
 pub use self::still::{Save, StillFormat};
 
 use marionet_core::{Color, Error, ErrorKind};
