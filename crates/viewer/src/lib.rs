@@ -2,13 +2,14 @@
 //!
 //! `model` is what is open and what the user has chosen, and needs no window. `ui` shows it.
 
+mod display_loss;
 mod model;
 mod ui;
 mod window;
 
 use std::path::PathBuf;
 
-use marionet::{AssetOptions, Color, Fit};
+use marionet::{AssetOptions, Color, Fit, Placing};
 
 pub use window::run;
 
@@ -16,7 +17,7 @@ pub use window::run;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// A scene, skeleton, atlas, animation plist or picture, or a folder of them. `None` is the demo.
+    /// A scene, skeleton, atlas, animation plist, picture or asset key, or a folder to browse. `None` is the demo.
     pub input: Option<PathBuf>,
     /// A skeleton's atlas, instead of the one beside it.
     pub atlas: Option<PathBuf>,
@@ -32,6 +33,8 @@ pub struct Options {
     pub swaps: Vec<(String, String)>,
     /// How those pictures are sized.
     pub fit: Fit,
+    /// How they are placed, but for its `fit`.
+    pub placing: Placing,
     /// The background, with straight alpha, instead of the file's own.
     pub background: Option<Color>,
     /// How files are read.

@@ -1,6 +1,7 @@
 //! One file as it is on disk, with nothing of the user's choices.
 
 use marionet::path;
+use marionet::tools::likely_kind;
 use marionet::{
     AssetKind, Assets, Error, ErrorKind, Frame, FrameAnimation, Result, RigOptions, Scene, SceneFile,
     Skeleton, Sprite, View,
@@ -25,6 +26,8 @@ pub(crate) enum Contents {
 pub(super) struct Document {
     pub(super) contents: Contents,
     pub(super) warnings: Vec<String>,
+    /// Whether a frame was named, and not the atlas that holds it.
+    pub(super) is_one_frame: bool,
 }
 
 impl Document {
@@ -33,7 +36,8 @@ impl Document {
         let refuse = |cause: &str, help: &str| {
             Err(Error::new(ErrorKind::Unsupported, cause).in_file(path::file_name(file)).with_help(help))
         };
-        let contents = match assets.identify(file)? {
+        let kind = likely_kind(assets, file)?;
+        let contents = match kind {
             AssetKind::Scene => {
                 let loaded = SceneFile::load(assets, file)?;
                 warnings = loaded.warnings;
@@ -43,6 +47,7 @@ impl Document {
                 Contents::Skeleton(skeleton(assets, file, rig_options, &mut warnings)?.into())
             }
             AssetKind::Texture => Contents::Frames(vec![assets.texture(file)?.into()]),
+            AssetKind::Frame => Contents::Frames(vec![assets.picture(file)?]),
             AssetKind::Animations => Contents::Animations(animations(assets, file, &mut warnings)?),
             AssetKind::Outfit => {
                 return refuse("this is an outfit", "open a skeleton, then drop the outfit on it");
@@ -53,7 +58,7 @@ impl Document {
                 Contents::Frames(assets.atlas_frames(file)?)
             }
         };
-        Ok(Self { contents, warnings })
+        Ok(Self { contents, warnings, is_one_frame: kind == AssetKind::Frame })
     }
 }
 
@@ -101,11 +106,11 @@ fn animations(assets: &mut Assets, file: &str, warnings: &mut Vec<String>) -> Re
 
 impl Contents {
     /// The names that can be stepped through, for an atlas or an animation plist.
-    pub(crate) fn entries(&self) -> Vec<&str> {
+    pub(crate) fn entries(&self) -> Box<dyn ExactSizeIterator<Item = &str> + '_> {
         match self {
-            Self::Frames(frames) => frames.iter().map(Frame::name).collect(),
-            Self::Animations(animations) => animations.iter().map(FrameAnimation::name).collect(),
-            _ => Vec::new(),
+            Self::Frames(frames) => Box::new(frames.iter().map(Frame::name)),
+            Self::Animations(animations) => Box::new(animations.iter().map(FrameAnimation::name)),
+            _ => Box::new(std::iter::empty()),
         }
     }
 

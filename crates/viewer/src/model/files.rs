@@ -5,7 +5,6 @@ use std::path::Path;
 use marionet::path;
 
 pub(super) const ATLAS_ENDINGS: [&str; 3] = ["plist", "atlas", "atlas.txt"];
-pub(super) const SKELETON_ENDINGS: [&str; 3] = ["skel", "skel.bytes", "json"];
 
 pub(crate) fn absolute(file: &Path) -> String {
     path::tidy(&std::path::absolute(file).unwrap_or_else(|_| file.into()).to_string_lossy())
@@ -14,6 +13,15 @@ pub(crate) fn absolute(file: &Path) -> String {
 /// The last part of a path, or the frame of `ATLAS#FRAME`.
 pub(crate) fn short_name(key: &str) -> &str {
     key.rsplit(['/', '#']).next().unwrap_or(key)
+}
+
+/// The folder of a file or of `ATLAS#FRAME`, or the game's own folder for `GAME#ASSET`.
+pub(super) fn folder_on_disk(key: &str) -> &str {
+    let starts = std::iter::once(key).chain(key.match_indices('#').map(|(end, _)| &key[..end]));
+    match starts.filter(|start| path::is_absolute(start)).find(|start| Path::new(start).exists()) {
+        Some(game) if Path::new(game).is_dir() => game,
+        found => path::folder(found.unwrap_or(key)),
+    }
 }
 
 pub(super) fn has_ending(name: &str, endings: &[&str]) -> bool {

@@ -40,6 +40,10 @@ impl Player {
         self.seek(self.time);
     }
 
+    pub(super) fn start(&self) -> &Scene {
+        &self.start
+    }
+
     pub(crate) fn time(&self) -> f64 {
         self.time
     }
@@ -92,13 +96,14 @@ impl Player {
         }
     }
 
+    /// Two tracks would drift apart, and from what the time bar says.
     fn loops_by_itself(&self) -> bool {
         self.start.nodes().all(|node| {
             node.frame_animation().is_none_or(|animation| animation.loops().is_none())
-                && node
-                    .skeleton()
-                    .and_then(|skeleton| skeleton.playing(0))
-                    .is_none_or(|track| track.is_looping())
+                && node.skeleton().is_none_or(|skeleton| {
+                    skeleton.playing(0).is_none_or(|track| track.is_looping())
+                        && skeleton.playing(1).is_none()
+                })
         })
     }
 

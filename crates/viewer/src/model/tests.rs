@@ -7,14 +7,14 @@ use tempfile::TempDir;
 use super::*;
 use crate::Options;
 
-const MAGENTA: Color = Color::rgb(255, 0, 255);
-const CYAN: Color = Color::rgb(0, 255, 255);
+pub(crate) const MAGENTA: Color = Color::rgb(255, 0, 255);
+pub(crate) const CYAN: Color = Color::rgb(0, 255, 255);
 
 /// The demo's files on disk, and a magenta `patch.png`.
-struct Art(TempDir);
+pub(crate) struct Art(TempDir);
 
 impl Art {
-    fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let (art, demo) = (Self(TempDir::new().unwrap()), marionet::demo::source());
         for name in demo.list("") {
             fs::write(art.file(&name), demo.read(&name, &Default::default()).unwrap()).unwrap();
@@ -23,18 +23,48 @@ impl Art {
         art
     }
 
-    fn file(&self, name: &str) -> String {
+    pub(crate) fn file(&self, name: &str) -> String {
         absolute(&self.0.path().join(name))
     }
 
     fn open(&self, name: &str) -> Session {
-        Session::new(&Options { input: Some(self.file(name).into()), ..Options::default() })
+        start(&Options { input: Some(self.file(name).into()), ..Options::default() })
     }
 }
 
-fn paint(scene: &mut Scene) -> Image {
+pub(crate) fn paint(scene: &mut Scene) -> Image {
     let view = View::new(64, 64).looking_at(Vec2::new(0.0, 180.0), 0.15);
     CpuPainter::new().paint(scene.draw(&view)).unwrap().into_image()
+}
+
+/// The puppet in its setup pose and an outfit file.
+pub(crate) fn paint_dressed(art: &Art, outfit: &str) -> Image {
+    let assets = Assets::from_dir(art.0.path());
+    let mut skeleton = Skeleton::new(assets.rig("puppet.json").unwrap());
+    assets.dress(&mut skeleton, outfit).unwrap();
+    let mut scene = Scene::new();
+    scene.add(skeleton);
+    scene.advance(0.0);
+    paint(&mut scene)
+}
+
+fn start(options: &Options) -> Session {
+    let mut session = Session::new(options);
+    finish(&mut session);
+    session
+}
+
+fn finish(session: &mut Session) {
+    session.update();
+    while session.is_busy() {
+        std::thread::sleep(std::time::Duration::from_millis(2));
+        session.update();
+    }
+}
+
+fn swap(session: &mut Session, slot: &str, key: &str) {
+    session.select(Some(slot.into()));
+    session.put_on(key);
 }
 
 fn shows(session: &mut Session, color: Color) -> bool {
@@ -53,12 +83,12 @@ fn playing(session: &Session) -> Option<String> {
 fn notice_changes(session: &mut Session) {
     assert!(!session.watch.poll(), "a change counts only once it has settled");
     assert!(session.watch.poll());
-    session.reload_if_changed();
+    finish(session);
 }
 
 #[test]
 fn the_demo_opens_with_its_characters_and_a_click_finds_a_slot() {
-    let session = Session::new(&Options::default());
+    let session = start(&Options::default());
     assert_eq!((session.characters.len(), session.notice.clone()), (3, None));
     let face = session.slot_bounds(1, "face").unwrap();
     assert_eq!(session.slot_at(face.center()).map(|(character, _)| character), Some(1));
@@ -72,7 +102,7 @@ fn a_click_goes_through_the_clear_part_of_a_picture() {
     let mut session = art.open("puppet.json");
     let between_the_eyes = session.slot_bounds(0, "eyes").unwrap().center();
     for (picture, slot) in [("patch.png", "eyes"), ("clear.png", "face")] {
-        session.swap("eyes", &art.file(picture));
+        swap(&mut session, "eyes", &art.file(picture));
         assert_eq!(session.slot_at(between_the_eyes), Some((0, slot.into())));
     }
 }
@@ -108,10 +138,11 @@ fn a_saved_outfit_dresses_a_skeleton_the_same_from_another_folder() {
     let mut session = art.open("puppet.json");
     session.play(None);
     session.set_skins(vec!["sailor".into()]);
-    session.slot = Some("hat".into());
+    session.select(Some("hat".into()));
     session.take_file(&art.file("patch.png"));
-    session.swap("badge", &art.file("props.plist#badge-star.png"));
-    session.edit("cape", SlotEdit { hidden: true, ..SlotEdit::default() });
+    swap(&mut session, "badge", &art.file("props.plist#badge-star.png"));
+    session.set_hidden("cape", true);
+    session.set_dye("scarf", CYAN);
     assert!(shows(&mut session, MAGENTA));
     session.save_outfit(&art.file("outfits/first.json"));
     assert!(fs::read_to_string(art.file("outfits/first.json")).unwrap().contains("\"../patch.png\""));
@@ -119,15 +150,45 @@ fn a_saved_outfit_dresses_a_skeleton_the_same_from_another_folder() {
     let mut second = art.open("puppet.json");
     second.take_file(&art.file("outfits/first.json"));
     second.save_outfit(&art.file("second.json"));
-    let assets = Assets::from_dir(art.0.path());
     for outfit in ["outfits/first.json", "second.json"] {
-        let mut skeleton = Skeleton::new(assets.rig("puppet.json").unwrap());
-        assets.dress(&mut skeleton, outfit).unwrap();
-        let mut scene = Scene::new();
-        scene.add(skeleton);
-        scene.advance(0.0);
-        assert_eq!(paint(&mut scene), paint(&mut session.player.scene), "{outfit}");
+        assert_eq!(paint_dressed(&art, outfit), paint(&mut session.player.scene), "{outfit}");
     }
+    second.set_skins(vec!["wizard".into()]);
+    assert!(second.skeleton().unwrap().skins().eq(["wizard"]), "saved skins can be changed again");
+}
+
+#[test]
+fn a_changed_outfit_file_is_taken_up_but_for_the_items_that_were_adjusted() {
+    let art = Art::new();
+    let write = |hat: &str, hidden: &str| {
+        let items = format!(
+            r#"{{"name": "a", "swap": [{{"slot": "hat", "picture": "{hat}"}}]}}, {{"name": "b", "hide": ["{hidden}"]}}"#
+        );
+        fs::write(art.file("worn.json"), format!(r#"{{"version": 1, "items": [{items}]}}"#)).unwrap();
+    };
+    write("patch.png", "hair");
+    let mut session = art.open("puppet.json");
+    session.take_file(&art.file("worn.json"));
+    session.select(Some("hat".into()));
+    session.nudge(Vec2::X, 0.0, 1.0);
+    write("props.plist#hat-crown.png", "scarf");
+    notice_changes(&mut session);
+    let attire = &session.character().unwrap().attire;
+    assert!(attire.is_hidden("scarf") && !attire.is_hidden("hair") && shows(&mut session, MAGENTA));
+}
+
+#[test]
+fn an_item_whose_picture_has_gone_is_kept_through_other_changes() {
+    let art = Art::new();
+    let mut session = art.open("puppet.json");
+    swap(&mut session, "hat", &art.file("patch.png"));
+    fs::rename(art.file("patch.png"), art.file("aside.png")).unwrap();
+    notice_changes(&mut session);
+    swap(&mut session, "weapon", &art.file("props.plist#tool-axe.png"));
+    assert_eq!((session.warnings().count(), shows(&mut session, MAGENTA)), (1, false));
+    fs::rename(art.file("aside.png"), art.file("patch.png")).unwrap();
+    notice_changes(&mut session);
+    assert_eq!((session.warnings().count(), shows(&mut session, MAGENTA)), (0, true));
 }
 
 #[test]
@@ -145,7 +206,7 @@ fn a_swap_that_fails_is_reported_and_changes_nothing() {
     let art = Art::new();
     fs::write(art.file("notes.png"), "not a picture").unwrap();
     let mut session = art.open("puppet.json");
-    session.slot = Some("hat".into());
+    session.select(Some("hat".into()));
     session.take_file(&art.file("patch.png"));
     session.take_file(&art.file("notes.png"));
     assert!(failure(&session).is_some());
@@ -158,7 +219,7 @@ fn a_changed_file_is_reloaded_and_the_choices_stay() {
     let mut session = art.open("puppet.json");
     session.play(Some("wave"));
     session.player.seek(0.5);
-    session.swap("hat", &art.file("patch.png"));
+    swap(&mut session, "hat", &art.file("patch.png"));
     assert!(!session.watch.poll() && !session.watch.poll());
     Image::filled(90, 90, CYAN).save(art.file("patch.png")).unwrap();
     notice_changes(&mut session);
@@ -184,10 +245,11 @@ fn a_skeleton_without_its_atlas_opens_with_a_warning_and_takes_a_dropped_one() {
     let art = Art::new();
     fs::create_dir(art.file("bare")).unwrap();
     fs::rename(art.file("puppet.json"), art.file("bare/puppet.json")).unwrap();
-    let mut session = art.open("bare");
+    let mut session = art.open("bare/puppet.json");
     let pages = |session: &Session| session.skeleton().unwrap().rig().textures().len();
     assert_eq!((session.warnings().count(), pages(&session)), (1, 0));
     session.take_file(&art.file("puppet.atlas"));
+    finish(&mut session);
     assert_eq!((session.warnings().count(), pages(&session)), (0, 1));
 }
 
@@ -201,10 +263,16 @@ fn an_atlas_shows_a_frame_on_its_page_or_alone() {
 }
 
 #[test]
-fn a_folder_is_searched_at_any_depth_for_what_render_would_draw() {
+fn a_folder_is_browsed_unless_there_are_options_for_its_first_skeleton() {
     let art = Art::new();
     fs::create_dir_all(art.file("game/cast")).unwrap();
     fs::copy(art.file("patch.png"), art.file("game/a.png")).unwrap();
     fs::copy(art.file("puppet.json"), art.file("game/cast/puppet.json")).unwrap();
-    assert!(art.open("game").skeleton().is_some());
+    assert!(art.open("game").browsing);
+    let options = Options {
+        input: Some(art.file("game").into()),
+        animation: Some("jump".into()),
+        ..Options::default()
+    };
+    assert_eq!(playing(&start(&options)).as_deref(), Some("jump"));
 }

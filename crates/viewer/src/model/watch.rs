@@ -29,11 +29,13 @@ impl Watch {
     /// Whether there is a change to take. An export writes several files, so a change counts only once
     /// a poll has found nothing more.
     pub(crate) fn poll(&self) -> bool {
+        // The window takes the lock in each frame, so it is not held while the disk is asked.
+        let files: Vec<String> = self.state().stamps.keys().cloned().collect();
+        let stamps: Vec<Stamp> = files.iter().map(|file| stamp(file)).collect();
         let state = &mut *self.state();
         let mut moving = false;
-        for (file, known) in &mut state.stamps {
-            let now = stamp(file);
-            moving |= std::mem::replace(known, now) != now;
+        for (file, now) in files.iter().zip(stamps) {
+            moving |= state.stamps.get_mut(file).is_some_and(|known| std::mem::replace(known, now) != now);
         }
         state.changed |= state.settling && !moving;
         state.settling = moving;
@@ -63,20 +65,25 @@ impl Watch {
 
 /// Absolute paths are on disk, and are watched. Relative ones are the demo's.
 pub(super) struct WatchedFiles {
-    pub(super) watch: Watch,
+    watch: Option<Watch>,
     /// Messages leave this folder out of paths.
-    pub(super) home: String,
-    pub(super) demo: MemorySource,
+    home: String,
+    demo: MemorySource,
 }
 
 impl WatchedFiles {
+    pub(super) fn new(home: &str, watch: Option<Watch>) -> Self {
+        let demo = if path::is_absolute(home) { MemorySource::new() } else { marionet::demo::source() };
+        Self { watch, home: home.to_owned(), demo }
+    }
+
     fn with_source<T>(&self, file: &str, work: impl FnOnce(&dyn Source) -> T) -> T {
         if path::is_absolute(file) { work(&Folder::new("")) } else { work(&self.demo) }
     }
 
     fn watch(&self, file: &str) {
-        if path::is_absolute(file) {
-            self.watch.add(file);
+        if let Some(watch) = self.watch.as_ref().filter(|_| path::is_absolute(file)) {
+            watch.add(file);
         }
     }
 }
@@ -94,6 +101,10 @@ impl Source for WatchedFiles {
 
     fn list(&self, folder: &str) -> Vec<String> {
         self.with_source(folder, |source| source.list(folder))
+    }
+
+    fn revision(&self, file: &str) -> Option<u64> {
+        self.with_source(file, |source| source.revision(file))
     }
 
     fn disk_path(&self, file: &str) -> Option<std::path::PathBuf> {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Checkbox, Ui};
+use eframe::egui::{Checkbox, ComboBox, DragValue, Ui};
 use marionet::Rig;
 
 use super::{App, theme};
@@ -31,9 +31,10 @@ impl App {
         self.animations(
             ui,
             &rig,
-            ui.available_height() - skins_height.min(ui.available_height() / 2.0),
+            ui.available_height() - skins_height.min(ui.available_height() / 2.0) - 3.0 * theme::ROW_HEIGHT,
             passes,
         );
+        self.second_track(ui, &rig);
         if !skins.is_empty() {
             self.skins(ui, &skins);
         }
@@ -63,7 +64,8 @@ impl App {
         let session = &mut self.session;
         theme::list(ui, "characters", 140.0, session.characters.len(), None, |ui, place| {
             if theme::row(ui, place == session.current, &session.characters[place].label, "").clicked() {
-                (session.current, session.slot) = (place, None);
+                session.current = place;
+                session.select(None);
             }
         });
         ui.add_space(8.0);
@@ -83,6 +85,29 @@ impl App {
                 self.session.player.playing = true;
             }
         });
+    }
+
+    fn second_track(&mut self, ui: &mut Ui, rig: &Rig) {
+        const NOTHING: &str = "Nothing";
+        let Some(character) = self.session.character() else { return };
+        let before = (character.second.clone(), character.second_weight);
+        let (mut second, mut weight) = before.clone();
+        ui.add_space(8.0);
+        theme::heading(ui, "Second track");
+        ui.horizontal(|ui| {
+            let list = ComboBox::from_id_salt("second").selected_text(before.0.as_deref().unwrap_or(NOTHING));
+            let list = list.width(ui.available_width() - 58.0).height(420.0).truncate().show_ui(ui, |ui| {
+                for (name, _) in animation_rows(rig) {
+                    ui.selectable_value(&mut second, name.map(str::to_owned), name.unwrap_or(NOTHING));
+                }
+            });
+            list.response.on_hover_text("Plays over the first: aiming while running");
+            let control = DragValue::new(&mut weight).range(0.0..=1.0).speed(0.01).fixed_decimals(2);
+            ui.add_enabled(second.is_some(), control).on_hover_text("How strongly it overrides the first");
+        });
+        if (&second, weight) != (&before.0, before.1) {
+            self.session.play_second(second, weight);
+        }
     }
 
     fn skins(&mut self, ui: &mut Ui, skins: &[&str]) {
@@ -110,22 +135,27 @@ impl App {
 
     fn entries(&mut self, ui: &mut Ui) {
         let contents = self.session.contents();
-        let names = contents.entries();
         let kind = if matches!(contents, Contents::Frames(_)) { "frames" } else { "animations" };
-        theme::heading(ui, &format!("{} {kind}", names.len()));
-        let passes = theme::filter(ui, &mut self.scratch.list_filter, "Find by name");
-        let shown: Vec<_> = (0..names.len()).filter(|&entry| passes(names[entry])).collect();
-        let selected = shown.iter().position(|&entry| entry == self.session.entry());
+        theme::heading(ui, &format!("{} {kind}", contents.entries().len()));
+        let search = &mut self.scratch.entry_search;
+        theme::search_box(ui, &mut search.text, "Find by name");
+        let shown = search.hits(self.session.edition, contents.entries().enumerate());
+        let selected = shown.binary_search(&self.session.entry()).ok();
         let reveal = selected.filter(|_| std::mem::take(&mut self.scratch.reveal_entry));
         let mut clicked = None;
         theme::list(ui, "entries", ui.available_height(), shown.len(), reveal, |ui, place| {
             let entry = shown[place];
-            let note = match contents {
-                Contents::Frames(frames) => format!("{}×{}", frames[entry].size().x, frames[entry].size().y),
-                Contents::Animations(animations) => format!("{:.2} s", animations[entry].duration()),
-                _ => String::new(),
+            let (name, note) = match contents {
+                Contents::Frames(frames) => {
+                    let size = frames[entry].size();
+                    (frames[entry].name(), format!("{}×{}", size.x, size.y))
+                }
+                Contents::Animations(animations) => {
+                    (animations[entry].name(), format!("{:.2} s", animations[entry].duration()))
+                }
+                _ => return,
             };
-            if theme::row(ui, selected == Some(place), names[entry], theme::note(note)).clicked() {
+            if theme::row(ui, selected == Some(place), name, theme::note(note)).clicked() {
                 clicked = Some(entry);
             }
         });

@@ -1,58 +1,62 @@
 //! The middle of the window: the scene, and zooming, panning and picking in it.
 
 use eframe::egui::emath::GuiRounding;
-use eframe::egui::{self, Color32, Painter, Pos2, Response, Sense, Ui};
+use eframe::egui::{self, Color32, Painter, Response, Sense, Ui};
 use marionet::glam::{Affine2, Vec2};
 use marionet::{Color, Frame, Rect, View};
 
+use super::handles::Pointer;
+use super::lens::{Lens, y_up};
 use super::{App, marks, theme};
-use crate::model::{Camera, Contents, Notice, short_name};
+use crate::model::{Contents, Notice, short_name};
 
 /// Scrolling this many points zooms by a factor of e.
 const SCROLL_FOR_ZOOM: f32 = 300.0;
 
-/// Converts between the scene and the window.
-#[derive(Clone, Copy)]
-struct Lens {
-    camera: Camera,
-    middle: Pos2,
-}
-
-impl Lens {
-    fn place(self, position: Pos2) -> Vec2 {
-        y_up(position - self.middle)
-    }
-
-    fn position(self, point: Vec2) -> Pos2 {
-        let place = self.camera.to_canvas(point);
-        self.middle + egui::vec2(place.x, -place.y)
-    }
-
-    fn area(self, bounds: Rect) -> egui::Rect {
-        egui::Rect::from_two_pos(self.position(bounds.min), self.position(bounds.max))
-    }
-}
-
-fn y_up(way: egui::Vec2) -> Vec2 {
-    Vec2::new(way.x, -way.y)
-}
+/// On an atlas's page, frames smaller than this many points are not outlined.
+const LEAST_OUTLINED: f32 = 6.0;
 
 impl App {
     pub(super) fn canvas(&mut self, ui: &mut Ui) {
         let area = ui.available_rect_before_wrap().round_to_pixels(ui.pixels_per_point());
         let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
+        // By the lens of the last frame, which is what the user aimed through.
+        self.scratch.pointer = self.work_handles(ui, &response, self.look.lens);
         let lens = self.steer(ui, &response);
+        self.look.lens = lens;
         let painter = ui.painter_at(area);
         painter.rect_filled(area, 0.0, theme::WELL);
         if !matches!(self.session.contents(), Contents::Nothing) && area.size().min_elem() >= 1.0 {
             let figures = self.paint_scene(ui, area, lens);
-            let pointer = response.hover_pos().filter(|_| !response.dragged());
-            let point = pointer.map(|position| lens.camera.to_scene(lens.place(position)));
+            let pointer =
+                response.hover_pos().filter(|_| !response.dragged() && self.scratch.pointer == Pointer::Free);
+            let point = pointer.map(|position| lens.point(position));
             self.pick_slot(&painter, lens, point, response.clicked());
             self.pick_frame(&painter, lens, point, &response);
-            figures.into_iter().for_each(|figures| marks::caption(&painter, figures));
+            if self.look.bones || self.look.bone_names {
+                self.bone_names(&painter, lens, pointer);
+            }
+            self.advice()
+                .map(str::to_owned)
+                .or(figures)
+                .into_iter()
+                .for_each(|text| marks::caption(&painter, text));
         }
         self.notices(ui, area);
+    }
+
+    fn advice(&self) -> Option<&'static str> {
+        if self.session.adding_overlay {
+            return Some("Choose the picture to add on top");
+        }
+        let (_, picture) = self.session.selected_picture()?;
+        Some(match picture.to_skeleton {
+            None => "This picture does not show in this pose",
+            Some(_) if self.scratch.setting_grip => {
+                "Click the point that goes on the bone. With Shift, the picture stays where it is"
+            }
+            Some(_) => "Drag the picture to move it, a corner to scale it and the knob to turn it",
+        })
     }
 
     fn steer(&mut self, ui: &Ui, response: &Response) -> Lens {
@@ -60,7 +64,7 @@ impl App {
         let shown_zoom = camera.zoom;
         let size = Vec2::new(response.rect.width(), response.rect.height());
         camera.follow(self.session.subject(), size);
-        if response.dragged() {
+        if response.dragged() && !self.scratch.drags_picture {
             camera.pan(y_up(response.drag_delta()));
             ui.ctx().set_cursor_icon(egui::CursorIcon::Grabbing);
         }
@@ -96,7 +100,7 @@ impl App {
         let pixels = (area.size() * ui.pixels_per_point()).round();
         let view = View::new(pixels.x as u32, pixels.y as u32).with_background(background);
         let view = view.looking_at(lens.camera.center, lens.camera.zoom * ui.pixels_per_point());
-        match self.surface.paint(ui.ctx(), &mut self.session.player.scene, &view, &self.look) {
+        match self.surface.as_mut()?.paint(ui.ctx(), &mut self.session.player.scene, &view, &self.look) {
             Ok(painted) => {
                 for texture in painted.textures {
                     painter.image(texture, area, marks::WHOLE_TEXTURE, Color32::WHITE);
@@ -111,33 +115,37 @@ impl App {
     }
 
     fn pick_slot(&mut self, painter: &Painter, lens: Lens, point: Option<Vec2>, clicked: bool) {
-        let session = &mut self.session;
-        let under_pointer = point.and_then(|point| session.slot_at(point));
-        if clicked {
-            session.current = under_pointer.as_ref().map_or(session.current, |(character, _)| *character);
-            session.slot = under_pointer.clone().map(|(_, slot)| slot);
+        if let Some(point) = point.filter(|_| clicked) {
+            self.session.select_at(point);
             self.scratch.reveal_slot = true;
-            painter.ctx().request_repaint();
         }
-        let hovered = under_pointer.or_else(|| self.scratch.hovered_slot.take());
-        let selected = session.slot.clone().map(|slot| (session.current, slot));
-        for (marked, color) in [(hovered, theme::TEXT), (selected, theme::ACCENT)] {
+        let selected = self.session.slot().map(|slot| (self.session.current, slot.to_owned()));
+        let hovered =
+            point.and_then(|point| self.session.slot_at(point)).or_else(|| self.scratch.hovered_slot.take());
+        let mark = |marked: Option<(usize, String)>, color| {
             if let Some((character, slot)) = marked
-                && let Some(bounds) = session.slot_bounds(character, &slot)
+                && let Some(bounds) = self.session.slot_bounds(character, &slot)
             {
                 marks::named_box(painter, lens.area(bounds), &slot, color);
             }
+        };
+        mark(hovered.filter(|hovered| Some(hovered) != selected.as_ref()), theme::TEXT);
+        if !self.paint_handles(painter, lens) {
+            mark(selected, theme::ACCENT);
         }
     }
 
     fn pick_frame(&mut self, painter: &Painter, lens: Lens, point: Option<Vec2>, response: &Response) {
         let Contents::Frames(frames) = self.session.contents() else { return };
-        let Some(selected) = frames.get(self.session.entry()).filter(|_| frames.len() > 1) else { return };
-        if self.session.is_alone() {
+        let Some(selected) = frames.get(self.session.entry()) else { return };
+        if self.session.is_alone() || selected.name() == selected.texture().name() {
             return;
         }
         let on_page = || frames.iter().enumerate().filter(|(_, frame)| frame.texture() == selected.texture());
-        on_page().for_each(|(_, frame)| marks::thin_box(painter, lens.area(place_on_page(frame))));
+        let areas = on_page().map(|(_, frame)| lens.area(place_on_page(frame)));
+        let seen = areas
+            .filter(|area| area.size().max_elem() >= LEAST_OUTLINED && painter.clip_rect().intersects(*area));
+        seen.for_each(|area| marks::thin_box(painter, area));
         let hovered =
             point.and_then(|point| on_page().find(|(_, frame)| place_on_page(frame).contains(point)));
         for (frame, color) in
@@ -148,7 +156,6 @@ impl App {
         if let Some((entry, _)) = hovered.filter(|_| response.clicked()) {
             self.session.show_entry(entry, false);
             self.scratch.reveal_entry = true;
-            painter.ctx().request_repaint();
         }
     }
 }

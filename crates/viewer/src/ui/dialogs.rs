@@ -15,19 +15,27 @@ const FASTEST_CANCEL: Duration = Duration::from_millis(300);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Errand {
     Open,
+    Browse,
     Picture,
     LoadOutfit,
     SaveOutfit,
+    Export,
 }
 
 impl Errand {
     fn title(self) -> &'static str {
         match self {
             Self::Open => "Open a file",
+            Self::Browse => "Browse a folder",
             Self::Picture => "Choose a picture or an atlas",
             Self::LoadOutfit => "Load an outfit",
             Self::SaveOutfit => "Save the outfit",
+            Self::Export => "Export to",
         }
+    }
+
+    fn writes(self) -> bool {
+        matches!(self, Self::SaveOutfit | Self::Export)
     }
 }
 
@@ -39,50 +47,58 @@ pub(super) struct Prompt {
 
 impl App {
     pub(super) fn ask_for_file(&mut self, errand: Errand) {
-        let folder = absolute(&Path::new(".").join(self.session.folder()));
-        let name = match (errand, self.session.characters.get(self.session.current)) {
-            (Errand::SaveOutfit, None) => return,
-            (Errand::SaveOutfit, Some(character)) => match &character.outfit_file {
-                Some(file) => short_name(file).to_owned(),
-                None => {
-                    format!("{}.outfit.json", character.label.split(['.', '/']).next().unwrap_or_default())
-                }
-            },
-            _ => String::new(),
-        };
-        let dialog = FileDialog::new().set_title(errand.title()).set_directory(&folder);
+        let Some(path) = self.suggestion(errand) else { return };
+        let dialog = FileDialog::new().set_title(errand.title()).set_directory(marionet::path::folder(&path));
         let asked = Instant::now();
-        let answer = if errand == Errand::SaveOutfit {
-            dialog.set_file_name(&name).save_file()
-        } else {
-            dialog.pick_file()
+        let answer = match errand {
+            _ if self.surface.is_none() => None,
+            _ if errand.writes() => dialog.set_file_name(marionet::path::file_name(&path)).save_file(),
+            Errand::Browse => dialog.pick_folder(),
+            _ => dialog.pick_file(),
         };
         match answer {
             Some(file) => self.finish(errand, &file),
-            None if asked.elapsed() < FASTEST_CANCEL => {
-                self.prompt = Some(Prompt { errand, path: format!("{folder}/{name}") })
-            }
+            None if asked.elapsed() < FASTEST_CANCEL => self.prompt = Some(Prompt { errand, path }),
             None => {}
         }
     }
 
+    /// Where to start. It ends in `/` unless there is a name to offer. `None` if there is nothing to save.
+    fn suggestion(&self, errand: Errand) -> Option<String> {
+        let browsed = self.session.gallery.source().filter(|_| self.session.browsing);
+        let folder = absolute(&Path::new(".").join(browsed.unwrap_or(self.session.folder())));
+        let stem = |name: &str| short_name(name).split('.').next().unwrap_or_default().to_owned();
+        let name = match errand {
+            Errand::SaveOutfit => match self.session.character()? {
+                character if character.saved_as.is_some() => return character.saved_as.clone(),
+                character => format!("{}.outfit.json", stem(&character.label)),
+            },
+            Errand::Export => {
+                // With the stem alone, a PNG would have the name of the atlas's page.
+                let playing = self.session.skeleton().and_then(|skeleton| skeleton.playing(0));
+                let what =
+                    playing.map_or("export".into(), |playing| playing.name().replace(['/', '\\', '%'], "-"));
+                format!("{}-{what}{}", stem(self.session.file()), self.export.ending())
+            }
+            _ => String::new(),
+        };
+        Some(format!("{}/{name}", folder.trim_end_matches('/')))
+    }
+
     pub(super) fn path_prompt(&mut self, ui: &Ui) {
         let Some(mut prompt) = self.prompt.take() else { return };
-        let modal =
-            Modal::new(Id::NULL.with("path")).frame(theme::side().corner_radius(8.0)).show(ui.ctx(), |ui| {
-                ui.heading(prompt.errand.title());
-                ui.add(TextEdit::singleline(&mut prompt.path).desired_width(520.0).margin(6)).request_focus();
-                if prompt.errand == Errand::SaveOutfit && Path::new(&prompt.path).is_file() {
-                    ui.colored_label(theme::ACCENT, "There is a file of this name already.");
-                }
-                let entered = ui.input(|input| input.key_pressed(Key::Enter));
-                ui.horizontal(|ui| (ui.button("OK").clicked() || entered, ui.button("Cancel").clicked()))
-                    .inner
-            });
+        let modal = Modal::new(Id::NULL.with("path")).frame(theme::dialog()).show(ui.ctx(), |ui| {
+            ui.heading(prompt.errand.title());
+            ui.add(TextEdit::singleline(&mut prompt.path).desired_width(520.0).margin(6)).request_focus();
+            if prompt.errand.writes() && Path::new(&prompt.path).is_file() {
+                ui.colored_label(theme::ACCENT, "There is a file of this name already.");
+            }
+            let entered = ui.input(|input| input.key_pressed(Key::Enter));
+            ui.horizontal(|ui| (ui.button("OK").clicked() || entered, ui.button("Cancel").clicked())).inner
+        });
         let (accepted, cancelled) = modal.inner;
         if accepted {
             self.finish(prompt.errand, Path::new(prompt.path.trim()));
-            ui.ctx().request_repaint();
         } else if !cancelled && !modal.should_close() {
             self.prompt = Some(prompt);
         }
@@ -92,10 +108,11 @@ impl App {
         let file = absolute(file);
         self.session.notice = None;
         match errand {
-            Errand::Open => self.session.open(&file),
+            Errand::Open | Errand::Browse => self.session.open(&file),
             Errand::Picture => self.session.take_file(&file),
             Errand::LoadOutfit => self.session.wear(Some(file)),
             Errand::SaveOutfit => self.session.save_outfit(&file),
+            Errand::Export => self.start_export(&file),
         }
     }
 }

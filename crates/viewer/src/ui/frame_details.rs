@@ -1,12 +1,14 @@
 //! The right panel for an atlas or a picture: the selected frame and its page.
 
 use eframe::egui::{Align, Grid, Label, Layout, RichText, Sense, Ui, Vec2};
-use marionet::{AlphaMode, Frame, Turn};
+use marionet::export::Export;
+use marionet::{AlphaMode, Frame, Image, Result, Scene, Turn, View};
 
 use super::{App, marks, theme};
 use crate::model::{Contents, short_name};
 
 const PREVIEW: f32 = 220.0;
+const SUPERSAMPLING: u32 = 4;
 
 impl App {
     pub(super) fn frame_details(&mut self, ui: &mut Ui) {
@@ -32,8 +34,11 @@ impl App {
         ui.with_layout(Layout::top_down(Align::Center), |ui| {
             let (place, _) = ui.allocate_exact_size(Vec2::splat(PREVIEW), Sense::hover());
             marks::chequerboard(ui.painter(), place, 10.0, marks::CHEQUERS);
-            self.thumbnails
-                .show(ui, place.shrink(6.0), &entry.to_string(), self.session.loads, || Some(frame.clone()));
+            let prepare = || {
+                let frame = frame.clone();
+                move |side| small_picture(frame, side)
+            };
+            self.thumbnails.show(ui, place.shrink(6.0), (self.session.edition, &entry.to_string()), prepare);
         });
         ui.horizontal(|ui| {
             ui.label(theme::note("Show it"));
@@ -45,6 +50,14 @@ impl App {
             }
         });
     }
+}
+
+/// The frame without its clear margins. It is not looked up by name, which frames may share.
+fn small_picture(frame: Frame, side: u32) -> Result<Image> {
+    let mut scene = Scene::new();
+    scene.add(frame);
+    let view = View::new(side, side).fitting(scene.bounds().unwrap_or_default());
+    Export::new(view).with_supersampling(SUPERSAMPLING).picture(&mut scene)
 }
 
 fn table(ui: &mut Ui, title: &str, facts: Vec<(&str, String)>) {

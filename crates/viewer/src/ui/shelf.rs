@@ -1,17 +1,20 @@
 //! The grid of pictures that a slot can wear.
 
-use eframe::egui::{ComboBox, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2};
+use eframe::egui::{ComboBox, Ui};
+use marionet::AssetKind;
 
 use super::dialogs::Errand;
+use super::tiles::Tiles;
 use super::{App, theme};
-use crate::model::{Shelf, short_name};
+use crate::model::short_name;
 
-const CELL: f32 = 62.0;
+const TILE: f32 = 66.0;
 /// With no more pictures than this, a search box is only in the way.
-const FEW: usize = 24;
+const FEW: usize = 12;
 
 impl App {
-    pub(super) fn shelf(&mut self, ui: &mut Ui, slot: &str) {
+    pub(super) fn shelf(&mut self, ui: &mut Ui) {
+        self.session.stock_if_empty();
         ui.horizontal(|ui| {
             self.shelf_sources(ui);
             if ui.button("File…").on_hover_text("A picture or an atlas. Or drop one on the window").clicked()
@@ -19,70 +22,48 @@ impl App {
                 self.ask_for_file(Errand::Picture);
             }
         });
-        let Some(shelf) = self.session.shelf.take() else { return };
-        let chosen = self.picture_grid(ui, &shelf, slot);
-        self.session.shelf = Some(shelf);
-        if let Some(key) = chosen {
+        if self.session.shelf.is_busy() {
+            ui.label(theme::note("Looking for pictures…"));
+            return;
+        }
+        let Some(listing) = self.session.shelf.listing.clone() else { return };
+        let search = &mut self.scratch.shelf_search;
+        if listing.entries.len() > FEW || !search.text.is_empty() {
+            theme::search_box(ui, &mut search.text, "Find a picture");
+        }
+        let id = format!("{} {}", listing.source, search.text);
+        let entries = listing.entries.iter().enumerate();
+        let pictures =
+            entries.filter(|(_, entry)| matches!(entry.kind, AssetKind::Frame | AssetKind::Texture));
+        let shown = search.hits(listing.edition, pictures.map(|(place, entry)| (place, entry.name.as_str())));
+        let worn = self.session.selected_picture().and_then(|(_, picture)| picture.key);
+        let tiles =
+            Tiles { listing: &listing, shown, side: TILE, has_captions: false, marked: worn.as_deref() };
+        if let Some(entry) = tiles.show(ui, &id, &mut self.thumbnails) {
             self.session.notice = None;
-            self.session.swap(slot, &key);
+            self.session.put_on(&entry.key);
         }
     }
 
     fn shelf_sources(&mut self, ui: &mut Ui) {
-        let folder = self.session.folder().to_owned();
-        let label = |source: &str| {
-            if source == folder { "Pictures in this folder" } else { short_name(source) }.to_owned()
+        let folders = [Some(self.session.folder()), self.session.gallery.source()]
+            .map(|folder| folder.map(str::to_owned));
+        let label = |source: &str| match short_name(source) {
+            "" => "All pictures".to_owned(),
+            name if folders.iter().flatten().any(|folder| folder == source) => {
+                format!("All pictures in {name}")
+            }
+            name => name.to_owned(),
         };
-        let current = self.session.shelf.as_ref().map(|shelf| shelf.source.clone()).unwrap_or_default();
-        let sources = ComboBox::from_id_salt("shelf").selected_text(label(&current));
+        let current = self.session.shelf.source().map(str::to_owned);
+        let sources =
+            ComboBox::from_id_salt("shelf").selected_text(current.as_deref().map_or(String::new(), label));
         sources.width(ui.available_width() - 64.0).truncate().show_ui(ui, |ui| {
             for source in self.session.shelf_sources() {
-                if ui.selectable_label(source == current, label(&source)).clicked() {
+                if ui.selectable_label(Some(&source) == current.as_ref(), label(&source)).clicked() {
                     self.session.stock(&source);
                 }
             }
         });
-    }
-
-    /// Returns the key of the picture that was clicked.
-    fn picture_grid(&mut self, ui: &mut Ui, shelf: &Shelf, slot: &str) -> Option<String> {
-        let passes = (shelf.pictures.len() > FEW)
-            .then(|| theme::filter(ui, &mut self.scratch.shelf_filter, "Find a picture"));
-        let shown = shelf
-            .pictures
-            .iter()
-            .filter(|(key, _)| passes.as_ref().is_none_or(|passes| passes(short_name(key))));
-        let shown: Vec<_> = shown.collect();
-        let worn = self.session.edit_of(slot).and_then(|edit| edit.picture.as_ref());
-        let gap = ui.spacing().item_spacing.x;
-        let columns = ((ui.available_width() + gap) / (CELL + gap)).max(1.0) as usize;
-        let mut chosen = None;
-        let area = ScrollArea::vertical().id_salt("pictures").auto_shrink(false);
-        area.show_rows(ui, CELL, shown.len().div_ceil(columns), |ui, rows| {
-            for row in shown.chunks(columns).skip(rows.start).take(rows.len()) {
-                ui.horizontal(|ui| {
-                    for (key, frame) in row {
-                        let cell = ui
-                            .allocate_response(Vec2::splat(CELL), Sense::click())
-                            .on_hover_text(short_name(key));
-                        let ring =
-                            if worn == Some(key) { Stroke::new(2.0, theme::ACCENT) } else { Stroke::NONE };
-                        ui.painter().rect(
-                            cell.rect,
-                            5.0,
-                            ui.style().interact(&cell).bg_fill,
-                            ring,
-                            StrokeKind::Inside,
-                        );
-                        let load = || frame.clone().or_else(|| self.session.picture(key).ok());
-                        self.thumbnails.show(ui, cell.rect.shrink(5.0), key, self.session.loads, load);
-                        if cell.clicked() {
-                            chosen = Some(key.clone());
-                        }
-                    }
-                });
-            }
-        });
-        chosen
     }
 }

@@ -40,7 +40,7 @@ impl Surface {
         let (target, id) = self.target(view);
         let list = scene.draw(view);
         let mut figures = counted(list.indices().len() / 3, "triangle");
-        if !(look.wireframe || look.bones || look.overdraw) {
+        if !(look.wireframe || look.bones || look.bone_names || look.overdraw) {
             self.painter.paint_to_target(list, &target)?;
             figures += &format!("  ·  {}", counted(self.painter.stats().draw_calls, "draw call"));
             return Ok(Painted { textures: vec![id], figures });
@@ -59,7 +59,7 @@ impl Surface {
         if look.wireframe {
             add_wireframe(&mut list);
         }
-        if look.bones {
+        if look.bones || look.bone_names {
             add_bones(&mut list, scene);
         }
         self.painter.paint_to_target(&list, &target)?;

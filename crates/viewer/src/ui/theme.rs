@@ -6,6 +6,7 @@ use eframe::egui::{
 };
 
 pub(super) const ACCENT: Color32 = Color32::from_rgb(255, 190, 84);
+pub(super) const ERROR: Color32 = Color32::from_rgb(255, 120, 110);
 pub(super) const TEXT: Color32 = Color32::from_rgb(222, 224, 232);
 pub(super) const FAINT: Color32 = Color32::from_rgb(146, 151, 168);
 pub(super) const WELL: Color32 = Color32::from_rgb(20, 21, 27);
@@ -58,6 +59,10 @@ pub(super) fn side() -> Frame {
     Frame::new().fill(PANEL).inner_margin(10)
 }
 
+pub(super) fn dialog() -> Frame {
+    side().inner_margin(16).corner_radius(8.0)
+}
+
 pub(super) fn heading(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text.to_uppercase()).small().color(FAINT).extra_letter_spacing(0.8));
 }
@@ -72,11 +77,14 @@ pub(super) fn note(text: impl Into<String>) -> RichText {
     RichText::new(text).color(FAINT)
 }
 
-/// A search box. Returns the test that a name must pass.
-pub(super) fn filter(ui: &mut Ui, text: &mut String, hint: &str) -> impl Fn(&str) -> bool + use<> {
+pub(super) fn search_box(ui: &mut Ui, text: &mut String, hint: &str) {
     ui.add(TextEdit::singleline(text).hint_text(hint).margin(vec2(6.0, 4.0)).desired_width(f32::INFINITY));
-    let wanted = text.trim().to_lowercase();
-    move |name| wanted.is_empty() || name.to_lowercase().contains(&wanted)
+}
+
+/// A search box for a short list. Returns the test that a name must pass.
+pub(super) fn filter(ui: &mut Ui, text: &mut String, hint: &str) -> impl Fn(&str) -> bool + use<> {
+    search_box(ui, text, hint);
+    crate::model::matcher(text)
 }
 
 /// A scrolling list that makes only the rows in view, and brings row `reveal` into view.

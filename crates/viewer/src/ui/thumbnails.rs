@@ -1,72 +1,131 @@
-//! Small, smooth pictures of frames, made as they come into view.
+//! Small, smooth pictures, made on other threads as they come into view. What scrolls out of view before its
+//! turn is never made.
 
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
-use eframe::egui::{self, Color32, ColorImage, TextureHandle, TextureOptions, Ui};
-use marionet::export::Export;
-use marionet::{CpuPainter, Frame, Image, Scene, View};
+use eframe::egui::{Align2, Color32, ColorImage, Context, FontId, Rect, TextureHandle, TextureOptions, Ui};
+use marionet::{Error, Image, Result};
 
 use super::marks::WHOLE_TEXTURE;
+use super::theme;
 
-const SUPERSAMPLING: u32 = 4;
-/// Of each frame, so that a folder of large pictures does not stall the window.
-const TIME_SHARE: Duration = Duration::from_millis(12);
-const MOST_KEPT: usize = 2048;
+const MOST_THREADS: usize = 4;
+const MOST_KEPT: usize = 1024;
 
-#[derive(Default)]
+/// Makes a picture with straight alpha, of at most this many pixels on a side.
+type Paint = Box<dyn FnOnce(u32) -> Result<Image> + Send>;
+type Delivery = OnceLock<Result<ColorImage>>;
+
+struct Order {
+    paint: Paint,
+    side: u32,
+    /// Dead once the picture is no longer wanted.
+    delivery: Weak<Delivery>,
+}
+
+enum Thumbnail {
+    Ordered(Arc<Delivery>),
+    Made(TextureHandle),
+    Failed(Error),
+}
+
 pub(super) struct Thumbnails {
-    /// `None` for a picture that does not load.
-    made: HashMap<String, Option<TextureHandle>>,
-    edition: u64,
-    spent: Duration,
+    /// By edition and key, each with the last frame in which it was shown.
+    known: HashMap<(u64, String), (Thumbnail, u64)>,
+    frame: u64,
+    orders: Sender<Order>,
 }
 
 impl Thumbnails {
-    pub(super) fn start_frame(&mut self) {
-        self.spent = Duration::ZERO;
+    pub(super) fn new(context: &Context) -> Self {
+        let (orders, queue) = channel();
+        let queue = Arc::new(Mutex::new(queue));
+        // One core is left to the window.
+        let spare_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
+        for _ in 0..spare_cores.clamp(1, MOST_THREADS) {
+            let (queue, context) = (Arc::clone(&queue), context.clone());
+            std::thread::spawn(move || fill_orders(&queue, &context));
+        }
+        Self { known: HashMap::new(), frame: 0, orders }
     }
 
-    /// Shows the picture in the middle of a square `place`. A new `edition` makes all thumbnails stale.
-    pub(super) fn show(
+    pub(super) fn end_frame(&mut self) {
+        let is_full = self.known.len() > MOST_KEPT;
+        self.known.retain(|_, (thumbnail, shown)| {
+            *shown == self.frame || !(is_full || matches!(thumbnail, Thumbnail::Ordered(_)))
+        });
+        self.frame += 1;
+    }
+
+    /// Shows a picture in the middle of a square `place`, or returns why there is none. `prepare` is called only
+    /// if this `edition` of `key` has yet to be made.
+    pub(super) fn show<P: FnOnce(u32) -> Result<Image> + Send + 'static>(
         &mut self,
         ui: &Ui,
-        place: egui::Rect,
-        key: &str,
-        edition: u64,
-        load: impl FnOnce() -> Option<Frame>,
-    ) {
-        if std::mem::replace(&mut self.edition, edition) != edition || self.made.len() > MOST_KEPT {
-            self.made.clear();
+        place: Rect,
+        (edition, key): (u64, &str),
+        prepare: impl FnOnce() -> P,
+    ) -> Option<&Error> {
+        let order = || {
+            let (side, delivery) = ((place.width() * ui.pixels_per_point()).round() as u32, Arc::default());
+            _ = self.orders.send(Order {
+                paint: Box::new(prepare()),
+                side,
+                delivery: Arc::downgrade(&delivery),
+            });
+            (Thumbnail::Ordered(delivery), 0)
+        };
+        let (thumbnail, shown) = self.known.entry((edition, key.to_owned())).or_insert_with(order);
+        *shown = self.frame;
+        if let Thumbnail::Ordered(delivery) = thumbnail
+            && let Some(outcome) = delivery.get().cloned()
+        {
+            let upload = |pixels| Thumbnail::Made(ui.ctx().load_texture(key, pixels, TextureOptions::LINEAR));
+            *thumbnail = outcome.map_or_else(Thumbnail::Failed, upload);
         }
-        if !self.made.contains_key(key) && self.spent < TIME_SHARE {
-            let started = Instant::now();
-            let side = (place.width() * ui.pixels_per_point()).round() as u32;
-            let pixels = load().and_then(|frame| paint(frame, side));
-            let handle = pixels.map(|pixels| ui.ctx().load_texture(key, pixels, TextureOptions::LINEAR));
-            self.made.insert(key.to_owned(), handle);
-            self.spent += started.elapsed();
+        let sign = |text, color| {
+            ui.painter().text(place.center(), Align2::CENTER_CENTER, text, FontId::proportional(20.0), color)
+        };
+        match thumbnail {
+            Thumbnail::Ordered(_) => _ = sign("…", theme::FAINT),
+            Thumbnail::Made(handle) => {
+                let size = handle.size_vec2() * (place.width() / handle.size_vec2().max_elem());
+                let place = Rect::from_center_size(place.center(), size);
+                ui.painter().image(handle.id(), place, WHOLE_TEXTURE, Color32::WHITE);
+            }
+            Thumbnail::Failed(error) => {
+                sign("!", theme::ERROR);
+                return Some(error);
+            }
         }
-        match self.made.get(key) {
-            Some(Some(handle)) => _ = ui.painter().image(handle.id(), place, WHOLE_TEXTURE, Color32::WHITE),
-            Some(None) => {}
-            None => ui.ctx().request_repaint(),
+        None
+    }
+
+    /// How many are made or refused, and how many are still to come.
+    #[cfg(test)]
+    pub(super) fn counts(&self) -> (usize, usize) {
+        let ordered = self.known.values().filter(|known| matches!(known.0, Thumbnail::Ordered(_))).count();
+        (self.known.len() - ordered, ordered)
+    }
+}
+
+fn fill_orders(queue: &Mutex<Receiver<Order>>, context: &Context) {
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).recv();
+    while let Ok(Order { paint, side, delivery }) = next() {
+        if let Some(delivery) = delivery.upgrade() {
+            let pixels = |image: Image| ColorImage::from_rgba_unmultiplied(sides(&image), image.as_bytes());
+            _ = delivery.set(paint(side).map(pixels));
+            context.request_repaint();
         }
     }
 }
 
-/// The frame without its clear margins.
-fn paint(frame: Frame, side: u32) -> Option<ColorImage> {
-    let mut scene = Scene::new();
-    scene.add(frame);
-    let export =
-        Export::new(View::new(side, side).fitting(scene.bounds()?)).with_supersampling(SUPERSAMPLING);
-    let mut painter = CpuPainter::new().with_threads(1);
-    let picture = export.with_painter(move |list| painter.paint(list)).picture(&mut scene).ok()?;
-    Some(ColorImage::from_rgba_unmultiplied([side as usize; 2], picture.as_bytes()))
+fn sides(image: &Image) -> [usize; 2] {
+    [image.width(), image.height()].map(|side| side as usize)
 }
 
 pub(super) fn to_egui(premultiplied: &Image) -> ColorImage {
-    let size = [premultiplied.width(), premultiplied.height()].map(|side| side as usize);
-    ColorImage::from_rgba_premultiplied(size, premultiplied.as_bytes())
+    ColorImage::from_rgba_premultiplied(sides(premultiplied), premultiplied.as_bytes())
 }

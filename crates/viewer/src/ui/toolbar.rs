@@ -1,11 +1,10 @@
 //! The top bar: the file, and how it is looked at.
 
-use eframe::egui::{Align, Button, Color32, ComboBox, Layout, Stroke, Ui, vec2};
+use eframe::egui::{Align, Button, Color32, Label, Layout, Stroke, Ui, vec2};
 use marionet::Color;
 
 use super::dialogs::Errand;
 use super::{App, marks, theme};
-use crate::model::short_name;
 
 const BACKGROUNDS: [(&str, Color); 4] = [
     ("Transparent", Color::TRANSPARENT),
@@ -20,30 +19,37 @@ impl App {
             if ui.button("Open…").on_hover_text("Ctrl+O, or drop a file on the window").clicked() {
                 self.ask_for_file(Errand::Open);
             }
-            self.neighbours(ui);
+            let can_leave = !(self.session.browsing && self.session.file().is_empty());
+            let browse = ui.add_enabled(can_leave, Button::new("Browse").selected(self.session.browsing));
+            if browse.on_hover_text("The folder as thumbnails (Ctrl+B)").clicked() {
+                self.session.toggle_browsing();
+            }
+            if self.session.browsing {
+                if ui.button("Folder…").on_hover_text("Browse another, or drop one on the window").clicked()
+                {
+                    self.ask_for_file(Errand::Browse);
+                }
+                ui.add(Label::new(self.session.gallery.source().unwrap_or_default()).truncate());
+                return;
+            }
+            let export = ui.add_enabled(self.can_export(), Button::new("Export…"));
+            self.export.is_open |= export.on_hover_text("As a picture or an animation (Ctrl+E)").clicked();
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.zoom_controls(ui);
                 ui.separator();
                 ui.toggle_value(&mut self.look.overdraw, "Overdraw")
                     .on_hover_text("How often each pixel is painted (O)");
+                ui.toggle_value(&mut self.look.bone_names, "Names")
+                    .on_hover_text("Bones with their names (N)");
                 ui.toggle_value(&mut self.look.bones, "Bones").on_hover_text("B");
                 ui.toggle_value(&mut self.look.wireframe, "Wireframe").on_hover_text("W");
                 ui.separator();
                 self.backgrounds(ui);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(Label::new(self.subject_name()).truncate()).on_hover_text(self.session.file());
+                });
             });
         });
-    }
-
-    fn neighbours(&mut self, ui: &mut Ui) {
-        let files = ComboBox::from_id_salt("files").selected_text(short_name(self.session.file()));
-        let shown = files.width(220.0).height(480.0).truncate().show_ui(ui, |ui| {
-            for file in self.session.files_in(self.session.folder()) {
-                if ui.selectable_label(file == self.session.file(), short_name(&file)).clicked() {
-                    self.session.open(&file);
-                }
-            }
-        });
-        shown.response.on_hover_text(format!("{}\nClick for the files beside it", self.session.file()));
     }
 
     fn zoom_controls(&mut self, ui: &mut Ui) {
