@@ -2,16 +2,12 @@
 //!
 //! A change is tried on a copy of the posed character, which edits its outfit in place. That outfit is then kept.
 
-use marionet::glam::Vec2;
 use marionet::path;
-use marionet::skeleton::{AttachmentInfo, AttachmentType};
 use marionet::{Assets, Color, Error, Frame, Item, Placing, Result, Skeleton, Swap, WornPicture};
 
 use super::attire::{Attire, unused_name};
+use super::first_placing::first_placing;
 use super::{Notice, Session};
-
-/// An overlay with nothing to fit gets a box of this share of the character, if it is larger than the character.
-const BOX_SHARE: f32 = 1.0 / 3.0;
 
 /// What a picture does on its slot.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -92,24 +88,16 @@ impl Session {
         self.picture = None;
         self.refit(|fitting, assets| {
             let size = assets.picture(key)?.size();
-            let (skeleton, slot) = (&fitting.skeleton, fitting.slot.as_str());
-            let is_bare = !skeleton.can_swap(slot)?;
-            let mut role = Role { is_overlay: adding_overlay || is_bare, attachment: None };
-            let mut placing = Placing::default();
-            // Only a repainted copy of a mesh's own picture fits within its outline.
-            placing.rigid = !old.as_ref().map_or(role.is_overlay, |(_, old)| old.is_overlay)
-                && shows_mesh(skeleton, slot)
-                && meshes(skeleton, slot).all(|mesh| mesh.size() != Some(size));
-            placing.box_size =
-                (is_bare && size.max_element() > room).then(|| Vec2::splat((room * BOX_SHARE).round()));
-            if let Some((index, old)) = old {
-                role = Role::of(&old);
-                if old.frame.size() == size {
-                    placing = old.placing;
-                } else {
-                    (placing.fit, placing.order) = (old.placing.fit, old.placing.order);
-                }
+            let is_overlay = adding_overlay || !fitting.skeleton.can_swap(&fitting.slot)?;
+            let role = old.as_ref().map_or(Role { is_overlay, attachment: None }, |(_, old)| Role::of(old));
+            if let Some((index, _)) = old {
                 fitting.skeleton.remove_picture(&fitting.slot, index)?;
+            }
+            let mut placing = first_placing(&fitting.skeleton, &fitting.slot, &role, size, room)?;
+            match old {
+                Some((_, old)) if old.frame.size() == size => placing = old.placing,
+                Some((_, old)) => placing.order = old.placing.order,
+                None => {}
             }
             fitting.add(key, role, placing, assets)
         });
@@ -203,17 +191,4 @@ impl Session {
             .or_else(|| find(&picture.frame))
             .unwrap_or_else(|| picture.frame.name().to_owned())
     }
-}
-
-/// Whether the slot shows a mesh, or can.
-pub(crate) fn shows_mesh(skeleton: &Skeleton, slot: &str) -> bool {
-    meshes(skeleton, slot).next().is_some()
-}
-
-fn meshes<'a>(skeleton: &'a Skeleton, slot: &str) -> impl Iterator<Item = AttachmentInfo<'a>> {
-    let slot = skeleton.rig().slot(slot).ok().map(|slot| slot.id());
-    let attachments = skeleton.rig().skins().flat_map(|skin| skin.attachments());
-    attachments.filter(move |attachment| {
-        Some(attachment.slot()) == slot && attachment.kind() == AttachmentType::Mesh
-    })
 }

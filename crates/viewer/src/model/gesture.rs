@@ -1,7 +1,7 @@
 //! Moving, turning and scaling the selected picture by points of the scene.
 
 use marionet::glam::{Affine2, Vec2};
-use marionet::{Adjustment, Placing, Result};
+use marionet::{Adjustment, Pivot, Placing, Result, WornPicture};
 
 use super::Session;
 use super::attire::Attire;
@@ -79,7 +79,7 @@ impl Session {
         self.outline_of(&self.selected_picture()?.1)
     }
 
-    pub(super) fn outline_of(&self, picture: &marionet::WornPicture) -> Option<Outline> {
+    pub(super) fn outline_of(&self, picture: &WornPicture) -> Option<Outline> {
         let to_scene = self.skeleton_to_scene()? * picture.to_skeleton?;
         let outline = Outline { to_scene, size: picture.frame.size(), grip: picture.grip };
         to_scene.inverse().is_finite().then_some(outline)
@@ -128,6 +128,14 @@ impl Session {
         });
     }
 
+    /// Where in the scene [`set_grip`](Self::set_grip) would put the grip.
+    pub(crate) fn grip_target(&self) -> Option<Vec2> {
+        let ((index, mut picture), mut skeleton) = (self.selected_picture()?, self.skeleton()?.clone());
+        (picture.placing.pivot, picture.placing.offset) = (Some(Pivot::At(Vec2::ZERO)), Vec2::ZERO);
+        skeleton.place_picture(self.slot()?, index, picture.placing).ok()?;
+        Some(self.outline_of(skeleton.worn_pictures(self.slot()?).ok()?.get(index)?)?.to_scene.translation)
+    }
+
     /// By a way and a turn as they are seen on the screen, and by a factor.
     pub(crate) fn nudge(&mut self, way: Vec2, clockwise: f32, factor: f32) {
         let Some(to_scene) = self.skeleton_to_scene() else { return };
@@ -161,7 +169,7 @@ fn adjust(
     let round = |numbers: Vec2, parts: f32| (numbers * parts).round() / parts;
     (placing.offset, placing.scale) = (round(placing.offset, 100.0), round(placing.scale, 10_000.0));
     placing.rotation = (placing.rotation * 100.0).round() / 100.0;
-    if let Some(marionet::Pivot::At(pixel)) = &mut placing.pivot {
+    if let Some(Pivot::At(pixel)) = &mut placing.pivot {
         *pixel = round(*pixel, 100.0);
     }
     fitting.skeleton.place_picture(&fitting.slot, index, placing)

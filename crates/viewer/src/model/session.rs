@@ -124,7 +124,14 @@ impl Session {
         self.player.load(scene);
     }
 
-    pub(super) fn measure(&mut self) {
+    /// Makes room for a picture that has grown. One that has shrunk does not make the view jump.
+    fn widen(&mut self) {
+        let before = self.subject;
+        self.measure();
+        self.subject = self.subject.union(before);
+    }
+
+    pub(crate) fn measure(&mut self) {
         let sprite_box = self.player.scene.nodes().next().map(|node| node.bounds());
         let subject = match self.contents() {
             Contents::Scene(_, view) => Some(Rect { min: Vec2::ZERO, max: view.size() }),
@@ -139,7 +146,8 @@ impl Session {
         let Some(character) = self.characters.get_mut(self.current) else { return };
         let (before, known_faults) = (character.clone(), self.stale_choices.clone());
         change(character);
-        let reframes = (&character.animation, &character.second) != (&before.animation, &before.second);
+        let reframes = (&character.animation, &character.second, &character.attire.skins)
+            != (&before.animation, &before.second, &before.attire.skins);
         self.rebuild();
         if let Some(error) = self.stale_choices.iter().find(|error| !known_faults.contains(error)) {
             self.notice = Some(Notice::Failed(error.clone()));
@@ -153,7 +161,7 @@ impl Session {
     /// Makes one step to undo of all changes since the last call, such as those of a whole drag.
     pub(crate) fn end_step(&mut self) {
         if self.history.record(self.attires()) {
-            self.measure();
+            self.widen();
         }
     }
 
@@ -180,7 +188,7 @@ impl Session {
             character.attire.clone_from(attire);
         }
         self.rebuild();
-        self.measure();
+        self.widen();
     }
 
     pub(super) fn attires(&self) -> Vec<Attire> {

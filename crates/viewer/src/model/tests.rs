@@ -276,3 +276,22 @@ fn a_folder_is_browsed_unless_there_are_options_for_its_first_skeleton() {
     };
     assert_eq!(playing(&start(&options)).as_deref(), Some("jump"));
 }
+
+#[test]
+fn a_picture_on_a_long_weighted_mesh_starts_at_a_fair_size_on_the_bone_that_holds_it() {
+    let art = Art::new();
+    let vertices =
+        [[-100, -4], [28, -4], [28, 4], [-100, 4]].map(|[x, y]| format!("1, 2, {x}, {y}, 1")).join(", ");
+    let skeleton = r#"{"skeleton": {"spine": "4.2.0"},
+        "bones": [{"name": "root"}, {"name": "hand", "parent": "root"}, {"name": "tip", "parent": "hand", "x": 80}],
+        "slots": [{"name": "item", "bone": "hand", "attachment": "spear"}],
+        "skins": [{"name": "default", "attachments": {"item": {"spear": {"type": "mesh", "hull": 4,
+            "uvs": [0, 1, 1, 1, 1, 0, 0, 0], "triangles": [0, 1, 2, 2, 3, 0], "vertices": [VERTICES]}}}}]}"#;
+    fs::write(art.file("guard.json"), skeleton.replace("VERTICES", &vertices)).unwrap();
+    fs::write(art.file("guard.atlas"), "guard.png\nsize: 128, 8\nspear\nbounds: 0, 0, 128, 8\n").unwrap();
+    Image::filled(128, 8, CYAN).save(art.file("guard.png")).unwrap();
+    let mut session = art.open("guard.json");
+    swap(&mut session, "item", &art.file("patch.png"));
+    assert!(session.slot_bounds(0, "item").unwrap().size().abs_diff_eq(Vec2::splat(32.0), 0.01));
+    assert!(session.grip_target().unwrap().length() < 0.01);
+}

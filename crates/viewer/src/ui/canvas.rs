@@ -53,7 +53,7 @@ impl App {
         Some(match picture.to_skeleton {
             None => "This picture does not show in this pose",
             Some(_) if self.scratch.setting_grip => {
-                "Click the point that goes on the bone. With Shift, the picture stays where it is"
+                "Click the point that goes on the blue mark, or drag that point to where it belongs"
             }
             Some(_) => "Drag the picture to move it, a corner to scale it and the knob to turn it",
         })
@@ -77,7 +77,7 @@ impl App {
             // The toolbar has been drawn already.
             ui.ctx().request_repaint();
         }
-        Lens { camera: camera.on_whole_pixels(size, ui.pixels_per_point()), middle: response.rect.center() }
+        Lens { camera: camera.on_whole_pixels(size, ui.pixels_per_point()), canvas: response.rect }
     }
 
     /// Returns the frame's figures.

@@ -12,6 +12,7 @@ use crate::model::{Gesture, Outline};
 /// How near a handle the pointer must be, in points.
 const REACH: f32 = 9.0;
 const STALK: f32 = 26.0;
+const JOINT: Color32 = Color32::from_rgb(40, 200, 255);
 const SHADE: Color32 = Color32::from_black_alpha(150);
 
 /// In the window.
@@ -19,6 +20,8 @@ pub(super) struct Handles {
     /// Clockwise from the picture's top left.
     pub(super) corners: [Pos2; 4],
     pub(super) knob: Pos2,
+    /// Where the knob's stalk leaves the picture.
+    foot: Pos2,
     pub(super) grip: Pos2,
 }
 
@@ -26,8 +29,14 @@ impl Handles {
     pub(super) fn new(outline: &Outline, lens: Lens) -> Self {
         let position = |pixel| lens.position(outline.to_scene.transform_point2(pixel));
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(|corner| position(corner * outline.size));
-        let knob = corners[0].lerp(corners[1], 0.5) + (corners[0] - corners[3]).normalized() * STALK;
-        Self { corners, knob, grip: position(outline.grip) }
+        let stalk = |edge: usize| {
+            let [start, end, behind] = [edge, edge + 1, edge + 3].map(|corner| corners[corner % 4]);
+            (start.lerp(end, 0.5), start.lerp(end, 0.5) + (start - behind).normalized() * STALK)
+        };
+        // It is on the top edge, unless it would be out of reach there.
+        let is_in_view = |(_, knob): &(Pos2, Pos2)| lens.canvas.shrink(REACH).contains(*knob);
+        let (foot, knob) = [0, 2, 1, 3].map(stalk).into_iter().find(is_in_view).unwrap_or(stalk(0));
+        Self { corners, knob, foot, grip: position(outline.grip) }
     }
 
     /// On a small picture the corners reach less far, so that its middle can still be dragged.
@@ -42,7 +51,7 @@ impl Handles {
     fn paint(&self, painter: &Painter) {
         for stroke in [Stroke::new(3.0, SHADE), Stroke::new(1.5, theme::ACCENT)] {
             painter.add(Shape::closed_line(self.corners.to_vec(), stroke));
-            painter.line_segment([self.corners[0].lerp(self.corners[1], 0.5), self.knob], stroke);
+            painter.line_segment([self.foot, self.knob], stroke);
             painter.circle_stroke(self.grip, 5.0, stroke);
             for arm in [vec2(9.0, 0.0), vec2(0.0, 9.0)] {
                 painter.line_segment([self.grip - arm, self.grip + arm], stroke);
@@ -84,16 +93,8 @@ impl App {
             (input.modifiers, pointer.primary_pressed(), pointer.primary_down(), pointer.press_origin())
         });
         let pointer = canvas.interact_pointer_pos().or(canvas.hover_pos());
-        if self.scratch.hold.is_none() && (self.scratch.setting_grip || modifiers.alt) {
-            return pointer.map_or(Pointer::Free, |position| {
-                ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
-                if canvas.clicked() {
-                    self.scratch.setting_grip = false;
-                    self.look.camera.fitting = false;
-                    self.session.set_grip(lens.point(position), modifiers.shift);
-                }
-                Pointer::Taken
-            });
+        if self.scratch.hold.is_none() && self.is_setting_grip(ui) {
+            return pointer.map_or(Pointer::Free, |position| self.choose_grip(ui, canvas, lens, position));
         }
         let handles = Handles::new(&outline, lens);
         let gesture_at = |position| {
@@ -127,8 +128,32 @@ impl App {
         }
     }
 
+    fn is_setting_grip(&self, ui: &Ui) -> bool {
+        self.scratch.setting_grip || ui.input(|input| input.modifiers.alt)
+    }
+
+    /// A click puts the grip on the bone, and a drag carries it.
+    fn choose_grip(&mut self, ui: &Ui, canvas: &Response, lens: Lens, pointer: Pos2) -> Pointer {
+        ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
+        let is_drag = canvas.drag_started_by(PointerButton::Primary);
+        if is_drag || canvas.clicked() {
+            let (pressed_at, stays) = ui.input(|input| (input.pointer.press_origin(), input.modifiers.shift));
+            let grip = lens.point(pressed_at.unwrap_or(pointer));
+            self.session.set_grip(grip, is_drag || stays);
+            self.scratch.hold = self.session.hold(Gesture::Move, grip).filter(|_| is_drag);
+            (self.scratch.drags_picture, self.scratch.setting_grip, self.look.camera.fitting) =
+                (is_drag, false, false);
+        }
+        Pointer::Taken
+    }
+
     /// Returns whether there are any.
     pub(super) fn paint_handles(&self, painter: &Painter, lens: Lens) -> bool {
+        if self.scratch.setting_grip
+            && let Some(target) = self.session.grip_target()
+        {
+            painter.circle(lens.position(target), 5.0, JOINT, Stroke::new(1.5, Color32::BLACK));
+        }
         self.session.outline().inspect(|outline| Handles::new(outline, lens).paint(painter)).is_some()
     }
 }

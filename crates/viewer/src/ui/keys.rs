@@ -90,7 +90,10 @@ impl App {
         look.bones ^= plain(Key::B);
         look.bone_names ^= plain(Key::N);
         look.overdraw ^= plain(Key::O);
-        look.camera.fitting |= plain(Key::F);
+        if plain(Key::F) {
+            look.camera.fitting = true;
+            session.measure();
+        }
         if plain(Key::Num1) {
             look.camera.zoom_about(Vec2::ZERO, look.camera.zoom.recip());
         }

@@ -6,21 +6,26 @@ use marionet::glam::Vec2;
 
 use crate::model::Camera;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Lens {
     pub(super) camera: Camera,
-    /// Of the canvas.
-    pub(super) middle: Pos2,
+    pub(super) canvas: egui::Rect,
+}
+
+impl Default for Lens {
+    fn default() -> Self {
+        Self { camera: Camera::default(), canvas: egui::Rect::ZERO }
+    }
 }
 
 impl Lens {
     pub(super) fn point(self, position: Pos2) -> Vec2 {
-        self.camera.to_scene(y_up(position - self.middle))
+        self.camera.to_scene(y_up(position - self.canvas.center()))
     }
 
     pub(super) fn position(self, point: Vec2) -> Pos2 {
         let place = self.camera.to_canvas(point);
-        self.middle + egui::vec2(place.x, -place.y)
+        self.canvas.center() + egui::vec2(place.x, -place.y)
     }
 
     pub(super) fn area(self, bounds: Rect) -> egui::Rect {

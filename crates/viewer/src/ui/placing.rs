@@ -58,7 +58,7 @@ impl App {
         let worn: Vec<String> = session.worn_pictures().iter().map(describe).collect();
         let selected = session.selected_picture().map(|(index, _)| index);
         ui.horizontal(|ui| {
-            let text = selected.map_or("Choose a picture below", |index| &worn[index]);
+            let text = selected.map_or("Its own picture", |index| &worn[index]);
             ui.add_enabled_ui(selected.is_some(), |ui| {
                 choice(ui, "worn", text, ui.available_width() - 128.0, |ui| {
                     for (index, text) in worn.iter().enumerate().rev() {

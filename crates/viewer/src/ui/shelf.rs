@@ -36,6 +36,9 @@ impl App {
         let pictures =
             entries.filter(|(_, entry)| matches!(entry.kind, AssetKind::Frame | AssetKind::Texture));
         let shown = search.hits(listing.edition, pictures.map(|(place, entry)| (place, entry.name.as_str())));
+        if shown.is_empty() {
+            ui.label(theme::note("No picture was found."));
+        }
         let worn = self.session.selected_picture().and_then(|(_, picture)| picture.key);
         let tiles =
             Tiles { listing: &listing, shown, side: TILE, has_captions: false, marked: worn.as_deref() };

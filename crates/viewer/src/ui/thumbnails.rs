@@ -91,7 +91,7 @@ impl Thumbnails {
         match thumbnail {
             Thumbnail::Ordered(_) => _ = sign("…", theme::FAINT),
             Thumbnail::Made(handle) => {
-                let size = handle.size_vec2() * (place.width() / handle.size_vec2().max_elem());
+                let size = handle.resolution_vec2() * (place.width() / handle.resolution_vec2().max_elem());
                 let place = Rect::from_center_size(place.center(), size);
                 ui.painter().image(handle.id(), place, WHOLE_TEXTURE, Color32::WHITE);
             }

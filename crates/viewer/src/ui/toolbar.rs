@@ -54,8 +54,10 @@ impl App {
 
     fn zoom_controls(&mut self, ui: &mut Ui) {
         let camera = &mut self.look.camera;
-        camera.fitting |=
-            ui.selectable_label(camera.fitting, "Fit").on_hover_text("Show all of it (F)").clicked();
+        if ui.selectable_label(camera.fitting, "Fit").on_hover_text("Show all of it (F)").clicked() {
+            camera.fitting = true;
+            self.session.measure();
+        }
         let percent = Button::new(format!("{:.0}%", camera.zoom * 100.0)).frame_when_inactive(false);
         if ui
             .add(percent.min_size(vec2(56.0, 0.0)))

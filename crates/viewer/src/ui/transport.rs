@@ -36,7 +36,9 @@ impl App {
                     RichText::new(format!("{time:.2} / {duration:.2} s")).monospace().color(theme::FAINT),
                 );
                 ui.spacing_mut().slider_width = (ui.available_width() - 6.0).max(20.0);
-                let scrub = Slider::new(&mut time, 0.0..=duration).show_value(false).smart_aim(false);
+                let scrub = Slider::new(&mut time, 0.0..=duration.max(f64::EPSILON))
+                    .show_value(false)
+                    .smart_aim(false);
                 let scrub = ui.add_enabled(duration > 0.0, scrub);
                 if scrub.is_pointer_button_down_on() || scrub.clicked() {
                     player.step(time - player.time());

@@ -46,7 +46,7 @@ fn a_large_folder_is_browsed_and_searched_and_only_what_is_seen_is_painted() {
     assert!(user.sees("Skeletons 100") && user.sees("Frames 1000") && user.sees("hero-000.json"));
     assert!((10..A_SCREENFUL).contains(&user.app.thumbnails.counts().0));
     user.scroll(pos2(600.0, 400.0), 1e7);
-    assert!(!user.sees("hero-000.json") && user.sees("page.png"));
+    assert!(!user.sees("hero-000.json") && user.sees("icon-9999"));
 
     user.write("BROKEN");
     assert!(user.sees("!"));

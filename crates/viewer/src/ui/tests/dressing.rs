@@ -110,6 +110,13 @@ fn a_click_sets_the_grip_which_lands_on_the_bone() {
     user.click_at(middle);
     assert_near(user.area_of(MAGENTA), before);
     assert!(user.handles().grip.distance(middle) < 1.0);
+
+    user.hold(Modifiers::NONE);
+    user.key(Key::G);
+    assert!(user.position(user.app.session.grip_target().unwrap()).distance(bone) < 0.1);
+    let (spot, place) = (user.area_of(CYAN).center(), bone + vec2(40.0, -120.0));
+    user.drag(spot, place);
+    assert!(user.area_of(CYAN).center().distance(place) < 3.0 && user.handles().grip.distance(place) < 1.0);
 }
 
 #[test]
@@ -129,7 +136,10 @@ fn a_picture_on_a_mesh_starts_rigid_and_can_extend_or_keep_the_outline() {
         "{cut:?} {extended:?}"
     );
 
-    Image::filled(124, 120, CYAN).save(art.file("repainted.png")).unwrap();
+    let rig = user.app.session.skeleton().unwrap().rig();
+    let cape = rig.skins().flat_map(|skin| skin.attachments()).find(|attachment| attachment.key() == "cape");
+    let size = cape.unwrap().size().unwrap().as_uvec2();
+    Image::filled(size.x, size.y, CYAN).save(art.file("repainted.png")).unwrap();
     user.drop_files(&[&art.file("repainted.png")]);
     assert_eq!(placing(&user), Placing::default());
 }

@@ -69,7 +69,7 @@ fn export_writes_what_the_library_would_and_never_over_an_input() {
     let mut moving = framed(Export::new(View::default()).with_fps(4.0));
 
     user.click("Export…");
-    user.click("1.00×");
+    user.click("1.00");
     user.enter("0.25");
     user.click("Save as…");
     assert!(user.sees("puppet-walk.png"));

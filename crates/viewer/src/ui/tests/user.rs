@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{
-    Context, DroppedFile, Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, RawInput, Rect, Shape,
-    TouchPhase, ViewportCommand, ViewportEvent, ViewportId, pos2, vec2,
+    Context, DroppedFile, Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2,
+    RawInput, Rect, Shape, TouchPhase, ViewportCommand, ViewportEvent, ViewportId, pos2, vec2,
 };
 use marionet::glam::Vec2;
 use marionet::{Color, CpuPainter, View};
@@ -147,8 +147,14 @@ impl User {
 
     pub(super) fn scroll(&mut self, position: Pos2, down: f32) {
         self.move_to(position);
-        let (unit, phase) = (MouseWheelUnit::Point, TouchPhase::Move);
-        self.send(Event::MouseWheel { unit, delta: vec2(0.0, -down), phase, modifiers: self.modifiers });
+        let (unit, phase, source) = (MouseWheelUnit::Point, TouchPhase::Move, MouseWheelSource::Trackpad);
+        self.send(Event::MouseWheel {
+            unit,
+            delta: vec2(0.0, -down),
+            phase,
+            source,
+            modifiers: self.modifiers,
+        });
         (0..30).for_each(|_| self.frame());
         self.wait();
     }
@@ -216,7 +222,7 @@ impl User {
         let found = (0..).zip(picture.pixels()).filter(|(_, pixel)| **pixel == color);
         found.fold(Rect::NOTHING, |area, (place, _): (u32, _)| {
             let pixel = vec2((place % SIDE) as f32, (place / SIDE) as f32);
-            let corner = lens.middle + pixel * 2.0 - vec2(SIDE as f32, SIDE as f32);
+            let corner = lens.canvas.center() + pixel * 2.0 - vec2(SIDE as f32, SIDE as f32);
             area.union(Rect::from_min_size(corner, vec2(2.0, 2.0)))
         })
     }
