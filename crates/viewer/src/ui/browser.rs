@@ -135,8 +135,8 @@ impl App {
 
     fn entries(&mut self, ui: &mut Ui) {
         let contents = self.session.contents();
-        let kind = if matches!(contents, Contents::Frames(_)) { "frames" } else { "animations" };
-        theme::heading(ui, &format!("{} {kind}", contents.entries().len()));
+        let kind = if matches!(contents, Contents::Frames(_)) { "frame" } else { "animation" };
+        theme::heading(ui, &theme::counted(contents.entries().len(), kind));
         let search = &mut self.scratch.entry_search;
         theme::search_box(ui, &mut search.text, "Find by name");
         let shown = search.hits(self.session.edition, contents.entries().enumerate());

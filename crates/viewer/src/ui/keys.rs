@@ -1,6 +1,6 @@
 //! What the keyboard does.
 
-use eframe::egui::{Key, Modifiers, Ui};
+use eframe::egui::{Key, Modifiers, Popup, Ui};
 use marionet::glam::Vec2;
 
 use super::dialogs::Errand;
@@ -21,7 +21,7 @@ fn way(ui: &Ui, modifiers: Modifiers, back: &[Key], on: &[Key]) -> f32 {
 
 impl App {
     pub(super) fn take_keys(&mut self, ui: &Ui) {
-        if self.has_dialog() {
+        if self.has_dialog() || Popup::is_any_open(ui.ctx()) {
             return;
         }
         if self.scratch.hold.is_some() {

@@ -7,6 +7,7 @@ use marionet::gpu::{GpuPainter, wgpu};
 use marionet::{Color, CpuPainter, DrawList, Result, Scene, View};
 
 use super::Look;
+use super::theme::counted;
 use super::thumbnails::to_egui;
 
 pub(super) struct Surface {
@@ -97,8 +98,4 @@ fn make_invisible(list: &mut DrawList) {
     for vertex in list.vertices_mut() {
         (vertex.color, vertex.dark) = (Color::TRANSPARENT, Color::TRANSPARENT);
     }
-}
-
-fn counted(count: usize, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
 }

@@ -77,6 +77,10 @@ pub(super) fn note(text: impl Into<String>) -> RichText {
     RichText::new(text).color(FAINT)
 }
 
+pub(super) fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
 pub(super) fn search_box(ui: &mut Ui, text: &mut String, hint: &str) {
     ui.add(TextEdit::singleline(text).hint_text(hint).margin(vec2(6.0, 4.0)).desired_width(f32::INFINITY));
 }

@@ -45,7 +45,8 @@ fn a_large_folder_is_browsed_and_searched_and_only_what_is_seen_is_painted() {
     let mut user = User::open(&art, "game");
     assert!(user.sees("Skeletons 100") && user.sees("Frames 1000") && user.sees("hero-000.json"));
     assert!((10..A_SCREENFUL).contains(&user.app.thumbnails.counts().0));
-    user.scroll(pos2(600.0, 400.0), 1e7);
+    let scroll_bar = pos2(1269.0, 95.0);
+    user.drag(scroll_bar, scroll_bar + vec2(0.0, 684.0));
     assert!(!user.sees("hero-000.json") && user.sees("icon-9999"));
 
     user.write("BROKEN");

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::egui::{
-    Context, DroppedFile, Event, Key, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2,
-    RawInput, Rect, Shape, TouchPhase, ViewportCommand, ViewportEvent, ViewportId, pos2, vec2,
+    Context, DroppedFile, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, Shape, ViewportCommand,
+    ViewportEvent, ViewportId, pos2, vec2,
 };
 use marionet::glam::Vec2;
 use marionet::{Color, CpuPainter, View};
@@ -142,20 +142,6 @@ impl User {
         self.button(from, true);
         self.move_to(from.lerp(to, 0.5));
         self.button(to, false);
-        self.wait();
-    }
-
-    pub(super) fn scroll(&mut self, position: Pos2, down: f32) {
-        self.move_to(position);
-        let (unit, phase, source) = (MouseWheelUnit::Point, TouchPhase::Move, MouseWheelSource::Trackpad);
-        self.send(Event::MouseWheel {
-            unit,
-            delta: vec2(0.0, -down),
-            phase,
-            source,
-            modifiers: self.modifiers,
-        });
-        (0..30).for_each(|_| self.frame());
         self.wait();
     }
 
