@@ -14,14 +14,16 @@ Examples:
   marionet view
   marionet view hero.skel --animation walk --outfit knight.json
   marionet view ui.plist
+  marionet view game/
 
 Keys: Space plays and pauses, Left and Right step, Up and Down change animation or frame,
-F fits, W, B and O show wireframe, bones and overdraw.";
+F fits, W, B, N and O show wireframe, bones, their names and overdraw,
+G sets the selected picture's grip, Ctrl+Z undoes, Ctrl+B browses and Ctrl+E exports.";
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A scene, skeleton, atlas, animation plist or picture, or a folder of them [default: the demo]
+    /// A scene, skeleton, atlas, animation plist or picture, or a folder to browse [default: the demo]
     input: Option<PathBuf>,
     /// The animation to play
     #[arg(long, value_name = "NAME")]
@@ -65,6 +67,7 @@ fn warn_of_idle_options(args: &Args, context: &Context) {
 fn show(args: Args, context: &Context) -> marionet::Result<()> {
     let mut options = marionet_viewer::Options::default();
     options.premultiplied_alpha = args.skeleton.rig_options().premultiplied_alpha;
+    options.placing = args.skeleton.placing();
     options.input = args.input;
     options.animation = args.animation;
     options.background = args.background;

@@ -21,6 +21,10 @@ pub(super) fn first_placing(
 ) -> Result<Placing> {
     let mut placing = Placing::default();
     if role.is_overlay {
+        placing.rigid = shows_mesh(skeleton, slot);
+        // Goggles stay with the head that they are put on.
+        let beneath = skeleton.worn_pictures(slot)?.into_iter().rfind(|picture| !picture.is_overlay);
+        placing.bone = beneath.and_then(|swap| swap.placing.bone);
         let needs_box = size.max_element() > character_size && !skeleton.can_swap(slot)?;
         placing.box_size = needs_box.then(|| Vec2::splat((character_size * BOX_SHARE).round()));
         return Ok(placing);

@@ -294,4 +294,27 @@ fn a_picture_on_a_long_weighted_mesh_starts_at_a_fair_size_on_the_bone_that_hold
     swap(&mut session, "item", &art.file("patch.png"));
     assert!(session.slot_bounds(0, "item").unwrap().size().abs_diff_eq(Vec2::splat(32.0), 0.01));
     assert!(session.grip_target().unwrap().length() < 0.01);
+    session.adding_overlay = true;
+    session.put_on(&art.file("patch.png"));
+    assert!(session.selected_picture().is_some_and(|(_, picture)| picture.is_overlay && !picture.bends));
+    assert!(session.grip_target().unwrap().length() < 0.01);
+}
+
+#[test]
+fn the_command_lines_skins_outfit_and_placed_swaps_are_worn_and_saved_with_any_loans() {
+    let art = Art::new();
+    let outfit = r#"{"version": 2, "items": [{"name": "skins", "skins": ["wizard"]},
+        {"name": "loan", "borrow": [{"rig": "puppet.json", "slots": [{"slot": "weapon", "from": "hat"}]}]}]}"#;
+    fs::write(art.file("worn.json"), outfit).unwrap();
+    let mut options = Options { input: Some(art.file("puppet.json").into()), ..Options::default() };
+    (options.skins, options.outfit) = (vec!["strings".into()], Some(art.file("worn.json").into()));
+    (options.swaps, options.placing.rigid) = (vec![("cape:cape".into(), art.file("patch.png"))], true);
+    let mut session = start(&options);
+    assert!(session.skeleton().unwrap().skins().eq(["strings", "wizard"]));
+    assert!(session.skeleton().unwrap().worn_pictures("cape").unwrap()[0].placing.rigid);
+    assert!(!session.can_undo() && !session.has_unsaved_work());
+    session.play(None);
+    session.save_outfit(&art.file("outfits/all.json"));
+    assert!(fs::read_to_string(art.file("outfits/all.json")).unwrap().contains("\"../puppet.json\""));
+    assert_eq!(paint_dressed(&art, "outfits/all.json"), paint(&mut session.player.scene));
 }

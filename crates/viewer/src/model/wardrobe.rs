@@ -22,15 +22,20 @@ impl Session {
                 None => self.play(Some(name)),
             }
         }
-        if let Some(outfit) = &options.outfit {
-            self.wear(Some(absolute(outfit)));
-        }
         if !options.skins.is_empty() {
             self.set_skins(options.skins.clone());
         }
-        for (target, picture) in
-            options.swaps.iter().filter(|_| !self.characters.is_empty()).collect::<Vec<_>>()
-        {
+        if let Some(outfit) = &options.outfit {
+            self.wear(Some(absolute(outfit)));
+            // The outfit's list of skins goes over those that were named, as in `render`.
+            let listed = self.character().and_then(|character| character.attire.skins.clone());
+            if let Some(mut skins) = listed {
+                skins.retain(|skin| !options.skins.contains(skin));
+                self.set_skins([options.skins.clone(), skins].concat());
+            }
+        }
+        let swaps = if self.characters.is_empty() { &[] } else { options.swaps.as_slice() };
+        for (target, picture) in swaps {
             let key =
                 if self.assets.has_frame(picture) { picture.clone() } else { absolute(Path::new(picture)) };
             // A slot's own name may hold a colon.
