@@ -21,6 +21,7 @@ mod trace;
 mod unpack;
 mod unpack_creator;
 mod unpack_files;
+mod unpack_output;
 mod wording;
 
 pub use atlas_output::save_bake;

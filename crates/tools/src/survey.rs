@@ -90,7 +90,10 @@ impl Search<'_> {
             Ok(Some(game)) => game,
             Ok(None) => return Ok(None),
             Err(error) if error.kind() == ErrorKind::Cancelled => return Err(error),
-            Err(error) => return Ok(report.failures.push(self.assets.blame(folder)(error))).map(|()| None),
+            Err(error) => {
+                report.failures.push(self.assets.blame(folder)(error));
+                return Ok(None);
+            }
         };
         report.failures.extend_from_slice(game.failures());
         report.warnings.extend_from_slice(game.warnings());

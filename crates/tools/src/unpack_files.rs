@@ -1,24 +1,21 @@
 //! Atlas files, and folders of them, to PNG files.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use marionet_assets::{AssetFiles, AssetKind, Assets, CreatorAsset, on_budget};
 use marionet_atlas::{AtlasFormat, FileKind, try_identify};
-use marionet_codec::{InputGuard, OutputFiles, Save, StillFormat, destination};
 use marionet_core::file_name::is_picture_name;
-use marionet_core::{Budget, Error, ErrorKind, Image, Remedy, Result};
+use marionet_core::{Budget, Error, ErrorKind, Remedy, Result};
 
 use crate::files::{Found, ends_with_any, is_atlas_name, is_media_name, stem};
 use crate::job::{Job, Report, guarded, map_all, threads};
-use crate::output_names::{Names, clash_by_case, picture_path, relative};
 use crate::survey::{Game, Owner, Survey};
-use crate::unpack::{Opened, Picture, UnpackOptions};
+use crate::unpack::{Opened, UnpackOptions};
 use crate::unpack_creator::{FileSet, frames_by_page};
+use crate::unpack_output::{Output, Place, Written};
 use crate::wording::some_names;
 
-/// Making and naming a file takes about as long as encoding this many pixels.
-const STEPS_FOR_A_FILE: u64 = 20_000;
 /// Clear margins cost an atlas nothing, so a small one can ask for hours of writing. At the default limit this
 /// allows a thousand frames of 1920×1080.
 const FILES_WORTH_OF_AN_ATLAS: u64 = 16;
@@ -54,9 +51,7 @@ pub fn unpack_files(
         return Err(Error::new(ErrorKind::NotFound, "there is no atlas here").in_file(inputs.join(", ")));
     }
 
-    let folder =
-        Some(output.as_ref()).filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let output = Output { folder, real_folder: destination(folder), guard };
+    let output = Output::new(output.as_ref(), guard);
     let is_alone = report.failures.is_empty() && atlases.len() == 1 && sets.is_empty();
     let (paths, mut names) = output.paths(&mut atlases, is_alone, !sets.is_empty());
     let set_paths: Vec<_> =
@@ -104,14 +99,6 @@ fn name_lost_frames(error: Error, opened: &Opened<'_>) -> Error {
     let names = some_names(opened.pictures.iter().map(|picture| picture.frame.name.as_str()));
     let names = names.filter(|_| opened.file.format == AtlasFormat::Creator);
     names.into_iter().fold(error, |error, names| error.with_help(format!("not written: {names}")))
-}
-
-/// Where an atlas's frames go.
-enum Place {
-    /// In a folder of this name, unless it is the only atlas.
-    Own(String),
-    /// In the folder of their game, below which their names are paths.
-    Game(String),
 }
 
 #[derive(Default)]
@@ -294,146 +281,4 @@ fn check_size(assets: &Assets, opened: &Opened<'_>) -> Result<()> {
     Err(assets.blame(&opened.path)(
         Error::new(ErrorKind::LimitExceeded, cause).with_remedy(Remedy::RaiseLimit),
     ))
-}
-
-/// The folder that is written to.
-struct Output<'a> {
-    folder: &'a Path,
-    real_folder: PathBuf,
-    guard: &'a InputGuard,
-}
-
-/// The pictures of one atlas.
-struct Written {
-    paths: Vec<PathBuf>,
-    /// Those that replace files wait, since another atlas may yet read one of those as a mask.
-    waiting: OutputFiles,
-    warnings: Vec<String>,
-}
-
-impl Output<'_> {
-    fn is_usable(&self, path: &str) -> bool {
-        self.guard.check(self.folder.join(path)).is_ok()
-    }
-
-    /// For each atlas, the path of each frame below the folder, and the names that are then taken. If `has_more` files
-    /// to name, letter case tells none apart.
-    fn paths(
-        &self,
-        atlases: &mut [(Place, Opened<'_>)],
-        is_alone: bool,
-        has_more: bool,
-    ) -> (Vec<Vec<String>>, Names) {
-        let mut folders = Names::new(true);
-        let mut wanted = Vec::new();
-        for (place, opened) in atlases.iter() {
-            let folder = match place {
-                Place::Own(_) if is_alone => String::new(),
-                Place::Own(name) => {
-                    let name = Some(relative(name))
-                        .filter(|name| !name.is_empty())
-                        .unwrap_or_else(|| "atlas".to_owned());
-                    if folders.take(&name) { name } else { folders.take_numbered(&name, "", |_| true) }
-                }
-                Place::Game(below) => relative(below),
-            };
-            let folder = if folder.is_empty() { folder } else { folder + "/" };
-            let want = |picture: &Picture| {
-                let path = picture_path(&picture.frame.name);
-                ([&*folder, &path].concat(), (picture.is_hidden, path != picture.frame.name))
-            };
-            wanted.push(opened.pictures.iter().map(want).collect::<Vec<_>>());
-        }
-
-        let all = || wanted.iter().flatten().map(|(path, _)| path.as_str());
-        let mut names = Names::new(has_more || clash_by_case(self.folder, all()));
-        all().for_each(|path| names.reserve_folders_of(path));
-        let is_usable = |path: &str| self.is_usable(path);
-        let mut paths: Vec<Vec<String>> =
-            wanted.iter().map(|frames| vec![String::new(); frames.len()]).collect();
-        // The frame that look-ups find has first claim to a name, above all if the name needs no change.
-        // Numbered names take what is left.
-        for turn in [(false, false), (false, true), (true, false), (true, true)] {
-            for (path, (wanted, claim)) in paths.iter_mut().flatten().zip(wanted.iter().flatten()) {
-                if *claim == turn && names.take(wanted) && is_usable(wanted) {
-                    path.clone_from(wanted);
-                }
-            }
-        }
-        for ((paths, wanted), (_, opened)) in paths.iter_mut().zip(&wanted).zip(atlases) {
-            for (at, path) in paths.iter_mut().enumerate().filter(|(_, path)| path.is_empty()) {
-                let (wanted, name) = (&wanted[at].0, &opened.pictures[at].frame.name);
-                let (stem, extension) = wanted.split_at(wanted.len() - ".png".len());
-                *path = names.take_numbered(stem, extension, is_usable);
-                opened
-                    .file
-                    .warnings
-                    .push(format!("frame {name:?} is written as {path}, because {wanted} is taken"));
-            }
-        }
-        (paths, names)
-    }
-
-    /// Writes all of an atlas's pictures, or none.
-    fn write(
-        &self,
-        opened: &Opened<'_>,
-        paths: &[String],
-        budget: &Budget,
-        count: &(impl Fn() + Sync),
-    ) -> Result<Written> {
-        self.write_together(&opened.path, paths, budget, |paths, waiting| {
-            let write = |at: usize, picture: Image| {
-                waiting.write(&paths[at], &picture.encode(StillFormat::Png)?).inspect(|()| count())
-            };
-            Ok(opened.each_picture(budget, write)?.1)
-        })
-    }
-
-    fn write_set(
-        &self,
-        assets: &Assets,
-        set: &FileSet,
-        paths: &[String],
-        budget: &Budget,
-        count: &impl Fn(),
-    ) -> Result<Written> {
-        self.write_together(&paths[0], paths, budget, |paths, waiting| {
-            for ((_, content), path) in set.files.iter().zip(paths) {
-                waiting.write(path, &set.bytes(content, assets, budget)?).inspect(|()| count())?;
-            }
-            Ok(Vec::new())
-        })
-    }
-
-    /// `write` gets the full paths, and returns its warnings.
-    fn write_together(
-        &self,
-        input: &str,
-        paths: &[String],
-        budget: &Budget,
-        write: impl FnOnce(&[PathBuf], &OutputFiles) -> Result<Vec<String>>,
-    ) -> Result<Written> {
-        budget
-            .work("its files", STEPS_FOR_A_FILE * paths.len() as u64)
-            .map_err(|error| error.in_file(input))?;
-        let paths: Vec<PathBuf> = paths.iter().map(|path| self.inside(path)).collect::<Result<_>>()?;
-        let mut waiting = OutputFiles::new(self.guard);
-        let warnings = write(&paths, &waiting)?;
-        budget.check_cancel()?;
-        if !waiting.replaces_a_file() {
-            std::mem::take(&mut waiting).commit()?;
-        }
-        Ok(Written { paths, waiting, warnings })
-    }
-
-    /// The full path, unless a link that is in the folder already would take it elsewhere.
-    fn inside(&self, path: &str) -> Result<PathBuf> {
-        let full = self.folder.join(path);
-        if !destination(&full).starts_with(&self.real_folder) {
-            let cause = "a link leads from here out of the output folder";
-            return Err(Error::new(ErrorKind::Forbidden, cause).in_file(full.display().to_string()));
-        }
-        Ok(full)
-    }
 }

@@ -73,7 +73,10 @@ impl<'a> Build<'a> {
     fn add_bundle(&mut self, bundle: Result<Bundle>) -> Result<()> {
         let bundle = match bundle {
             Ok(bundle) => bundle,
-            Err(error) => return Ok(self.catalog.failures.push(error)),
+            Err(error) => {
+                self.catalog.failures.push(error);
+                return Ok(());
+            }
         };
         // An asset may be in several packs, so a fault counts only if none of them gives it.
         let mut faults = BTreeMap::new();

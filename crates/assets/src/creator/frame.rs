@@ -73,8 +73,12 @@ impl Stated<'_> {
         let pivot = self.pivot.filter(|pivot| *pivot != Vec2::splat(0.5));
         region.anchor = pivot.map(|pivot| (Vec2::new(near.x, far.y) + pivot * size) / whole.max(Vec2::ONE));
         let [left, top, right, bottom] = self.borders.map(|border| number(border).unwrap_or(0.0) as f32);
-        region.borders = ([left, top, right, bottom] != [0.0; 4])
-            .then(|| [near.x + left, near.y + top, far.x + right, far.y + bottom]);
+        region.borders = ([left, top, right, bottom] != [0.0; 4]).then_some([
+            near.x + left,
+            near.y + top,
+            far.x + right,
+            far.y + bottom,
+        ]);
         region.mesh = mesh(self.rest, &region)?.map(Into::into);
         marionet_atlas::check_region(&region).map(|()| region)
     }
