@@ -1,49 +1,26 @@
-// The dress-up page and the Rust example, used as a visitor would.
+// The dress-up page's wardrobe and layout, and the Rust example, used as a visitor would.
 
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { after, afterEach, test } from 'node:test';
+import { test } from 'node:test';
 
 import { render, Scene, Skeleton } from 'marionet';
 
-import { startBrowser } from './support/browser.js';
-import { demoAssets, demoFile, png, solid } from './support/marionet.js';
+import { BLUE, DOLL, GREEN, GREY, RED, sheet, skinnedDoll, square } from './support/dolls.js';
+import { demoAssets, demoFile } from './support/marionet.js';
 import { assertAlike, decodePng, difference, drawnPixels } from './support/pictures.js';
+import { browser, canvasPicture, openRoom } from './support/room.js';
 
-const browser = await startBrowser();
-const page = await browser.open('?time=0.4');
-after(() => browser.close());
-afterEach(() => assert.deepEqual(page.problems.splice(0), []));
-
-// The demo scene's own size, so that the CPU painter can be given the scene's own view.
-await page.addStyleTag({ content: '#stage { flex: none; width: 720px; height: 400px }' });
-
-/** The canvas just after its next frame has been painted. */
-async function canvasPicture(on = page) {
-  const url = await on.evaluate(async () => {
-    await new Promise(requestAnimationFrame);
-    return document.querySelector('#stage canvas, body > canvas').toDataURL();
-  });
-  return decodePng(Buffer.from(url.split(',')[1], 'base64'));
-}
-
-const press = (name) => page.getByRole('button', { name, exact: true }).dispatchEvent('click');
-const choose = (files) =>
-  page.setInputFiles(
-    '#files',
-    Object.entries(files).map(([name, bytes]) => ({ name, mimeType: '', buffer: Buffer.from(bytes) })),
-  );
-const status = (text) => page.getByRole('status').filter({ hasText: text }).waitFor();
-const pressed = (name) => page.getByRole('button', { name, exact: true, pressed: true }).waitFor();
-const countGreen = ({ data }) =>
-  data.filter((_, at) => at % 4 === 0 && data.readUInt32BE(at) === 0x00ff00ff).length;
+const numbered = (word, count) => Array.from({ length: count }, (_, at) => `${word}${at}`);
 
 test('after a swap, the canvas matches the CPU painter', async () => {
-  await pressed('hat-crown.png');
-  const before = await canvasPicture();
-  await page.getByRole('button', { name: 'hat-viking.png' }).click();
-  await pressed('hat-viking.png');
-  const swapped = await canvasPicture();
+  const room = await openRoom({ time: 0.4 });
+  // The demo scene's own size, so that the CPU painter can be given the scene's own view.
+  await room.page.addStyleTag({ content: '#surface { width: 720px; height: 400px }' });
+  await room.press('Show all');
+  assert.ok(await room.isPressed('hat-crown.png'));
+  const before = await room.picture();
+  await room.press('hat-viking.png');
+  const swapped = await room.picture();
   assert.ok(difference(swapped, before, 30).off > 2000);
 
   const assets = demoAssets();
@@ -51,76 +28,184 @@ test('after a swap, the canvas matches the CPU painter', async () => {
   scene.find('star', Skeleton).swap('hat', assets.frame('hat-viking.png'));
   scene.fastForward(0.4);
   assertAlike(swapped, decodePng(await render(scene.draw(view))));
-  await page.waitForFunction(() =>
-    ['#draw-calls', '#triangles'].every((id) => Number(document.querySelector(id).textContent) > 0),
+  assert.ok(Number(await room.page.locator('#triangles').textContent()) > 0);
+
+  await room.click([160, 200]);
+  assert.ok((await room.isPressed('Wizard')) && (await room.isPressed('hat-wizard.png')));
+});
+
+test('a picture shows on the slot that the page names, or the page says why not', async () => {
+  const room = await openRoom();
+  await room.drop({ 'photo.png': square(GREEN, 1000) });
+  await room.press('Take off');
+  for (const slot of ['hitbox', 'tip', 'badge']) {
+    await room.pick('#slot', slot);
+    await room.press('photo.png');
+    const count = await room.count(GREEN);
+    assert.equal(await room.status(), `photo.png is on the slot "${slot}".`);
+    assert.ok(count > 500 && count < 15_000, `${count} pixels on ${slot}`);
+    await room.press('photo.png');
+    assert.equal(await room.count(GREEN), 0);
+  }
+  await room.drop(DOLL);
+  await room.pick('#slot', 'ghost');
+  await room.press('photo.png');
+  assert.equal(
+    await room.status(),
+    'photo.png does not show on "ghost": the slot is transparent at this moment.',
   );
+  assert.equal(await room.count(GREEN), 0);
 });
 
-test('a click chooses a puppet, whose outfit can be saved', async () => {
-  await page.locator('#stage canvas').click({ position: { x: 160, y: 200 } });
-  await pressed('Wizard');
-  await press('tool-axe.png');
-  const [download] = await Promise.all([page.waitForEvent('download'), press('Save outfit')]);
-  const { items } = JSON.parse(readFileSync(await download.path(), 'utf8'));
-  assert.deepEqual(
-    items.flatMap((item) => item.swap ?? []).map(({ picture }) => picture),
-    ['hat-wizard.png', 'tool-axe.png'],
+test("a slot's picture, dye and hiding leave each other alone", async () => {
+  const room = await openRoom();
+  await room.pick('#slot', 'hair');
+  await room.drop({ 'wig.png': square([255, 255, 255, 255]) });
+  await room.press('Hair dye #7fe3a0');
+  const dyed = () => room.count([0x7f, 0xe3, 0xa0, 255]);
+  const whole = await dyed();
+  assert.ok(whole > 500);
+  await room.press('Hide');
+  assert.equal(await dyed(), 0);
+  assert.deepEqual((await room.saveOutfit()).outfit.items.at(-1).hide, ['hair']);
+  await room.press('Hide');
+  assert.equal(await dyed(), whole);
+  await room.press('Hair dye #7fe3a0');
+  assert.equal(await dyed(), 0);
+  assert.ok(await room.isPressed('wig.png'));
+  await room.press('Hair dye #7fe3a0');
+  await room.press('wig.png');
+  assert.ok(await room.isPressed('Hair dye #7fe3a0'));
+});
+
+test('a character that needs skins stays whole', async () => {
+  const room = await openRoom();
+  const worn = () => room.page.locator('#skins [aria-pressed=true]').allTextContents();
+  const body = ['head', 'nose', 'chest', 'arm', 'hip', 'leg'];
+  await room.drop(
+    skinnedDoll({
+      default: ['grey', 'spear'],
+      'hats/cap': ['grey', 'hat'],
+      'hats/fan': ['grey', 'fan'],
+      ann: ['red', ...body],
+      bob: ['blue', ...body],
+    }),
   );
-});
+  assert.deepEqual(await worn(), ['ann']);
+  await room.press('bob');
+  await room.press('hats/cap');
+  await room.press('bob');
+  assert.deepEqual(await worn(), ['hats/cap', 'bob']);
+  await room.press('Undress');
+  assert.deepEqual(await worn(), ['bob']);
+  assert.ok((await room.count(BLUE)) > 5000);
+  for (let round = 0; round < 3; round++) {
+    await room.press('Surprise me');
+    assert.match(String(await worn()), /^(ann|bob)$/);
+  }
 
-test('a dropped picture is worn, and a damaged one is reported', async () => {
-  assert.equal(countGreen(await canvasPicture()), 0);
-  await page.evaluate(
-    (bytes) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([new Uint8Array(bytes)], 'green.png'));
-      document.body.dispatchEvent(new DragEvent('drop', { dataTransfer, bubbles: true }));
-    },
-    [...png(solid(50, 50, [0, 255, 0, 255]))],
+  // No one skin is a body here.
+  const parts = (folder, ...slots) => ({
+    [`${folder}/a`]: ['red', ...slots],
+    [`${folder}/b`]: ['blue', ...slots],
+  });
+  await room.drop(
+    skinnedDoll({
+      base: ['grey', 'head', 'nose'],
+      ...parts('tops', 'chest', 'arm', 'cuff'),
+      ...parts('legs', 'hip', 'leg'),
+    }),
   );
-  await status('green.png is on the slot "hat"');
-  assert.ok(countGreen(await canvasPicture()) > 5000);
-  await choose({ 'broken.png': 'no picture' });
-  await status(/^broken\.png: /);
+  for (const action of ['Surprise me', 'Undress']) {
+    await room.press(action);
+    assert.match(String(await worn()), /^base,tops\/[ab],legs\/[ab]$/);
+  }
 });
 
-test("a plist's frames join the wardrobe", async () => {
-  await choose({ 'stage.plist': demoFile('stage.plist') });
-  await status(/stage\.png.* is missing/);
-  await choose({ 'stage.plist': demoFile('stage.plist'), 'stage.png': demoFile('stage.png') });
-  await status('new pictures');
-  await press('moon.png');
-  await pressed('moon.png');
+test('each animation is framed whole, and shows at once while paused', async () => {
+  const room = await openRoom();
+  await room.drop(DOLL);
+  const shape = async () => {
+    const { left, right, top, bottom } = await room.patch(GREY);
+    return Math.round((bottom - top) / (right - left));
+  };
+  assert.equal(await shape(), 2);
+  await room.press('kneel');
+  assert.equal(await shape(), 1);
+  await room.press('jump');
+  const start = await room.patch(GREY);
+  await room.page.locator('#time').focus();
+  await room.keys('End');
+  const end = await room.patch(GREY);
+  assert.equal(await shape(), 2);
+  assert.ok(end.top > 5 && end.bottom < start.top && Math.abs(end.count / start.count - 1) < 0.05);
 });
 
-test("a visitor's own skeleton plays, and its names stay text", async () => {
+test("a visitor's names stay text", async () => {
+  const room = await openRoom();
   const markup = '<img src=x onerror=window.ran=1>';
   const file = ['"dance"', '"sailor"', '"badge"'].reduce(
     (text, name) => text.replaceAll(name, `"${markup}${name.slice(1)}`),
     String(demoFile('puppet.json')),
   );
-  await choose({
-    '<b>mine.json': file,
+  await room.choose({
+    'mine.json': file,
     'puppet.atlas': demoFile('puppet.atlas'),
     'puppet.png': demoFile('puppet.png'),
   });
-  await status('Loaded');
-  await press(`${markup}dance`);
-  await pressed(`${markup}dance`);
-  await pressed('<b>mine.json');
-  assert.ok((await canvasPicture()).data.filter((byte, at) => at % 4 === 3 && byte === 255).length > 10_000);
-  await choose({
-    'a.json': file.replace('"parent": "root"', `"parent": "${markup}"`),
-    'puppet.atlas': demoFile('puppet.atlas'),
-  });
-  await status(markup);
+  await room.press(`${markup}dance`);
+  assert.ok(await room.isPressed(`${markup}dance`));
+  assert.ok((await room.count()) > 10_000);
+  await room.choose({ 'a.json': file.replace('"parent": "root"', `"parent": "${markup}"`) });
+  assert.ok((await room.status()).includes(markup));
   assert.deepEqual(
-    await page.evaluate(() => [document.querySelectorAll('img[src=x], b').length, window.ran]),
+    await room.page.evaluate(() => [document.querySelectorAll('img[src=x]').length, window.ran]),
     [0, undefined],
   );
-  await press('Back to the puppets');
-  await pressed('Prince');
-  await page.close();
+});
+
+test('at every size, each control can be reached and read, however long the lists', async () => {
+  const room = await openRoom();
+  const skins = Object.fromEntries(
+    numbered('a-rather-long-name-', 60).map((name) => [name, ['red', 'head']]),
+  );
+  const nodes = numbered('dancer ', 20).map((name) => ({ name, skeleton: 'skinned.json' }));
+  await room.drop({
+    ...skinnedDoll({ default: ['grey', 'head'], ...skins }),
+    ...sheet('many', numbered('frame', 300), GREEN),
+    'troupe.json': JSON.stringify({ version: 1, size: [20, 20], nodes }),
+  });
+  await room.press('dancer 19');
+  await room.page.getByText('many.atlas').click();
+  await room.press('frame99');
+  await room.press('More');
+  assert.ok((await room.count(GREEN)) > 100 && (await room.count(RED)) === 0);
+  assert.equal(await room.page.locator('details[open] button').count(), 300);
+
+  for (const [width, height] of [
+    [1280, 720],
+    [844, 390],
+    [390, 844],
+    [320, 568],
+  ]) {
+    await room.page.setViewportSize({ width, height });
+    const faults = await room.page.evaluate(() => {
+      const controls = document.querySelectorAll('button, select, input, summary');
+      const faulty = [...controls].filter((control) => {
+        if (!control.checkVisibility() || control.matches(':disabled')) return false;
+        control.scrollIntoView({ block: 'nearest' });
+        const { x, y, width, height } = control.getBoundingClientRect();
+        const isCut = control.matches('button') && control.scrollWidth > control.clientWidth;
+        return isCut || !control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+      });
+      const { scrollWidth, scrollHeight } = document.documentElement;
+      const spills = scrollWidth > innerWidth || scrollHeight > innerHeight;
+      return [...faulty.map((control) => control.id || control.textContent), ...(spills ? ['the page'] : [])];
+    });
+    assert.deepEqual(faults, [], `at ${width} by ${height}`);
+  }
+  await room.page.getByRole('searchbox').fill('frame29');
+  assert.equal(await room.page.locator('details button:visible').count(), 11);
 });
 
 test('the Rust example fetches a skeleton, then its page, and paints', async () => {

@@ -1,6 +1,6 @@
 //! Builds and tests the npm package in `js/`.
 
-use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX, EXE_SUFFIX};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::SystemTime;
@@ -8,6 +8,7 @@ use std::time::SystemTime;
 use crate::{Outcome, shell, wasm_toolchain};
 
 const USAGE: &str = "[--web | --addon LIBRARY] [--simd-only]";
+const PROGRAM_VARIABLE: &str = "MARIONET_PROGRAM";
 
 /// Where the Node-API addon comes from.
 enum Addon {
@@ -63,9 +64,20 @@ pub(crate) fn test(args: &[String]) -> Outcome {
         return Err("the tests need every build; usage: cargo xtask test-js [--addon LIBRARY]".into());
     }
     build(args)?;
+    let program = program()?;
     ["lint", "test:wasm", "test"]
         .iter()
-        .try_for_each(|script| shell::run(&mut npm(&folder(), &["run", script])))
+        .try_for_each(|script| shell::run(npm(&folder(), &["run", script]).env(PROGRAM_VARIABLE, &program)))
+}
+
+/// The `marionet` program, with which the tests render what the page saves. It is built unless one is given.
+fn program() -> Result<PathBuf, String> {
+    if let Some(given) = std::env::var_os(PROGRAM_VARIABLE) {
+        return std::fs::canonicalize(&given)
+            .map_err(|cause| format!("{PROGRAM_VARIABLE} names {}: {cause}", Path::new(&given).display()));
+    }
+    shell::run(shell::cargo().args(["build", "--package", "marionet-cli", "--no-default-features"]))?;
+    Ok(shell::target().join(format!("debug/marionet{EXE_SUFFIX}")))
 }
 
 pub(crate) fn folder() -> PathBuf {

@@ -1,24 +1,31 @@
 // Extras behind the cast, each with a pose and an outfit of its own, to see what a frame can hold.
 
-import type { Skeleton } from 'marionet';
+import type { Rect } from 'marionet';
 
+import type { Actor } from '../dressing/actor.js';
 import type { Show } from './show.js';
 
 export function anyOf<T>(items: readonly T[]): T | undefined {
   return items[Math.floor(Math.random() * items.length)];
 }
 
-/** Adds or removes extras until there are `count`. They are made from the rig of `model`. */
-export function setCrowd(
-  { assets, scene, area, upstage, shelves, accessories }: Show,
-  model: Skeleton,
+/** Adds or removes extras until there are `count`, spread over `area`. They are made from the rig of `model`. */
+export async function setCrowd(
+  { assets, scene, upstage, shelves }: Show,
+  model: Actor,
+  area: Rect,
   count: number,
-): void {
+): Promise<void> {
+  const rails = await Promise.all(
+    shelves.slice(0, 2).map(async ({ slot, pictures }) => ({
+      slot,
+      frames: await Promise.all(pictures.map((key) => assets.picture(key))),
+    })),
+  );
   const extras = upstage.children.filter((node) => node.name === 'extra');
   for (const extra of extras.slice(count)) extra.dispose();
 
-  const rig = model.rig();
-  const skins = rig.info.skins.filter((skin) => !accessories.includes(skin));
+  const rig = model.skeleton.rig();
   const [left, bottom, width, height] = area;
   for (let index = extras.length; index < count; index++) {
     // The golden ratio spreads any number of them evenly. Later ones stand higher up and further back.
@@ -32,13 +39,14 @@ export function setCrowd(
       scale: [Math.random() < 0.5 ? size : -size, size],
       z: -index - 1,
     });
-    const [skin, animation] = [anyOf(skins), anyOf(rig.info.animations)];
-    if (skin !== undefined) extra.setSkins(skin);
+    extra.setSkins(...model.skins.random([], anyOf));
+    const animation = anyOf(model.info.animations);
     if (animation) extra.play(animation.name, { loop: true, time: Math.random() * animation.duration });
-    for (const { slot, pictures } of shelves.slice(0, 2)) {
-      const picture = anyOf(pictures);
-      if (picture !== undefined) extra.swap(slot, assets.frame(picture));
+    for (const { slot, frames } of rails) {
+      const frame = anyOf(frames);
+      if (frame) extra.swap(slot, frame);
     }
   }
   rig.dispose();
+  for (const { frames } of rails) for (const frame of frames) frame.dispose();
 }
