@@ -7,7 +7,7 @@ import { test } from 'node:test';
 
 import { BLUE, DOLL, GREEN, GREY, RED, sheet, square, SWORD, YELLOW } from './support/dolls.js';
 import { sceneFile } from './support/files.js';
-import { demoFile } from './support/marionet.js';
+import { assertNear, demoFile } from './support/marionet.js';
 import { assertAlike, decodePng, difference, overBlack } from './support/pictures.js';
 import { folderOf, marionet, openRoom } from './support/room.js';
 
@@ -19,7 +19,9 @@ const ownPictures = (room) =>
 
 test("the program renders a saved outfit, with the user's pictures, as the page showed it", async () => {
   const room = await openRoom();
-  await room.page.addStyleTag({ content: '#surface { width: 400px; height: 400px }' });
+  await room.page.addStyleTag({
+    content: '#stage { width: 400px; height: 400px; position: fixed; top: 50px }',
+  });
   const puppet = demoFiles('puppet.json', 'puppet.atlas', 'puppet.png');
   const scene = (more) =>
     sceneFile(
@@ -38,7 +40,7 @@ test("the program renders a saved outfit, with the user's pictures, as the page 
     );
   const given = { skins: ['sailor'], swap: [{ slot: 'hat', frame: 'hat-top.png', rotation: 20 }] };
   await room.drop({ ...puppet, ...demoFiles('props.plist', 'props.png'), 'set.json': scene(given) });
-  const plain = await room.picture();
+  const plain = await room.overBlack();
 
   await room.pick('#slot', 'cape');
   await room.drop({ 'a #1 100%.png': SWORD });
@@ -54,7 +56,7 @@ test("the program renders a saved outfit, with the user's pictures, as the page 
   });
   await room.pick('#slot', 'scarf');
   await room.press('Hide');
-  const shown = await room.picture();
+  const shown = await room.overBlack();
   assert.ok(difference(shown, plain, 30).off > 3000);
 
   const { name, bytes, files } = await room.saveOutfit();
@@ -74,13 +76,23 @@ test("the program renders a saved outfit, with the user's pictures, as the page 
     'set.json': scene({ outfit: 'saved/hero.outfit.json' }),
   });
   marionet(folder, 'render', 'set.json', '-o', 'scene.png');
-  assertAlike(overBlack(decodePng(readFileSync(join(folder, 'scene.png')))), overBlack(shown));
+  const rendered = overBlack(decodePng(readFileSync(join(folder, 'scene.png'))));
+  assertAlike(rendered, shown);
+  // The glow beside the head is in a saved picture too.
+  const picture = overBlack(decodePng((await room.save('Save picture')).bytes));
+  const colorAt = ({ width, data }) => [
+    ...data.subarray(4 * (Math.floor(0.54 * width) * width + Math.floor(0.73 * width))).subarray(0, 3),
+  ];
+  assert.ok(colorAt(rendered)[0] > 50);
+  assertNear(colorAt(picture), colorAt(rendered), 8);
   marionet(folder, 'render', 'puppet.json', '--outfit', 'saved/hero.outfit.json', '-o', 'alone.png');
 
   const other = await openRoom();
-  await other.page.addStyleTag({ content: '#surface { width: 400px; height: 400px }' });
+  await other.page.addStyleTag({
+    content: '#stage { width: 400px; height: 400px; position: fixed; top: 50px }',
+  });
   await other.drop({ ...puppet, 'set.json': scene({}), [name]: bytes });
-  assertAlike(await other.picture(), shown);
+  assertAlike(await other.overBlack(), shown);
 });
 
 test("the puppets' own outfit works in the program, and one that names bare frames still opens", async () => {

@@ -106,7 +106,7 @@ test('the keyboard does the same, and a picture is rigid, extended or cut to the
   assert.ok((await bending()) > 5);
   await room.press('Old outline');
   // The diamond covers 2,700 pixels.
-  assert.ok(extended > 3 * size && (await room.count(GREEN)) <= 2700);
+  assert.ok(extended > 5000 && (await room.count(GREEN)) <= 2700);
 
   await room.press('Rigid');
   await room.page.getByLabel('Across').fill('-40');

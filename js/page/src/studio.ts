@@ -1,7 +1,7 @@
 // The page's state: what is on stage, who is being dressed and which part is chosen. Panels change it through
 // `run`, and show it when told.
 
-import type { WornPicture } from 'marionet';
+import type { SlotState, WornPicture } from 'marionet';
 
 import { say } from './dom.js';
 import type { Actor } from './dressing/actor.js';
@@ -22,6 +22,8 @@ export interface Part {
 }
 
 const failed = (error: unknown) => say(explain(error), true);
+
+const isSeen = ({ bounds, color }: SlotState) => bounds !== null && color[3] > 0;
 
 export class Studio {
   readonly library: Library;
@@ -116,7 +118,7 @@ export class Studio {
     const names = actor?.info.slots.map(({ name }) => name) ?? [];
     const usual = () =>
       names.find((name) => /^(hat|head)$/i.test(name) && actor?.skeleton.canSwap(name)) ??
-      actor?.skeleton.drawOrder().findLast((name) => actor.skeleton.slot(name).bounds);
+      actor?.skeleton.drawOrder().findLast((name) => isSeen(actor.skeleton.slot(name)));
     this.actor = actor;
     this.slot = names.includes(slot) ? slot : (usual() ?? names[0] ?? '');
     this.index = actor && this.slot !== '' ? Math.max(actor.latest(this.slot), 0) : 0;

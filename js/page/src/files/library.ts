@@ -100,14 +100,9 @@ export class Library {
     return new Set(this.sources(...kinds).flatMap(({ uses }) => [...uses.values()]));
   }
 
-  /** The ids of the files that belong to an atlas. A skeleton may have a copy of its own. */
-  pages(): Set<number> {
-    return this.usedBy('atlas', 'skeleton');
-  }
-
   /** The pictures that are no atlas's page. */
   loosePictures(): Source[] {
-    const pages = this.pages();
+    const pages = this.usedBy('atlas', 'skeleton');
     return this.sources('picture').filter(({ uses, path }) => !pages.has(uses.get(path) ?? 0));
   }
 

@@ -19,14 +19,15 @@ export class Search {
   /** The files that it found, in order. */
   readonly found: StoredFile[] = [];
   readonly #files: readonly StoredFile[];
-  readonly #pages: ReadonlySet<number>;
+  /** The ids of the files of each atlas and skeleton that has loaded. */
+  readonly #owners: readonly ReadonlySet<number>[];
   readonly #home: StoredFile;
   readonly #reach: Reach;
 
   constructor(library: Library, home: StoredFile, reach: Reach) {
     const all = [...library.files.values()].reverse();
     this.#files = reach.wide ? all : all.filter(({ drop }) => drop === home.drop);
-    this.#pages = library.pages();
+    this.#owners = library.sources('atlas', 'skeleton').map(({ uses }) => new Set(uses.values()));
     this.#home = home;
     this.#reach = reach;
     this.take(home.path, home);
@@ -43,10 +44,17 @@ export class Search {
     const known = this.found.find(({ id }) => id === this.uses.get(path));
     if (known) return known;
     const isNear = (file: StoredFile) => this.found.some(({ drop }) => drop === file.drop);
-    const rank = (file: StoredFile) =>
-      4 * Number(file.drop === this.#home.drop) + 2 * Number(isNear(file)) + Number(file.path === path);
+    const ownersOf = ({ id }: StoredFile) => this.#owners.filter((files) => files.has(id));
+    const isKnownPart = (file: StoredFile) =>
+      ownersOf(file).some((files) => this.found.some(({ id }) => files.has(id)));
     // Half of all pages are called `skeleton.png`, so one that has its atlas is not given to another.
-    const isFree = (file: StoredFile) => isNear(file) || file.kind !== 'texture' || !this.#pages.has(file.id);
+    const isFree = (file: StoredFile) =>
+      isNear(file) || isKnownPart(file) || file.kind !== 'texture' || ownersOf(file).length === 0;
+    const rank = (file: StoredFile) =>
+      [file.drop === this.#home.drop, isKnownPart(file), isNear(file), file.path === path].reduce(
+        (sum, holds) => 2 * sum + Number(holds),
+        0,
+      );
     const [best = this.#onlyAtlas(path)] = this.#files
       .filter((file) => endAlike(file.path, path) && isFree(file))
       .sort((one, other) => rank(other) - rank(one));

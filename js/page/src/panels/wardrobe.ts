@@ -149,7 +149,7 @@ export class Wardrobe {
   #addOwn(source: Source): HTMLElement {
     const { name, frames } = source;
     const place = frames
-      ? make('details', '', make('summary', '', `${name} `, make('small', '', `${frames.length} pictures`)))
+      ? make('details', '', make('summary', '', `${name} `, make('small', '', `(${frames.length})`)))
       : this.#picture(keyOf(source), () => this.#studio.slot);
     // An atlas's buttons are made when it is first opened.
     place.ontoggle = () => this.#refresh();

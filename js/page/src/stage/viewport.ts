@@ -12,7 +12,7 @@ const PICTURE_SIDE = 2048;
 export class Viewport {
   readonly camera = new Camera();
   readonly #canvas = element('#stage canvas', HTMLCanvasElement);
-  // A still stage is painted once, and the browser's own "Save image" should find it there.
+  // A still stage is painted only once, and must stay readable.
   readonly #painter = new WebGlPainter(this.#canvas, { preserveDrawingBuffer: true });
   #isStale = true;
   #tally = { since: performance.now(), frames: 0, scriptMs: 0 };
@@ -49,11 +49,12 @@ export class Viewport {
   async picture(scene: Scene): Promise<Blob> {
     const pixelRatio = PICTURE_SIDE / Math.max(...this.camera.size);
     this.#painter.paint(scene.draw({ ...this.camera.view, pixelRatio }));
-    const encoding = new Promise<Blob | null>((resolve) => this.#canvas.toBlob(resolve));
     this.invalidate();
-    const png = await encoding;
-    if (!png || this.#painter.gl.isContextLost()) throw new Error('The browser could not make the picture.');
-    return png;
+    if (this.#painter.gl.isContextLost()) throw new Error('The browser has lost the picture. Try again.');
+    const pixels = readPixels(this.#painter.gl);
+    const canvas = new OffscreenCanvas(pixels.width, pixels.height);
+    canvas.getContext('2d')?.putImageData(pixels, 0, 0);
+    return canvas.convertToBlob();
   }
 
   #count({ drawCalls, triangles }: PaintStats, started: number, isMoving: boolean): void {
@@ -67,4 +68,20 @@ export class Viewport {
     byId('triangles').textContent = triangles.toLocaleString('en');
     this.#tally = { since: now, frames: 0, scriptMs: 0 };
   }
+}
+
+/** With straight alpha. A glow has colour but no alpha, and the canvas's own `toBlob` would lose it. */
+function readPixels(gl: WebGL2RenderingContext): ImageData {
+  const picture = new ImageData(gl.drawingBufferWidth, gl.drawingBufferHeight);
+  const { width, height, data } = picture;
+  const upsideDown = new Uint8Array(data.length);
+  gl.readPixels(0, 0, width, height, gl.RGBA, gl.UNSIGNED_BYTE, upsideDown);
+  for (let row = 0; row < height; row++)
+    data.set(upsideDown.subarray(4 * width * row, 4 * width * (row + 1)), 4 * width * (height - 1 - row));
+  for (let at = 0; at < data.length; at += 4) {
+    const alpha = Math.max(data[at] ?? 0, data[at + 1] ?? 0, data[at + 2] ?? 0, data[at + 3] ?? 0);
+    for (let channel = at; channel < at + 3; channel++) data[channel] = (255 * (data[channel] ?? 0)) / alpha;
+    data[at + 3] = alpha;
+  }
+  return picture;
 }
