@@ -9,7 +9,7 @@ import { BLUE, DOLL, GREEN, GREY, RED, sheet, square, SWORD, YELLOW } from './su
 import { sceneFile } from './support/files.js';
 import { assertNear, demoFile } from './support/marionet.js';
 import { assertAlike, decodePng, difference, overBlack } from './support/pictures.js';
-import { folderOf, marionet, openRoom } from './support/room.js';
+import { folderOf, marionet, openRoom, patchOf } from './support/room.js';
 
 const demoFiles = (...names) => Object.fromEntries(names.map((name) => [name, demoFile(name)]));
 const only = (files, ...names) => Object.fromEntries(names.map((name) => [name, files[name]]));
@@ -95,7 +95,7 @@ test("the program renders a saved outfit, with the user's pictures, as the page 
   assertAlike(await other.overBlack(), shown);
 });
 
-test("the puppets' own outfit works in the program, and one that names bare frames still opens", async () => {
+test("the puppets' own outfit and a loan work in the program, and bare frame names still open", async () => {
   const room = await openRoom();
   const { files } = await room.saveOutfit();
   const folder = folderOf({ ...files, ...demoFiles('puppet.json', 'puppet.atlas', 'puppet.png') });
@@ -107,6 +107,18 @@ test("the puppets' own outfit works in the program, and one that names bare fram
     ),
   });
   assert.ok((await room.isPressed('hat-top.png')) && (await room.isPressed('tool-axe.png')));
+  const borrow = [{ rig: 'lender/doll.json', slots: [{ slot: 'hat', from: 'blade' }] }];
+  await room.drop({
+    ...DOLL,
+    'loan.json': JSON.stringify({ version: 2, items: [{ name: 'loan', borrow }] }),
+  });
+  assert.ok((await room.isPressed('Prince')) && (await room.count(RED)) > 300);
+  const lent = folderOf({
+    ...(await room.saveOutfit()).files,
+    ...demoFiles('puppet.json', 'puppet.atlas', 'puppet.png'),
+  });
+  marionet(lent, 'render', 'puppet.json', '--outfit', 'prince.outfit.json', '-o', 'prince.png');
+  assert.ok(patchOf(decodePng(readFileSync(join(lent, 'prince.png'))), RED).count > 300);
   await room.press('Undress');
   assert.equal((await room.saveOutfit()).name, 'prince.outfit.json');
 });

@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { render, Scene, Skeleton } from 'marionet';
 
 import { BLUE, DOLL, GREEN, GREY, RED, sheet, skinnedDoll, square } from './support/dolls.js';
-import { demoAssets, demoFile } from './support/marionet.js';
+import { assertNear, demoAssets, demoFile } from './support/marionet.js';
 import { assertAlike, decodePng, difference, drawnPixels } from './support/pictures.js';
 import { browser, canvasPicture, openRoom } from './support/room.js';
 
@@ -78,6 +78,23 @@ test("a slot's picture, dye and hiding leave each other alone", async () => {
   assert.ok(await room.isPressed('Hair dye #7fe3a0'));
 });
 
+test('a picture can go on top of another, and each is adjusted alone', async () => {
+  const room = await openRoom();
+  await room.drop({ 'cap.png': square(GREEN) });
+  await room.press('On top');
+  await room.drop({ 'pin.png': square(BLUE) });
+  await room.keys('-', '-', '-', '-');
+  await room.press('More');
+  await room.pick('#layer', 'cap.png');
+  await room.press('Flip');
+  assert.ok((await room.count(GREEN)) > 500 && (await room.count(BLUE)) > 500);
+  const { pictures } = await room.saveOutfit();
+  assertNear(
+    pictures.filter(({ slot }) => slot === 'hat').map(({ scale }) => scale),
+    [-1, 1, 0.823, 0.823],
+  );
+});
+
 test('a character that needs skins stays whole', async () => {
   const room = await openRoom();
   const worn = () => room.page.locator('#skins [aria-pressed=true]').allTextContents();
@@ -114,11 +131,13 @@ test('a character that needs skins stays whole', async () => {
       base: ['grey', 'head', 'nose'],
       ...parts('tops', 'chest', 'arm', 'cuff'),
       ...parts('legs', 'hip', 'leg'),
+      'backs/a': ['red', 'coat'],
+      'backs/b': ['blue', 'dress'],
     }),
   );
   for (const action of ['Surprise me', 'Undress']) {
     await room.press(action);
-    assert.match(String(await worn()), /^base,tops\/[ab],legs\/[ab]$/);
+    assert.match(String(await worn()), /^base,tops\/[ab],legs\/[ab],backs\/[ab]$/);
   }
 });
 
@@ -195,12 +214,18 @@ test('at every size, each control can be reached and read, however long the list
         if (!control.checkVisibility() || control.matches(':disabled')) return false;
         control.scrollIntoView({ block: 'nearest' });
         const { x, y, width, height } = control.getBoundingClientRect();
-        const isCut = control.matches('button') && control.scrollWidth > control.clientWidth;
+        const isCut =
+          control.matches('button') &&
+          control.textContent.trim() !== '' &&
+          control.scrollWidth > control.clientWidth;
         return isCut || !control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
       });
       const { scrollWidth, scrollHeight } = document.documentElement;
       const spills = scrollWidth > innerWidth || scrollHeight > innerHeight;
-      return [...faulty.map((control) => control.id || control.textContent), ...(spills ? ['the page'] : [])];
+      return [
+        ...faulty.map((control) => control.id || control.ariaLabel || control.textContent),
+        ...(spills ? ['the page'] : []),
+      ];
     });
     assert.deepEqual(faults, [], `at ${width} by ${height}`);
   }

@@ -126,8 +126,8 @@ export class Studio {
   }
 
   /** Puts a picture on a slot and chooses it. Gives a sentence on how it went. */
-  async putOn(actor: Actor, slot: string, picture: string): Promise<string> {
-    await actor.putOn(slot, picture);
+  async putOn(actor: Actor, slot: string, picture: string, isOnTop: boolean): Promise<string> {
+    await actor.putOn(slot, picture, isOnTop);
     this.choose(actor, slot);
     this.showsHandles = true;
     const cause = this.part && actor.whyUnseen(slot, this.part.worn);

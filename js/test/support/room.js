@@ -110,12 +110,10 @@ export async function openRoom({ time = 0, ...options } = {}) {
     picture: () => canvasPicture(page),
     /** The canvas as it looks over black. Unlike a PNG of it, this has its glows. */
     async overBlack() {
-      const shot = await page
-        .locator('#surface')
-        .screenshot({
-          style:
-            '#stage { background: #000 !important; border-radius: 0 !important } #surface { outline: 0 } #stage :not(#surface, canvas) { display: none !important }',
-        });
+      const shot = await page.locator('#surface').screenshot({
+        style:
+          '#stage { background: #000 !important; border-radius: 0 !important } #surface { outline: 0 } #stage :not(#surface, canvas) { display: none !important }',
+      });
       return decodePng(shot);
     },
     patch: async (color) => patchOf(await canvasPicture(page), color),

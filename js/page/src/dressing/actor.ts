@@ -1,6 +1,6 @@
 // One character being dressed. All that it wears is its outfit, so that is what is undone, kept and saved.
 
-import type { Outfit, RigInfo, Skeleton, SwapOptions, WornPicture } from 'marionet';
+import type { Outfit, Placing, RigInfo, Skeleton, WornPicture } from 'marionet';
 
 import { History, type Step } from './history.js';
 import { isHidden, withHidden, withoutPictures, withPicture } from './outfits.js';
@@ -46,30 +46,15 @@ export class Actor {
     this.skeleton.advance(0);
   }
 
-  /** Puts a picture in place of the slot's own, or on an empty slot. On a mesh it starts whole. */
-  async putOn(slot: string, picture: string, step: Step = {}): Promise<void> {
-    const list = this.skeleton.canSwap(slot) ? 'swap' : 'overlay';
-    await this.#add(withoutPictures(this.outfit, slot, list), list, slot, picture, {}, step);
-  }
-
-  /** Turns a swap into an overlay, or back. */
-  async setOverlay(slot: string, index: number, overlay: boolean): Promise<void> {
-    const [worn, step] = [this.skeleton.wornPictures(slot)[index], {}];
-    if (!worn?.picture) return;
-    const { outfit } = this.skeleton.removePicture(slot, index);
-    const { fit, offset, rotation, scale, pivot, before, after } = worn.placing;
-    const placing = {
-      fit,
-      offset,
-      rotation,
-      scale,
-      pivot,
-      before,
-      after,
-      attachment: worn.attachment ?? undefined,
-    };
-    const rest = overlay ? outfit : withoutPictures(outfit, slot, 'swap');
-    await this.#add(rest, overlay ? 'overlay' : 'swap', slot, worn.picture, placing, step);
+  /** Puts a picture in place of what the slot shows, or on top of it. On a mesh it starts whole. */
+  async putOn(slot: string, picture: string, isOnTop: boolean): Promise<void> {
+    const [{ skeleton }, step] = [this, {}];
+    const [, , width, height] = skeleton.localBounds() ?? [0, 0, 0, 0];
+    const list = skeleton.canSwap(slot) && !isOnTop ? 'swap' : 'overlay';
+    const rest = isOnTop ? this.outfit : withoutPictures(this.outfit, slot, list);
+    await this.wear(withPicture(withHidden(rest, slot, false), list, { slot, picture }), step);
+    this.#suit(slot, Math.round(LOOSE_SHARE * Math.max(width, height)));
+    this.record(step);
   }
 
   /** The place among the slot's pictures of the one that was put on last. */
@@ -89,30 +74,18 @@ export class Actor {
     return color[3] === 0 ? 'the slot is transparent at this moment' : undefined;
   }
 
-  async #add(
-    outfit: Outfit,
-    list: 'swap' | 'overlay',
-    slot: string,
-    picture: string,
-    placing: SwapOptions,
-    step: Step,
-  ): Promise<void> {
-    const { skeleton } = this;
-    const [, , width, height] = skeleton.localBounds() ?? [0, 0, 0, 0];
-    await this.wear(withPicture(withHidden(outfit, slot, false), list, { slot, picture, ...placing }), step);
-    const index = this.latest(slot);
+  /** Gives the latest picture the settings that its slot calls for. `side` is the most that a loose one may measure. */
+  #suit(slot: string, side: number): void {
+    const [{ skeleton }, index] = [this, this.latest(slot)];
     const worn = skeleton.wornPictures(slot)[index];
     if (!worn) return;
-    const side = Math.round(LOOSE_SHARE * Math.max(width, height));
-    const place = (settings: SwapOptions) =>
-      skeleton.placePicture(slot, index, { ...worn.placing, ...settings });
-    if (list === 'swap' && (worn.bends || !worn.matrix)) {
+    const place = (settings: Placing) => skeleton.placePicture(slot, index, { ...worn.placing, ...settings });
+    if (!skeleton.canSwap(slot)) {
+      if (side > 0 && Math.max(...worn.size) > side) place({ box: [side, side] });
+    } else if (worn.bends || !worn.matrix) {
       // Of a slot that shows nothing now, only a warning tells that it has no mesh.
       const warnings = skeleton.dressWarnings.length;
       if (place({ rigid: true }).dressWarnings.length > warnings) place({});
-    } else if (!skeleton.canSwap(slot) && side > 0 && Math.max(...worn.size) > side) {
-      place({ box: [side, side] });
     }
-    this.record(step);
   }
 }

@@ -91,10 +91,23 @@ export class Skins {
 
   #completed(worn: readonly string[], pick: Pick, leftOut?: string): string[] {
     const added: string[] = [];
-    for (const family of this.#families) {
-      const isLacking = family.folder !== leftOut && this.#lacks([...added, ...worn], family);
-      const skin = isLacking ? pick(family.bodies) : undefined;
-      if (skin !== undefined) added.push(skin);
+    const add = ({ bodies }: Family) => added.push(...[pick(bodies) ?? []].flat());
+    const families = this.#families.filter(({ folder }) => folder !== leftOut);
+    let isOfParts = false;
+    for (const family of families) {
+      if (!this.#lacks([...added, ...worn], family)) continue;
+      isOfParts ||= family !== this.#families[0];
+      add(family);
+    }
+    // A dress and a jacket may share hardly a slot, just as a hat and a bag. Better a bag too many than no torso.
+    for (const family of isOfParts ? families : []) {
+      const isWorn = [...added, ...worn].some((skin) => this.#folderOf(skin) === family.folder);
+      if (
+        2 * family.core.length < this.#leastBody(family) &&
+        !isWorn &&
+        !this.#accessories.includes(family.folder)
+      )
+        add(family);
     }
     return [...added, ...worn];
   }
@@ -104,8 +117,11 @@ export class Skins {
     const [{ bodies, core }, covered] = [family, this.#covered(worn)];
     if (worn.some((skin) => bodies.includes(skin))) return false;
     if (2 * core.filter((slot) => covered.has(slot)).length < core.length) return true;
-    const smallest = Math.min(...bodies.map((skin) => this.#covered([skin]).size));
-    return family === this.#families[0] && covered.size < WHOLE * smallest;
+    return family === this.#families[0] && covered.size < WHOLE * this.#leastBody(family);
+  }
+
+  #leastBody({ bodies }: Family): number {
+    return Math.min(...bodies.map((skin) => this.#covered([skin]).size));
   }
 
   #folderOf(skin: string): string {

@@ -36,7 +36,7 @@ const MEANT_AS: readonly [RegExp, AssetKind][] = [
   [/\.skel(\.bytes)?$/i, 'skeleton'],
   [/\.atlas(\.txt|\.bytes)?$/i, 'atlas'],
 ];
-const PICTURE_NAME = /\.(png|jpe?g|webp|gif|bmp|svg|pvr|pkm|ktx2?|astc|dds|ccz)$/i;
+const PICTURE_NAME = /\.(png|jpe?g|webp|gif|bmp|svg|pvr|pkm|ktx2?|astc|dds|ccz)(\.gz)?$/i;
 const NEAR_THEN_WIDE: readonly Reach[] = [{}, { wide: true }];
 
 export class Intake {
@@ -221,7 +221,7 @@ export class Intake {
 
   /** Says why a file that is nothing else is no picture either. Its name tells what it was meant to be. */
   async #refuse(file: StoredFile, error: unknown): Promise<void> {
-    const isStray = file.kind === 'unknown' && isNoPicture(error) && !PICTURE_NAME.test(file.path);
+    const isStray = isNoPicture(error) && !PICTURE_NAME.test(file.path);
     const fault =
       isStray && /\.json$/i.test(file.path) ? await readJson(file).then(() => undefined, explain) : undefined;
     if (isStray && fault === undefined) this.#strays.push(file.path);

@@ -5,7 +5,7 @@ import type { Outfit } from 'marionet';
 
 import { withKeys } from '../dressing/outfits.js';
 import type { Library, Source } from './library.js';
-import { freeName, safeName } from './paths.js';
+import { folderOf, freeName, safeName } from './paths.js';
 
 /** What files about a character are called: its name without folders or endings. */
 export function stemOf(name: string): string {
@@ -27,7 +27,10 @@ export function packOutfit(library: Library, outfit: Outfit, stem: string): File
       source.kind === 'picture' ? source.name : safeName(source.name.replace(/\.[^.]*$/, '')),
       [...places.values()].map((path) => path.slice(top.length).split('/')[0] ?? ''),
     );
-    const pathOf = (path: string) => (source.kind === 'picture' ? top + name : `${top}${name}/${path}`);
+    const home = folderOf(source.path);
+    const start = [...source.uses.keys()].every((path) => path.startsWith(home)) ? home.length : 0;
+    const pathOf = (path: string) =>
+      top + (source.kind === 'picture' ? name : `${name}/${path.slice(start)}`);
     for (const [path, id] of source.uses) files[pathOf(path)] = library.file(id)?.bytes ?? new Uint8Array();
     places.set(source, pathOf(source.path));
     return pathOf(source.path);

@@ -21,10 +21,9 @@ export function wireActions(studio: Studio): void {
     studio.run(() => {
       const { actor, library } = studio;
       if (!actor) return;
-      const stem = stemOf(actor.name);
-      const file = packOutfit(library, actor.outfit, stem);
+      const file = packOutfit(library, actor.outfit, stemOf(actor.name));
       download(file);
-      const contents = `It holds ${stem}.outfit.json and its pictures: unpack them together, or drop it here.`;
+      const contents = 'Unpack it whole, or drop it here again.';
       say(`Saved ${file.name}. ${file.type === 'application/zip' ? contents : ''}`.trim());
     });
   byId('save-picture').onclick = () =>

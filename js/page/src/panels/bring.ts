@@ -93,7 +93,9 @@ export class Bring {
     const count = sheets.reduce((sum, { frames = [] }) => sum + frames.length, pictures.length);
     const { actor } = studio;
     if (picture && actor && studio.slot !== '' && !hasParts && sources.length === pictures.length) {
-      news.push(await studio.putOn(actor, studio.slot, keyOf(picture)));
+      news.push(await studio.putOn(actor, studio.slot, keyOf(picture), this.#wardrobe.addsOnTop));
+      // So that the arrows move it, and do not go on to the next slot of the menu.
+      byId('surface').focus();
       if (count > 1) news.push(`The wardrobe has ${count} new pictures.`);
     } else if (count > 0) {
       news.push(`The wardrobe has ${count} new ${count > 1 ? 'pictures' : 'picture'}.`);

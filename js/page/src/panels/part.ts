@@ -39,8 +39,8 @@ const FIELDS = { across, up, turn, width, height, 'grip-x': gripX, 'grip-y': gri
 
 const SHAPES: Record<string, SwapOptions> = {
   rigid: { rigid: true, extend: false },
-  extend: { rigid: false, extend: true, bone: undefined },
-  'old-outline': { rigid: false, extend: false, bone: undefined },
+  extend: { rigid: false, extend: true },
+  'old-outline': { rigid: false, extend: false },
 };
 
 const select = (id: string) => element(`#${id}`, HTMLSelectElement);
@@ -95,12 +95,6 @@ export function wirePart(studio: Studio): void {
     studio.dress((actor) =>
       actor.wear(withHidden(actor.outfit, studio.slot, !isHidden(actor.outfit, studio.slot))),
     );
-  byId('on-top').onclick = () =>
-    studio.dress(async (actor) => {
-      const { part } = studio;
-      if (part) await actor.setOverlay(part.slot, part.index, !part.worn.overlay);
-      studio.choose(actor);
-    });
 
   studio.onChange(() => {
     showSlot(studio);
@@ -137,13 +131,11 @@ function showPicture(studio: Studio): void {
   const isOnMesh = rigid || extend || (part?.worn.bends ?? false);
   for (const id of ['picture', 'numbers']) setEnabled(id, part !== undefined);
   setEnabled('shapes', isOnMesh);
-  setEnabled('bone', rigid);
-  setEnabled('on-top', part?.actor.skeleton.canSwap(part.slot) ?? false);
+
   const pressed = {
     rigid,
     extend,
     'old-outline': isOnMesh && !rigid && !extend,
-    'on-top': part?.worn.overlay ?? false,
     'set-grip': studio.awaitsGrip,
   };
   for (const [id, isOn] of Object.entries(pressed)) setPressed(byId(id), isOn);
@@ -155,7 +147,7 @@ function showPicture(studio: Studio): void {
   setOptions(select('layer'), part ? layers : [['', 'Its own picture']], String(part?.index ?? ''));
   select('sizing').value = fit;
   const bones = actor?.info.bones.map(({ name }) => [name, name] as const) ?? [];
-  setOptions(select('bone'), [['', 'its own bone'], ...bones], bone);
+  setOptions(select('bone'), [['', 'the usual bone'], ...bones], bone);
   const order = (side: string, slot: string) => JSON.stringify([side, slot]);
   const beside = (side: string, words: string) =>
     slotNames(actor).map((slot) => [order(side, slot), `${words} ${slot}`] as const);

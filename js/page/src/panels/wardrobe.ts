@@ -1,6 +1,6 @@
 // The buttons that choose a character, and its skins, clothes and outfits.
 
-import { byId, chip, element, make, say, setPressed } from '../dom.js';
+import { byId, chip, element, isPressed, make, say, setPressed } from '../dom.js';
 import type { Actor } from '../dressing/actor.js';
 import { dyeOf, skinsOf, withDye, withSkins } from '../dressing/outfits.js';
 import { explain } from '../files/advice.js';
@@ -26,7 +26,12 @@ export class Wardrobe {
     this.#studio = studio;
     this.#thumbnails = new Thumbnails(studio.library.assets());
     this.#filter.oninput = () => this.#refresh();
+    byId('on-top').onclick = () => setPressed(byId('on-top'), !this.addsOnTop);
     studio.onChange(() => this.#refresh());
+  }
+
+  get addsOnTop(): boolean {
+    return isPressed(byId('on-top'));
   }
 
   /** Opens a picture's or an atlas's place in the wardrobe, and scrolls to it. */
@@ -121,7 +126,7 @@ export class Wardrobe {
       this.#isOn.set(swatch, isOn);
       return swatch;
     });
-    const buttons = pictures.map((picture) => this.#picture(picture, () => slot));
+    const buttons = pictures.map((picture) => this.#picture(picture, slot));
     const row = make('div', dyes[0] ? 'swatches' : 'shelf', ...buttons, ...swatches);
     return make('section', '', make('h2', '', title), row);
   }
@@ -142,7 +147,6 @@ export class Wardrobe {
       if (place.open && place.children.length === 1) place.append(this.#frames(source));
       for (const button of place.querySelectorAll('button')) button.hidden = !matches(button.ariaLabel);
     }
-    this.#filter.hidden = sources.size === 0;
     byId('own').classList.toggle('bare', sources.size === 0);
   }
 
@@ -150,7 +154,7 @@ export class Wardrobe {
     const { name, frames } = source;
     const place = frames
       ? make('details', '', make('summary', '', `${name} `, make('small', '', `(${frames.length})`)))
-      : this.#picture(keyOf(source), () => this.#studio.slot);
+      : this.#picture(keyOf(source));
     // An atlas's buttons are made when it is first opened.
     place.ontoggle = () => this.#refresh();
     this.#own.set(source, place);
@@ -159,13 +163,14 @@ export class Wardrobe {
 
   #frames(atlas: Source): HTMLElement {
     const shelf = make('div', 'shelf');
-    for (const frame of atlas.frames ?? [])
-      shelf.append(this.#picture(keyOf(atlas, frame), () => this.#studio.slot));
+    for (const frame of atlas.frames ?? []) shelf.append(this.#picture(keyOf(atlas, frame)));
     return shelf;
   }
 
-  #picture(key: string, slot: () => string): HTMLElement {
+  /** The user's own have no slot, and go on the chosen one. */
+  #picture(key: string, ownSlot?: string): HTMLElement {
     const studio = this.#studio;
+    const slot = () => ownSlot ?? studio.slot;
     const name = studio.library.nameOf(key);
     const button = Object.assign(make('button', ''), { title: name, ariaLabel: name });
     const keysOn = ({ skeleton }: Actor) =>
@@ -174,7 +179,9 @@ export class Wardrobe {
       studio.dress(async (actor) => {
         const index = keysOn(actor).lastIndexOf(key);
         if (index >= 0) actor.skeleton.removePicture(slot(), index);
-        say(index >= 0 ? '' : await studio.putOn(actor, slot(), key));
+        say(
+          index >= 0 ? '' : await studio.putOn(actor, slot(), key, ownSlot === undefined && this.addsOnTop),
+        );
         actor.record();
       });
     this.#isOn.set(button, (actor) => {

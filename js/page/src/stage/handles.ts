@@ -46,8 +46,7 @@ export function stageMatrix({ viewport }: Studio, skeleton: Skeleton): DOMMatrix
 }
 
 /** Nothing, unless the chosen picture is to be seen. */
-export function boxOf(studio: Studio): Box | undefined {
-  const { part } = studio;
+export function boxOf(studio: Studio, part = studio.part): Box | undefined {
   if (!part?.worn.matrix) return undefined;
   const fromSkeleton = stageMatrix(studio, part.actor.skeleton);
   const fromPicture = fromSkeleton.multiply(new DOMMatrix([...part.worn.matrix]));

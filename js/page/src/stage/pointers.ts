@@ -3,6 +3,7 @@
 import type { Point } from 'marionet';
 
 import { byId, say } from '../dom.js';
+import type { Actor } from '../dressing/actor.js';
 import type { Studio } from '../studio.js';
 import {
   boxOf,
@@ -90,7 +91,7 @@ export class Pointers {
     if (!handle) {
       const { actor, slot } = this.#hit(place) ?? {};
       if (!actor || slot === undefined || actor.skeleton.wornPictures(slot).length === 0) return undefined;
-      studio.choose(actor, slot);
+      this.#choose(actor, slot, place);
       studio.showsHandles = true;
       [box, handle] = [boxOf(studio), 'move'];
     }
@@ -151,20 +152,31 @@ export class Pointers {
     }
     setGrip(box, place);
     [studio.awaitsGrip, studio.showsHandles] = [false, true];
-    say('The picture hangs by that point, and turns about it.');
+    say('That point is on the bone. For another bone, see Follows under More.');
   }
 
   #click(place: Point): void {
     const [studio, hit] = [this.#studio, this.#hit(place)];
     const box = studio.showsHandles ? boxOf(studio) : undefined;
     const isOnHandle = box && ['turn', 'scale'].includes(handleAt(box, place, false) ?? '');
-    if (isOnHandle || (hit?.actor === studio.actor && hit?.slot === studio.slot && studio.showsHandles))
-      return;
-    if (hit) studio.choose(hit.actor, hit.slot);
+    if (isOnHandle) return;
+    if (hit) this.#choose(hit.actor, hit.slot, place);
     studio.showsHandles = hit !== undefined;
   }
 
-  #hit(place: Point) {
+  /** Of a slot's pictures, the topmost one at a place. */
+  #choose(actor: Actor, slot: string, place: Point): void {
+    const studio = this.#studio;
+    studio.choose(actor, slot);
+    const layers = actor.skeleton.wornPictures(slot).map((worn, index) => ({ actor, slot, index, worn }));
+    const under = layers.filter((part) => {
+      const box = boxOf(studio, part);
+      return box !== undefined && contains(box, place);
+    });
+    studio.index = (under.findLast(({ worn }) => worn.overlay) ?? under.at(-1) ?? studio).index;
+  }
+
+  #hit(place: Point): { actor: Actor; slot: string } | undefined {
     const { show, viewport } = this.#studio;
     const inScene = through(viewport.camera.matrix.inverse(), place);
     const top = show.scene.pick(...inScene);
