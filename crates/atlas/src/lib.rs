@@ -31,5 +31,5 @@ pub use write::{write_animations, write_json};
 #[cfg(feature = "pack")]
 pub use {
     pack::{PackOptions, Packed, pack, pack_within},
-    write::{check_plist_name, check_spine_name, write_plist, write_spine},
+    write::{SpineDialect, check_plist_name, check_spine_name, rewrite_spine, write_plist, write_spine},
 };

@@ -7,11 +7,11 @@ use crate::console::{self, Failure, Outcome};
 use crate::context::{Context, cancel_on_interrupt};
 
 /// `what` is the plural that the bar counts.
-pub(crate) fn run(
+pub(crate) fn run<T>(
     context: &Context,
     what: &'static str,
-    work: impl FnOnce(&Job<'_>) -> Result<Report>,
-) -> Result<Report> {
+    work: impl FnOnce(&Job<'_>) -> Result<T>,
+) -> Result<T> {
     let bar = context.progress(what, 0);
     let advance = |done: usize, total: usize| {
         bar.set_length(total as u64);

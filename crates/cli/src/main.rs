@@ -4,6 +4,7 @@ mod bake;
 mod batch;
 mod console;
 mod context;
+mod convert;
 mod demo;
 mod dump;
 mod inspect;
@@ -62,6 +63,8 @@ enum Command {
     Bake(bake::Args),
     /// Write a skeleton's pictures as files to paint over, with guides and an outfit that wears them
     Template(template::Args),
+    /// Write a skeleton as JSON of another Spine version
+    Convert(convert::Args),
     /// Find a triangle mesh round a picture's visible pixels
     Trace(trace::Args),
     /// Print bones and triangles as JSON
@@ -95,6 +98,7 @@ fn run(command: Command, context: &Context) -> Outcome {
         Command::Pack(args) => pack::run(&args, context),
         Command::Bake(args) => bake::run(&args, context),
         Command::Template(args) => template::run(&args, context),
+        Command::Convert(args) => convert::run(&args, context),
         Command::Trace(args) => trace::run(&args, context),
         Command::Dump(args) => dump::run(&args, context),
         Command::Completions { shell } => {

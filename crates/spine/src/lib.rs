@@ -18,6 +18,7 @@ mod words;
 use marionet_core::{Budget, Limits, Result, text};
 
 use data::RigData;
+pub use words::Word;
 
 /// Whether `bytes` look like a Spine export of any version, supported or not.
 pub fn recognizes(bytes: &[u8]) -> bool {

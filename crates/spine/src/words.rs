@@ -167,3 +167,32 @@ pub(crate) enum AttachmentTimeline {
 
 pub(crate) const ATTACHMENT_TIMELINES: Words<AttachmentTimeline> =
     &[("deform", AttachmentTimeline::Deform), ("sequence", AttachmentTimeline::Sequence)];
+
+/// A member of one of the formats' enumerations.
+pub trait Word {
+    /// As the latest JSON spells it; empty if that has no word for it.
+    fn word(self) -> &'static str;
+}
+
+macro_rules! words {
+    ($($type:ty: $words:ident,)*) => {$(
+        impl Word for $type {
+            fn word(self) -> &'static str {
+                $words.iter().find(|word| word.1 == self).map_or("", |word| word.0)
+            }
+        }
+    )*};
+}
+
+words! {
+    Inherit: INHERITS,
+    PositionMode: POSITION_MODES,
+    SpacingMode: SPACING_MODES,
+    RotateMode: ROTATE_MODES,
+    SequenceMode: SEQUENCE_MODES,
+    Property: PROPERTIES,
+    ScaleY: SCALE_Y_MODES,
+    Option<ColorChannels>: SLOT_TIMELINES,
+    Option<BoneChannels>: BONE_TIMELINES,
+    Option<PhysicsSetting>: PHYSICS_TIMELINES,
+}

@@ -2,6 +2,7 @@
 
 mod atlas_output;
 mod contact_sheet;
+mod convert;
 mod files;
 mod grid;
 mod inspect;
@@ -26,6 +27,7 @@ mod wording;
 
 pub use atlas_output::save_bake;
 pub use contact_sheet::{contact_sheet, contact_sheet_with};
+pub use convert::{Conversion, ConvertOptions, convert_skeleton};
 pub use files::{files_in, likely_kind};
 pub use inspect::{Inspection, inspect, inspect_skeleton};
 pub use job::{Footprint, Job, Report};

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "repack")]
 mod animations;
+mod dialect;
 #[cfg(feature = "repack")]
 mod json;
 mod plist;
@@ -12,6 +13,7 @@ use std::collections::HashSet;
 use marionet_core::{Error, Result};
 
 use crate::AtlasFrame;
+pub use dialect::{SpineDialect, rewrite_spine};
 pub use plist::{check_plist_name, write_plist};
 pub use spine::{check_spine_name, write_spine};
 #[cfg(feature = "repack")]

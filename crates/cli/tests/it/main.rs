@@ -1,6 +1,7 @@
 //! Tests from the outside, as a user would call.
 
 mod atlases;
+mod convert;
 mod dress_up;
 mod folders;
 mod help;

@@ -164,7 +164,8 @@ fn a_skeleton_draws_the_same_from_its_repacked_atlas() {
         studio.add_nested_rig(page_keys);
         studio.run(0, "pack toy.atlas -o new/toy.atlas");
         fs::copy(studio.path("toy.json"), studio.path("new/toy.json")).unwrap();
-        let [old, new] = ["toy.json", "new/toy.json"].map(|rig| studio.render(&format!("{rig} --scale 3.3 --background gray")));
+        let [old, new] = ["toy.json", "new/toy.json"]
+            .map(|rig| studio.render(&format!("{rig} --scale 3.3 --background gray")));
         let apart = old.as_bytes().iter().zip(new.as_bytes()).map(|(old, new)| old.abs_diff(*new)).max();
         assert!(size(&old) == size(&new) && apart <= Some(1), "{page_keys}: {apart:?}");
         assert!(studio.frames("toy.atlas") == studio.frames("new/toy.atlas"), "{page_keys}");

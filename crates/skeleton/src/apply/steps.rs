@@ -2,9 +2,7 @@
 //! modes, flips and sequence frames.
 
 use super::{Base, Mix, PoseWriter};
-use crate::rig::{
-    Attachment, BoneId, Inherit, Key, OrderKey, Owner, PlaceholderId, SequenceKey, SequenceMode, SlotId,
-};
+use crate::rig::{Attachment, BoneId, Inherit, Key, OrderKey, Owner, PlaceholderId, SequenceKey, SlotId};
 
 /// What such a timeline does to its state.
 enum Outcome {
@@ -125,7 +123,7 @@ impl PoseWriter<'_> {
             let frame = match (self.outcome(key, mix), key) {
                 (Outcome::Keyed(index), Some(key)) => {
                     let frames = counted.art().map_or(1, |art| art.frame_count());
-                    Some(sequence_frame(&keys[index], seconds - f64::from(key.time), frames))
+                    Some(keys[index].frame(seconds - f64::from(key.time), frames))
                 }
                 (Outcome::Restored, _) => None,
                 _ => continue,
@@ -134,25 +132,4 @@ impl PoseWriter<'_> {
             self.pose.revisions.layout.note_if(before != frame, slot);
         }
     }
-}
-
-/// Which of `frames` frames shows `seconds` after the key.
-fn sequence_frame(key: &SequenceKey, seconds: f64, frames: u32) -> u32 {
-    let advance = seconds / f64::from(key.delay) + 1e-5;
-    let position = u64::from(key.index) + if advance.is_finite() { u64::from(advance as u32) } else { 0 };
-    let (count, last) = (u64::from(frames.max(1)), u64::from(frames.saturating_sub(1)));
-    let bounce = |position: u64| {
-        let phase = position % (2 * last).max(1);
-        if phase >= count { 2 * last - phase } else { phase }
-    };
-    let frame = match key.mode {
-        SequenceMode::Hold => key.index.into(),
-        SequenceMode::Once => position.min(last),
-        SequenceMode::Loop => position % count,
-        SequenceMode::PingPong => bounce(position),
-        SequenceMode::OnceReverse => last.saturating_sub(position),
-        SequenceMode::LoopReverse => last - position % count,
-        SequenceMode::PingPongReverse => bounce(position + last),
-    };
-    frame as u32
 }

@@ -3,6 +3,7 @@
 //! A script is `{"steps": [{"op": "set", "animation": "run"}, {"op": "advance", "dt": 0.25}, {"op": "pose"}]}`.
 
 mod dump;
+mod slot_states;
 
 use glam::{Affine2, Vec2, Vec4};
 use marionet_core::{Budget, Error, Limits, Result};
@@ -12,6 +13,7 @@ use serde::Deserialize;
 use crate::math::tame;
 use crate::play::EntryState;
 use crate::{Event, PhysicsMode, Skeleton, cost};
+pub use slot_states::{SlotState, slot_states};
 
 /// A skeleton that is being put through its paces.
 struct Run<'a> {

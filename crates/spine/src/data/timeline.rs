@@ -66,6 +66,30 @@ pub struct SequenceKey {
     pub delay: f32,
 }
 
+impl SequenceKey {
+    /// Which of `frames` frames shows `seconds` after the key.
+    pub fn frame(&self, seconds: f64, frames: u32) -> u32 {
+        let advance = seconds / f64::from(self.delay) + 1e-5;
+        let position =
+            u64::from(self.index) + if advance.is_finite() { u64::from(advance as u32) } else { 0 };
+        let (count, last) = (u64::from(frames.max(1)), u64::from(frames.saturating_sub(1)));
+        let bounce = |position: u64| {
+            let phase = position % (2 * last).max(1);
+            if phase >= count { 2 * last - phase } else { phase }
+        };
+        let frame = match self.mode {
+            SequenceMode::Hold => self.index.into(),
+            SequenceMode::Once => position.min(last),
+            SequenceMode::Loop => position % count,
+            SequenceMode::PingPong => bounce(position),
+            SequenceMode::OnceReverse => last.saturating_sub(position),
+            SequenceMode::LoopReverse => last - position % count,
+            SequenceMode::PingPongReverse => bounce(position + last),
+        };
+        frame as u32
+    }
+}
+
 /// The places on which a deform or sequence timeline acts.
 #[derive(Clone, Debug)]
 pub struct Owner {

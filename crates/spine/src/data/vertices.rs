@@ -22,7 +22,7 @@ pub struct Influence {
 }
 
 /// An influence, and the number of the vertex that it acts on.
-pub(crate) type Pull = (u32, Influence);
+pub type Pull = (u32, Influence);
 
 /// Four points.
 #[derive(Clone, Copy, Debug, Default)]
@@ -115,7 +115,8 @@ impl Vertices {
         self.layout.get_or_init(|| lay_out(self.count, self.pulls()))
     }
 
-    fn pulls(&self) -> &[Pull] {
+    /// In file order. Rigid vertices have none.
+    pub fn pulls(&self) -> &[Pull] {
         self.pulls.as_deref().unwrap_or_default()
     }
 
@@ -166,6 +167,21 @@ impl Vertices {
             pulls.iter_mut().for_each(|(_, influence)| influence.bone = map(influence.bone));
             self.layout.take();
         }
+    }
+
+    /// A deform key as a file's full array of deltas: a pair for each influence, or each rigid vertex.
+    pub fn deltas(&self, key: &DeformKey) -> Vec<Vec2> {
+        let at = |lane: usize| {
+            let x = (lane / 4 * 2).checked_sub(key.start).filter(|&x| x < key.offsets.len());
+            x.map_or(Vec2::ZERO, |x| Vec2::new(key.offsets[x][lane % 4], key.offsets[x + 1][lane % 4]))
+        };
+        let Layout::Weighted { terms, lanes } = self.layout() else {
+            return (0..self.count).map(at).collect();
+        };
+        let unweighted = |lane: usize| {
+            Some(at(lane) / terms[lane / 4].weights[lane % 4]).filter(|delta| delta.is_finite())
+        };
+        lanes.iter().map(|&lane| unweighted(lane as usize).unwrap_or_default()).collect()
     }
 
     /// A deform key from a file's run of `deltas`, which are the `numbers` of the full array. They are deltas
