@@ -267,3 +267,15 @@ fn wrong_calls_and_missing_pages_are_refused() {
     studio.run(0, "convert hero.json --to 3.8 -o out/a.json --allow-missing");
     assert_eq!(studio.list("out"), ["a.atlas", "a.json"]);
 }
+
+#[test]
+fn a_constraint_that_3_8_would_undo_runs_later() {
+    let bone = |name: &str, parent: &str, x: i32| json!({"name": name, "parent": parent, "x": x});
+    let bones = json!([{"name": "root"}, bone("torso", "root", 0), bone("left", "torso", 10), bone("right", "torso", 0), bone("aim", "root", 7)]);
+    let follow = |name: &str, order: u32, bone: &str, target: &str| json!({"name": name, "order": order, "bones": [bone], "target": target});
+    let constraints = json!([follow("mirror", 0, "right", "left"), follow("lean", 1, "torso", "aim")]);
+    let studio =
+        studio_with("4.2", json!({"bones": bones, "transform": constraints, "animations": {"a": {}}}));
+    assert_eq!(converted(&studio, "3.8")["transform"][0]["name"], "lean");
+    assert_near(&pose(&studio, 0.0)["bones"]["right"], &[1.0, 0.0, 0.0, 1.0, 17.0, 0.0]);
+}

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use marionet_spine::data::Version::{V4_0, V4_2, V4_3};
 use marionet_spine::data::{
-    AttachmentKind, ConstraintKind, Inherit, Layout, Mapped, Mapping, Name, Property, RigData, ScaleY,
+    AttachmentKind, ConstraintKind, Ik, Inherit, Layout, Mapped, Mapping, Name, Property, RigData, ScaleY,
     SettingChannels, SpacingMode, Target, Transform, Vertices,
 };
 
@@ -43,6 +43,14 @@ impl Document {
         for (data, driven) in self.rig.constraints.iter_mut().zip(&mut self.driven) {
             if !data.runs {
                 notes.name("constraints that never run are left out", &data.name);
+                continue;
+            }
+            if let ConstraintKind::Ik(Ik { bone, child: Some(child), .. }) = data.kind
+                && self.rig.switches.bones_never_skew
+                && self.rig.bones[child.index()].parent != Some(bone)
+            {
+                losses.name(format!("{to} has no IK constraints whose chain skips bones"), &data.name);
+                data.runs = false;
                 continue;
             }
             if let ConstraintKind::Mapped(mapped) = &data.kind {

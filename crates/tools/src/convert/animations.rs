@@ -23,6 +23,8 @@ struct Writer<'a> {
     wardrobe: &'a Wardrobe<'a>,
     /// Each timeline's place in the animation's object, and its keys.
     timelines: Vec<(Vec<&'a str>, Vec<Object>)>,
+    /// Where channels must share a curve, what their tolerances are multiplied by.
+    leeway: Option<f64>,
     /// The time of the latest key so far.
     end: f32,
 }
@@ -57,7 +59,10 @@ impl Document {
         events: &HashMap<&str, &Cue>,
     ) -> Object {
         let animation = &self.rig.animations[index];
-        let mut writer = Writer { document: self, animation, wardrobe, timelines: Vec::new(), end: 0.0 };
+        let leeway =
+            (!self.to.since(V4_0)).then_some(if self.rekeyed[index].has_exact_curves { 0.01 } else { 1.0 });
+        let mut writer =
+            Writer { document: self, animation, wardrobe, leeway, timelines: Vec::new(), end: 0.0 };
         writer.slots(index);
         writer.bones(index);
         writer.constraints(index);
@@ -140,7 +145,7 @@ impl<'a> Writer<'a> {
         quantity: Quantity,
         fill: impl Fn(Object, &Row) -> Object,
     ) -> Vec<Keyed> {
-        let rows = rows(channels, quantity, !self.document.to.since(V4_0));
+        let rows = rows(channels, quantity, self.leeway.map(|leeway| leeway * quantity.tolerance()));
         rows.into_iter().map(|row| (row.time, add_way(fill(key_at(row.time), &row), row.way))).collect()
     }
 

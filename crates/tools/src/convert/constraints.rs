@@ -47,7 +47,9 @@ pub(super) fn add_ik_flags(object: Object, flags: IkFlags) -> Object {
 
 impl Document {
     pub(super) fn add_constraints(&self, file: Object) -> Object {
-        let running = || self.rig.constraints.iter().filter(|data| data.runs).zip(0u32..);
+        let running = || {
+            self.order.iter().map(|id| &self.rig.constraints[id.index()]).filter(|data| data.runs).zip(0u32..)
+        };
         let written = |(data, order)| self.constraint(data, order);
         if self.to.since(V4_3) {
             return file.listing("constraints", running().map(written));

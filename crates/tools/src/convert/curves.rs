@@ -54,7 +54,7 @@ pub(super) enum Quantity {
 
 impl Quantity {
     /// How far a channel may stray to share another's curve. Exports round the handles of each apart.
-    fn tolerance(self) -> f64 {
+    pub(super) fn tolerance(self) -> f64 {
         match self {
             Self::Rotation | Self::Shear | Self::Color => 0.002,
             Self::Length => 0.02,
@@ -228,8 +228,9 @@ impl Span {
     }
 }
 
-/// The keys of a timeline of these channels. `is_shared` is for 3.8, where they have one curve between them.
-pub(super) fn rows(channels: &[Channel], quantity: Quantity, is_shared: bool) -> Vec<Row> {
+/// The keys of a timeline of these channels. `sharing` is for 3.8, where they have one curve between them: it is how far
+/// a channel may stray for that.
+pub(super) fn rows(channels: &[Channel], quantity: Quantity, sharing: Option<f64>) -> Vec<Row> {
     let times = in_order(channels.iter().flat_map(|channel| &channel.keys).map(|key| key.time));
     let (mut rows, mut arrived) = (Vec::new(), None);
     for (index, &start) in times.iter().enumerate() {
@@ -252,8 +253,10 @@ pub(super) fn rows(channels: &[Channel], quantity: Quantity, is_shared: bool) ->
             continue;
         }
         let last = row(end, Way::Stepped);
-        let way =
-            if is_shared { shared_way(&moving, [start, end], quantity) } else { Some(own_ways(&spans)) };
+        let way = match sharing {
+            Some(tolerance) => shared_way(&moving, [start, end], quantity, tolerance),
+            None => Some(own_ways(&spans)),
+        };
         let is_split = way.is_none();
         first.way = way.unwrap_or(Way::Linear);
         rows.push(first);
@@ -276,13 +279,13 @@ fn own_ways(spans: &[Span]) -> Way {
 }
 
 /// One curve that plays all of the spans between two times, if there is one.
-fn shared_way(spans: &[Span], times: [f32; 2], quantity: Quantity) -> Option<Way> {
+fn shared_way(spans: &[Span], times: [f32; 2], quantity: Quantity, tolerance: f64) -> Option<Way> {
     let part = |span: &Span, curve| Span::new(times, times.map(|time| span.value(time.into()) as f32), curve);
     let fits = |span: &Span, curve| {
         let part = part(span, curve);
         let is_long_turn =
             quantity == Quantity::Rotation && (part.values[1] - part.values[0]).abs() > LONGEST_TURN;
-        !is_long_turn && span.matches(&part, quantity.tolerance())
+        !is_long_turn && span.matches(&part, tolerance)
     };
     let mut candidates =
         spans.iter().filter_map(Span::unit_handles).map(Curve::UnitBezier).chain([Curve::Linear]);

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use marionet_spine::Word;
 use marionet_spine::data::Version::V4_2;
-use marionet_spine::data::{BoneData, BoneId, ConstraintId, Cue, PlaceholderId, RigData, SlotData, SlotId};
+use marionet_spine::data::{
+    BoneData, BoneId, ConstraintId, Cue, FromIndex, PlaceholderId, RigData, SlotData, SlotId,
+};
 
 use super::curves::Channel;
 use super::json::{Json, Object, hex, list};
@@ -21,6 +23,8 @@ pub(super) struct Document {
     pub(super) to: Release,
     /// Runtimes want one, though only the editor gives it a meaning.
     hash: String,
+    /// The constraints, in the order in which they are to run.
+    pub(super) order: Vec<ConstraintId>,
     /// For each constraint, which of its mixes count.
     pub(super) driven: Vec<[bool; 6]>,
     /// For each animation, the keys that stand in for its sequences.
@@ -34,6 +38,7 @@ impl Document {
         Self {
             to,
             hash: format!("{hash:016x}"),
+            order: (0..rig.constraints.len()).map(ConstraintId::new).collect(),
             driven: vec![[true; 6]; rig.constraints.len()],
             frame_keys: vec![BTreeMap::new(); rig.animations.len()],
             rekeyed: vec![Rekeyed::default(); rig.animations.len()],

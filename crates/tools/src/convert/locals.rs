@@ -9,7 +9,7 @@ use super::skins::rigid_points;
 pub(super) const LEAST_REACH: f32 = 64.0;
 
 /// A bone in the world.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Placed {
     /// `None` for a root.
     pub(super) parent: Option<Affine2>,

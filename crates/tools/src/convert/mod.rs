@@ -17,6 +17,7 @@ mod locals;
 mod reconcile;
 mod rekey;
 mod release;
+mod reorder;
 mod sequences;
 mod skins;
 

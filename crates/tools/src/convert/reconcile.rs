@@ -1,21 +1,25 @@
 //! Writing, reading back, comparing, and keying anew what is out of place, until the result plays as the source does.
 //!
-//! Bones that no constraint moves are keyed first, which loses nothing. Only if that is not enough is a constraint switched
-//! off for an animation and its work keyed, which is a loss, since a game can no longer steer it there.
+//! What loses nothing is tried first: another order of constraints, new keys for bones that no constraint moves, and closer
+//! curves. Only then is a constraint switched off for an animation and its work keyed. That is a loss, since a game can no
+//! longer steer it there.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use marionet_assets::Assets;
 use marionet_core::{Budget, Error, ErrorKind, Result};
 use marionet_skeleton::{PhysicsMode, Rig, read_rig};
-use marionet_spine::data::{AnimationId, BoneId, ConstraintId, ConstraintKind, FromIndex, Target};
+use marionet_spine::data::{
+    AnimationId, BoneId, ConstraintId, ConstraintKind, FromIndex, Propagation, Target, Version,
+};
 
 use super::compare::{Difference, Pair, started};
 use super::document::Document;
 use super::findings::Findings;
 use super::locals::reaches;
 use super::rekey::{Rekeyed, Subject, rekey};
+use super::reorder::{moved_bones, unforgetful};
 use crate::job::{Job, map_all};
 
 /// Skeleton units that are no loss. Half a unit is promised, and poses are only sampled.
@@ -27,7 +31,7 @@ const WORTH_REKEYING: f32 = 0.25;
 const STRAY: f32 = 0.02;
 /// What new keys aim for, for each bone; and when that was not enough.
 const KEY_TOLERANCES: [f32; 2] = [0.04, 0.004];
-const MOST_ROUNDS: usize = 6;
+const MOST_ROUNDS: usize = 8;
 
 pub(super) struct Reconciled {
     pub(super) json: String,
@@ -62,8 +66,9 @@ pub(super) fn reconcile(
     }
     let animations = work.pair.source.animations().map(|animation| Some(animation.id()));
     let all: Vec<Option<AnimationId>> = animations.chain([None]).collect();
-    let (mut differences, done) = (work.compare(&all, PhysicsMode::Off, &job.counter(all.len()))?, || ());
+    let mut differences = work.compare(&all, PhysicsMode::Off, &job.counter(all.len()))?;
     if !is_same {
+        work.mend_order(&all, &mut differences, findings)?;
         work.mend_animations(&mut differences[..all.len() - 1])?;
         work.tell_of_new_keys(findings);
     }
@@ -75,7 +80,7 @@ pub(super) fn reconcile(
             .filter(|(_, found)| found.distance <= tolerance && found.other.is_none())
             .map(|both| *both.0)
             .collect();
-        let differences = work.compare(&sound, PhysicsMode::Simulate, &done)?;
+        let differences = work.compare(&sound, PhysicsMode::Simulate, &|| ())?;
         distance = distance.max(work.tell_of(&sound, &differences, tolerance, "with physics, ", findings));
     }
     Ok(Reconciled { json: work.json, distance })
@@ -115,22 +120,21 @@ impl Work<'_> {
         Subject { id, data: &self.document.rig.bones[id.index()], reach: self.reaches[id.index()] }
     }
 
-    /// The bones that would be out of place even if their parents were not.
-    fn strays(&self, animation: Option<AnimationId>) -> Result<BTreeSet<BoneId>> {
-        let mut strays = BTreeSet::new();
+    /// The bones that would be out of place even if their parents were not, and by how much at most.
+    fn strays(&self, animation: Option<AnimationId>) -> Result<BTreeMap<BoneId, f32>> {
+        let mut strays = BTreeMap::new();
         self.pair.watch(animation, &self.budget(), |_, source, result| {
             for subject in (0..self.reaches.len()).map(|index| self.subject(BoneId::new(index))) {
                 let [wanted, placed] = [source, result].map(|skeleton| subject.placed(skeleton));
-                if wanted.world == placed.world && wanted.parent == placed.parent
-                    || strays.contains(&subject.id)
-                    || !source.is_bone_active(subject.id)
-                {
+                if wanted == placed || !source.is_bone_active(subject.id) {
                     continue;
                 }
                 let near = subject.animated(result);
                 let [miss, least] =
                     [placed, wanted].map(|place| wanted.miss(&place.local(&near), subject.reach));
-                strays.extend((miss > least + STRAY).then_some(subject.id));
+                if miss - least > strays.get(&subject.id).copied().unwrap_or(STRAY) {
+                    strays.insert(subject.id, miss - least);
+                }
             }
         })?;
         Ok(strays)
@@ -148,17 +152,16 @@ impl Work<'_> {
             .collect();
         let running = rig.constraints.iter().enumerate().filter(|(_, data)| data.runs);
         let movers = running.filter_map(|(index, data)| {
-            let (bones, mixes): (Vec<BoneId>, &[f32]) = match &data.kind {
-                ConstraintKind::Ik(ik) => {
-                    ([ik.bone].into_iter().chain(ik.child).collect(), std::slice::from_ref(&ik.mix))
-                }
-                ConstraintKind::Transform(fixed) => (fixed.bones.to_vec(), &fixed.mixes),
-                ConstraintKind::Mapped(mapped) => (mapped.bones.to_vec(), &mapped.mixes),
-                ConstraintKind::Path(path) => (path.bones.to_vec(), &path.mixes),
+            let mixes: &[f32] = match &data.kind {
+                ConstraintKind::Ik(ik) => std::slice::from_ref(&ik.mix),
+                ConstraintKind::Transform(fixed) => &fixed.mixes,
+                ConstraintKind::Mapped(mapped) => &mapped.mixes,
+                ConstraintKind::Path(path) => &path.mixes,
                 ConstraintKind::Physics(_) | ConstraintKind::Slider(_) => return None,
             };
             let id = ConstraintId::new(index);
-            (keyed.contains(&id) || mixes.iter().any(|&mix| mix != 0.0)).then_some((id, bones))
+            (keyed.contains(&id) || mixes.iter().any(|&mix| mix != 0.0))
+                .then(|| (id, moved_bones(&data.kind)))
         });
         movers.collect()
     }
@@ -167,7 +170,7 @@ impl Work<'_> {
         let (mut strays, mut source) = (self.strays(None)?, started(&self.pair.source, None, None)?);
         self.movers(None).iter().flat_map(|mover| &mover.1).for_each(|bone| _ = strays.remove(bone));
         source.advance(0.0);
-        for &id in &strays {
+        for &id in strays.keys() {
             let subject = self.subject(id);
             let setup = subject.placed(&source).local(&subject.data.setup);
             let cause = format!(
@@ -178,6 +181,41 @@ impl Work<'_> {
             self.document.rig.bones[id.index()].setup = setup;
         }
         if strays.is_empty() { Ok(()) } else { self.write() }
+    }
+
+    /// Whether it is written as 3.8 from a later version.
+    fn goes_back_to_3(&self) -> bool {
+        !self.document.to.since(Version::V4_0)
+            && self.document.rig.switches.propagation != Propagation::Forgetful
+    }
+
+    fn mend_order(
+        &mut self,
+        all: &[Option<AnimationId>],
+        differences: &mut Vec<Difference>,
+        findings: &mut Findings,
+    ) -> Result<()> {
+        if !self.goes_back_to_3() || differences.iter().all(|found| found.distance <= WORTH_REKEYING) {
+            return Ok(());
+        }
+        let new = unforgetful(&self.document.rig, &self.document.order);
+        if new == self.document.order {
+            return Ok(());
+        }
+        let old = std::mem::replace(&mut self.document.order, new);
+        self.write()?;
+        let found = self.compare(all, PhysicsMode::Off, &|| ())?;
+        let both = || found.iter().zip(&*differences).map(|(new, old)| (new.distance, old.distance));
+        if both().all(|(new, old)| new < old + STRAY) && both().any(|(new, old)| new < old - STRAY) {
+            findings.notes.say(format!(
+                "{} would undo the work of some constraints, so they run in another order",
+                self.document.to
+            ));
+            *differences = found;
+            return Ok(());
+        }
+        self.document.order = old;
+        self.write()
     }
 
     /// Leaves each animation as it was in the round in which it came closest.
@@ -217,42 +255,52 @@ impl Work<'_> {
 
     /// The next thing to try on an animation that is `distance` off, if anything is left.
     fn next_keys(&self, animation: AnimationId, distance: f32) -> Result<Option<Rekeyed>> {
-        let (so_far, movers) = (&self.document.rekeyed[animation.index()], self.movers(Some(animation)));
-        let (mut stopped, mut is_fine) = (so_far.stopped.clone(), so_far.is_fine);
-        let mut bones: BTreeSet<BoneId> = so_far.bones.keys().copied().collect();
-        let is_moved = |bone: &BoneId| movers.iter().any(|mover| mover.1.contains(bone));
-        let (moved, free): (Vec<BoneId>, Vec<BoneId>) =
-            self.strays(Some(animation))?.difference(&bones).copied().partition(is_moved);
-        if !free.is_empty() {
-            bones.extend(free);
+        let (mut next, movers) =
+            (self.document.rekeyed[animation.index()].clone(), self.movers(Some(animation)));
+        let mut bones: BTreeSet<BoneId> = next.bones.keys().copied().collect();
+        let strays = self.strays(Some(animation))?.into_iter().filter(|stray| !bones.contains(&stray.0));
+        let (moved, free): (Vec<_>, Vec<_>) =
+            strays.partition(|stray| movers.iter().any(|mover| mover.1.contains(&stray.0)));
+        if self.goes_back_to_3() && !next.has_exact_curves {
+            return Ok(Some(Rekeyed { has_exact_curves: true, ..next }));
+        } else if !free.is_empty() {
+            bones.extend(free.iter().map(|stray| stray.0));
         } else if distance <= ACROSS_VERSIONS {
             return Ok(None);
-        } else if !bones.is_empty() && !is_fine && moved.is_empty() {
-            is_fine = true;
-        } else {
-            let source = started(&self.pair.source, None, None)?;
-            for (constraints, theirs) in moved.into_iter().map(|bone| entangled(bone, &movers)) {
-                // Keys cannot depend on the skin.
-                let needs_skin =
-                    constraints.iter().any(|id| self.document.rig.constraints[id.index()].skin_required);
-                if !needs_skin && theirs.iter().all(|&bone| source.is_bone_active(bone)) {
-                    stopped.extend(constraints);
-                    bones.extend(theirs);
-                }
-            }
-            if stopped == so_far.stopped {
-                return Ok(None);
-            }
+        } else if !bones.is_empty() && !next.is_fine && (next.stopped.is_empty() || moved.is_empty()) {
+            next.is_fine = true;
+        } else if !self.stop_constraints(&moved, &movers, &mut next.stopped, &mut bones)? {
+            return Ok(None);
         }
         let subjects: Vec<Subject<'_>> = bones.into_iter().map(|id| self.subject(id)).collect();
-        let bones = rekey(
-            &self.pair.source,
-            animation,
-            &subjects,
-            KEY_TOLERANCES[usize::from(is_fine)],
-            &self.budget(),
-        )?;
-        Ok(Some(Rekeyed { bones, stopped, is_fine }))
+        let tolerance = KEY_TOLERANCES[usize::from(next.is_fine)];
+        next.bones = rekey(&self.pair.source, animation, &subjects, tolerance, &self.budget())?;
+        Ok(Some(next))
+    }
+
+    /// Stops the constraints of the worst of the `strays`, and adds their bones to `keyed`. Says whether there were any.
+    fn stop_constraints(
+        &self,
+        strays: &[(BoneId, f32)],
+        movers: &[(ConstraintId, Vec<BoneId>)],
+        stopped: &mut BTreeSet<ConstraintId>,
+        keyed: &mut BTreeSet<BoneId>,
+    ) -> Result<bool> {
+        let source = started(&self.pair.source, None, None)?;
+        let mut groups: Vec<_> = strays.iter().map(|&(bone, miss)| (entangled(bone, movers), miss)).collect();
+        // Keys cannot depend on the skin.
+        groups.retain(|((constraints, bones), _)| {
+            constraints.iter().all(|id| !self.document.rig.constraints[id.index()].skin_required)
+                && bones.iter().all(|&bone| source.is_bone_active(bone))
+        });
+        let worst = groups.iter().map(|group| group.1).fold(0.0, f32::max);
+        for ((constraints, bones), _) in
+            groups.iter().filter(|group| group.1 >= (worst / 2.0).min(ACROSS_VERSIONS))
+        {
+            stopped.extend(constraints);
+            keyed.extend(bones);
+        }
+        Ok(!groups.is_empty())
     }
 
     fn tell_of_new_keys(&self, Findings { losses, notes }: &mut Findings) {

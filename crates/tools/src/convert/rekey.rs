@@ -26,6 +26,8 @@ pub(super) struct Rekeyed {
     pub(super) stopped: BTreeSet<ConstraintId>,
     /// Whether the keys were set with extra care.
     pub(super) is_fine: bool,
+    /// Whether channels share a curve only if theirs are the very same. A nearly straight limb magnifies the least error.
+    pub(super) has_exact_curves: bool,
 }
 
 /// A bone to be keyed.
