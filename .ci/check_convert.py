@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Converts the corpus's skeletons, and has the target's official runtime pose each result as we pose its source.
 
-A conversion that names no loss must hold. So must one whose only losses are features that can be posed without, or that keys
-stand in for. The runtimes are run as black boxes.
+Poses must agree unless the converter says that they do not, and the editor's own examples must lose nothing but what is
+listed here. The runtimes are run as black boxes.
 """
 
 from __future__ import annotations
@@ -28,8 +28,11 @@ MOMENTS = [0.1371, 0.5813, 0.9127]
 PHYSICS_STEP = 17 / 1024
 # Half a unit; the same 64 units from a bone; and a step of an 8-bit colour, which new keys are rounded to.
 ACROSS_VERSIONS = {"position": 0.5, "matrix": 0.5 / 64, "color": 0.005}
-# What a loss says when the converter has itself measured that poses differ.
-MEASURED = (" is off by ", " differs in ")
+# What a loss says when the converter knows that poses differ.
+ADMISSIONS = (" is off by ", " differs in ", " clips: ", " misplays ")
+# Examples that cannot be converted whole: 3.6 spaces a scaled chain along a path in its own way, and physics came
+# with 4.2 and changed in 4.3.
+PARTIAL_EXAMPLES = ["3.6/stretchyman/*", "4.[23]/celestial-circus/*", "4.[23]/cloud-pot/*"]
 OUTCOMES = ["whole", "partial, same poses", "partial, other poses", "FAILED"]
 
 
@@ -40,6 +43,10 @@ class Rig:
     version: str
     atlas: list[str]
     slack: float = 1
+
+
+def matches(name: str, globs: list[str]) -> bool:
+    return any(fnmatch.fnmatchcase(name, glob) for glob in globs)
 
 
 def rigs_of(corpus: Path) -> list[Rig]:
@@ -74,6 +81,7 @@ class Checker:
         sys.path.insert(0, str(tools))
         self.spine: Any = importlib.import_module("check_spine")
         self.program, self.scratch = program, scratch
+        self.latest: tuple[object, list[Any], Any] = (None, [], None)
         if not (oracle / "node_modules" / "phaser").is_dir():
             shutil.copytree(tools / "spine-oracle", oracle, copy_function=shutil.copyfile, dirs_exist_ok=True)
             oracle.chmod(0o755)
@@ -87,6 +95,14 @@ class Checker:
         if done.returncode != 0:
             raise self.spine.Mismatch(f"{command}: {done.stderr.strip()[:300]}")
         return json.loads(done.stdout)
+
+    def our_poses(self, rig: Rig, has_physics: bool) -> tuple[list[Any], Any]:
+        """The steps, and what we make of them on the source. Most targets of a rig share them."""
+        if self.latest[0] != (rig, has_physics):
+            steps, file = script(self.run(rig, "inspect", "--json"), has_physics), self.scratch / "script.json"
+            file.write_text(json.dumps({"steps": steps}), encoding="utf-8")
+            self.latest = (rig, has_physics), steps, self.run(rig, "dump", *rig.atlas, "--script", str(file))
+        return self.latest[1:]
 
     def official_poses(self, skeleton: Path, steps: list[Any]) -> Any:
         assert self.official.stdin and self.official.stdout
@@ -105,23 +121,25 @@ class Checker:
         losses = self.run(rig, "convert", *rig.atlas, *options)["losses"]
         if losses and to == rig.version:
             raise self.spine.Mismatch(f"a loss within one version: {losses[0]}")
+        if losses and "synthetic" not in rig.file and not matches(rig.file, PARTIAL_EXAMPLES):
+            raise self.spine.Mismatch(f"an example is not converted whole: {losses[0]}")
         written = json.loads(output.read_text(encoding="utf-8"))
-        has_physics = "physics" in written or any(kind["type"] == "physics" for kind in written.get("constraints", []))
-        steps = script(self.run(rig, "inspect", "--json"), has_physics)
-        (self.scratch / "script.json").write_text(json.dumps({"steps": steps}), encoding="utf-8")
-        ours = self.run(rig, "dump", *rig.atlas, "--script", str(self.scratch / "script.json"))
+        kinds = [*written, *(constraint["type"] for constraint in written.get("constraints", []))]
+        steps, ours = self.our_poses(rig, "physics" in kinds)
         theirs = self.official_poses(output, steps)
         # Each version's player reports starts and ends in its own way.
         for pose in ours + theirs:
             pose["events"] = [event for event in pose["events"] if event["type"] == "event"]
         tolerance = self.spine.Tolerance
         try:
-            self.spine.check_poses(theirs, ours, tolerance().loosened(rig.slack) if to == rig.version else tolerance(**ACROSS_VERSIONS))
+            self.spine.check_poses(
+                theirs, ours, tolerance().loosened(rig.slack) if to == rig.version else tolerance(**ACROSS_VERSIONS)
+            )
         except self.spine.Mismatch:
-            measured = [loss for loss in losses if any(words in loss for words in (*MEASURED, " clip"))]
-            if not measured:
+            admitted = [loss for loss in losses if any(words in loss for words in ADMISSIONS)]
+            if not admitted:
                 raise
-            return OUTCOMES[2], measured[0]
+            return OUTCOMES[2], admitted[0]
         return (OUTCOMES[1], losses[0]) if losses else (OUTCOMES[0], "")
 
 
@@ -129,7 +147,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path)
     parser.add_argument("tools", type=Path, help="the folder of check_spine.py")
-    parser.add_argument("--all", action="store_true", help="every file to every version, not one of twins to 3.8, 4.2 and its own")
+    parser.add_argument(
+        "--all", action="store_true", help="every file to every version, not one of twins to 3.8, 4.2 and its own"
+    )
     parser.add_argument("--only", metavar="GLOB", action="append", help="cases such as '4.2/*/*.skel:3.8'; may repeat")
     parser.add_argument("--oracle", type=Path, help="a folder in which the official runtimes are kept between runs")
     parser.add_argument("--verbose", action="store_true", help="name the first loss of each partial conversion")
@@ -139,11 +159,13 @@ def main() -> int:
     files = {rig.file for rig in rigs}
     tally: Counter[tuple[str, str]] = Counter()
     with tempfile.TemporaryDirectory() as scratch:
-        checker = Checker(str(options.program.resolve()), tools, Path(scratch), options.oracle or Path(scratch, "oracle"))
+        checker = Checker(
+            str(options.program.resolve()), tools, Path(scratch), options.oracle or Path(scratch, "oracle")
+        )
         for rig, to in ((rig, to) for rig in rigs for to in VERSIONS):
             name, is_twin = f"{rig.file}:{to}", rig.file.endswith(".json") and f"{rig.file[:-5]}.skel" in files
             is_usual = not is_twin and to in ("3.8", "4.2", rig.version)
-            if not (options.all or is_usual) or not any(fnmatch.fnmatchcase(name, glob) for glob in options.only or ["*"]):
+            if not (options.all or is_usual) or not matches(name, options.only or ["*"]):
                 continue
             try:
                 outcome, cause = checker.outcome(rig, to)

@@ -31,6 +31,7 @@ def main() -> int:
         *([f"MARIONET_LANES={width}", "check_spine.py", cpu] for width in (1, 4, 8)),
         *([f"MARIONET_LANES={width}", "check_spine.py", cpu, "--corpus", old_spine] for width in (1, 4, 8)),
         *([f"MARIONET_LANES={width}", "check_pictures.py", cpu] for width in (4, 8)),
+        [str(Path(__file__).resolve().with_name("check_convert.py")), cpu, str(tools)],
         ["check_outlines.py", cpu],
         ["check_wild.py", cpu],
         ["check_pictures.py", cpu],

@@ -279,3 +279,17 @@ fn a_constraint_that_3_8_would_undo_runs_later() {
     assert_eq!(converted(&studio, "3.8")["transform"][0]["name"], "lean");
     assert_near(&pose(&studio, 0.0)["bones"]["right"], &[1.0, 0.0, 0.0, 1.0, 17.0, 0.0]);
 }
+
+#[test]
+fn a_stretching_chain_is_straightened_by_keys_for_3_8() {
+    let bones = json!([{"name": "root"}, {"name": "upper", "parent": "root", "length": 10},
+        {"name": "lower", "parent": "upper", "x": 10, "y": 3, "length": 10}, {"name": "goal", "parent": "root", "x": 40}]);
+    let ik = json!([{"name": "reach", "bones": ["upper", "lower"], "target": "goal"}]);
+    let studio = studio_with(
+        "4.2",
+        json!({"bones": bones, "ik": ik, "animations": {"a": {"ik": {"reach": [{"stretch": true}]}}}}),
+    );
+    let wanted =
+        json!({"bones": {"lower": {"translate": [{"y": -3}]}}, "ik": {"reach": [{"stretch": true}]}});
+    assert_eq!(converted(&studio, "3.8")["animations"]["a"], wanted);
+}

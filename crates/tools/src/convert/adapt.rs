@@ -1,6 +1,6 @@
 //! Cutting a rig's data down to what the target version has, and naming what that costs.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use marionet_spine::data::Version::{V4_0, V4_2, V4_3};
 use marionet_spine::data::{
@@ -8,10 +8,12 @@ use marionet_spine::data::{
     SettingChannels, SpacingMode, Target, Transform, Vertices,
 };
 
+use super::constraints::family;
 use super::curves::channels_of;
 use super::document::Document;
-use super::findings::Findings;
+use super::findings::{Findings, Remarks};
 use super::release::Release;
+use super::skins::rigid_points;
 
 const PROPERTIES: [Property; 6] =
     [Property::Rotate, Property::X, Property::Y, Property::ScaleX, Property::ScaleY, Property::ShearY];
@@ -71,9 +73,9 @@ impl Document {
         }
     }
 
-    fn check_mixes(&self, Findings { losses, notes }: &mut Findings) {
+    fn check_mixes(&self, Findings { losses, .. }: &mut Findings) {
         let (rig, to) = (&self.rig, self.to);
-        let mut check = |name: &str, mixes: &[f32]| {
+        let check = |losses: &mut Remarks, name: &str, mixes: &[f32]| {
             let pairs = mixes[1..].as_chunks().0;
             if !to.since(V4_0) && pairs.iter().any(|[x, y]| x != y) {
                 losses.name(format!("{to} has one mix for x and y, which differ in constraints"), name);
@@ -81,8 +83,8 @@ impl Document {
         };
         for data in rig.constraints.iter().filter(|data| data.runs) {
             match &data.kind {
-                ConstraintKind::Transform(transform) => check(&data.name, &transform.mixes),
-                ConstraintKind::Path(path) => check(&data.name, &path.mixes),
+                ConstraintKind::Transform(transform) => check(losses, &data.name, &transform.mixes),
+                ConstraintKind::Path(path) => check(losses, &data.name, &path.mixes),
                 _ => {}
             }
         }
@@ -98,10 +100,10 @@ impl Document {
                 let mixes_at =
                     |key: usize| channels.iter().map(|channel| channel.keys[key].value).collect::<Vec<_>>();
                 for mixes in (0..channels[0].keys.len()).filter(|_| data.runs).map(mixes_at) {
-                    check(&data.name, &mixes);
+                    check(losses, &data.name, &mixes);
                     if to.since(V4_0) && !to.since(V4_3) && mixes.get(5) != mixes_at(0).get(5) {
                         let cause = "keeps to the first key's shear mix when it reads JSON, so it misplays constraints";
-                        notes.name(format!("the JavaScript runtime of {to} {cause}"), &data.name);
+                        losses.name(format!("the JavaScript runtime of {to} {cause}"), &data.name);
                     }
                 }
             }
@@ -196,7 +198,7 @@ fn fixed(mapped: &Mapped) -> Option<Transform> {
 }
 
 fn stays_convex(vertices: &Vertices) -> bool {
-    let points = super::skins::rigid_points(vertices);
+    let points = rigid_points(vertices);
     let corners = || points.iter().cycle();
     let turns = corners().zip(corners().skip(1)).zip(corners().skip(2)).take(points.len());
     let turns: Vec<f32> = turns.map(|((&a, &b), &c)| (b - a).perp_dot(c - b)).collect();
@@ -223,13 +225,9 @@ fn tell_names_apart(rig: &mut RigData, findings: &mut Findings) {
     rig.bones.iter_mut().for_each(|bone| rename("bones", &mut bones, &mut bone.name));
     rig.slots.iter_mut().for_each(|slot| rename("slots", &mut slots, &mut slot.name));
     rig.skins.iter_mut().for_each(|skin| rename("skins", &mut skins, &mut skin.name));
-    let mut families = std::collections::HashMap::new();
+    let mut families = HashMap::new();
     for data in &mut rig.constraints {
-        rename(
-            "constraints",
-            families.entry(super::constraints::family(&data.kind)).or_default(),
-            &mut data.name,
-        );
+        rename("constraints", families.entry(family(&data.kind)).or_default(), &mut data.name);
     }
     for animation in &mut rig.animations {
         animation.name = renamed("animations", &mut animations, &animation.name).into();

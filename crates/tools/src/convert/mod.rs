@@ -1,7 +1,7 @@
 //! Writing a skeleton as JSON of another Spine version.
 //!
 //! The data is [adapted](adapt) to what the target has and written as a [`Document`]. That is then read back, posed beside
-//! the source and [mended](reconcile) where the versions' maths differ. Whatever still differs is a loss.
+//! the source and [mended](mend) where the versions' maths differ. Whatever still differs is a loss.
 
 mod adapt;
 mod animations;
@@ -14,6 +14,7 @@ mod draw_order;
 mod findings;
 mod json;
 mod locals;
+mod mend;
 mod reconcile;
 mod rekey;
 mod release;

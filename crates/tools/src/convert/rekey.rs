@@ -22,6 +22,9 @@ const SHORTEST_GAP: f32 = 1.0 / 8192.0;
 pub(super) struct Rekeyed {
     /// Timelines that replace a bone's own of the same kind. One without keys only removes them.
     pub(super) bones: BTreeMap<BoneId, Vec<(BoneChannels, Vec<Channel>)>>,
+    /// Those of the bones that get only translation keys, and are still turned by their IK constraints. From 4.0 a chain
+    /// that stretches puts its lower bone on the upper one's axis, which 3.8 leaves to keys.
+    pub(super) straightened: BTreeSet<BoneId>,
     /// Constraints that are switched off, since the keys do their work.
     pub(super) stopped: BTreeSet<ConstraintId>,
     /// Whether the keys were set with extra care.
