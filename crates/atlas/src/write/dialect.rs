@@ -17,12 +17,8 @@ pub enum SpineDialect {
 
 type Entries<'a> = Vec<(&'a str, String)>;
 
-/// Unlike [`write_spine`](super::write_spine), it keeps repeated names, mipmap filters and a region's other keys.
+/// Unlike [`write_spine`](super::write_spine), it keeps repeated names, and holds strictly to one dialect.
 pub fn rewrite_spine(atlas: &AtlasFile, dialect: SpineDialect) -> Result<String> {
-    let record = |name: &str, indent: &str, entries: Entries<'_>| {
-        let lines = entries.iter().map(|(key, values)| format!("{indent}{key}: {values}\n"));
-        format!("{name}\n{}", lines.collect::<String>())
-    };
     let mut pages = Vec::new();
     for page in &atlas.pages {
         check_spine_name(&page.file)?;
@@ -33,9 +29,22 @@ pub fn rewrite_spine(atlas: &AtlasFile, dialect: SpineDialect) -> Result<String>
             SpineDialect::Old => old_entries(frame),
             SpineDialect::New => check_spine_name(&frame.name).map(|()| new_entries(frame))?,
         };
-        pages[frame.page] += &record(&frame.name, "  ", entries);
+        pages[frame.page] += &record(spelt_name(frame), "  ", entries);
     }
     Ok(format!("{}{}", if dialect == SpineDialect::Old { "\n" } else { "" }, pages.join("\n")))
+}
+
+/// A page or a region.
+pub(super) fn record(name: &str, indent: &str, entries: Entries<'_>) -> String {
+    let line = |(key, values): &(&str, String)| {
+        format!("{indent}{key}: {values}").replace(char::is_control, " ") + "\n"
+    };
+    format!("{name}\n{}", entries.iter().map(line).collect::<String>())
+}
+
+/// With the spaces that stood round it, unless it has been renamed.
+pub(super) fn spelt_name(frame: &AtlasFrame) -> &str {
+    frame.spelling.as_deref().filter(|spelling| spelling.trim() == frame.name).unwrap_or(&frame.name)
 }
 
 fn page_entries(page: &AtlasPage, dialect: SpineDialect) -> Entries<'_> {
@@ -54,14 +63,15 @@ fn page_entries(page: &AtlasPage, dialect: SpineDialect) -> Entries<'_> {
     stated(entries)
 }
 
-fn old_entries(frame: &AtlasFrame) -> Entries<'_> {
+/// The old dialect goes by position, and has `pad` only straight after `split`.
+pub(super) fn old_entries(frame: &AtlasFrame) -> Entries<'_> {
     let region = &frame.region;
     let rotate = match degrees(region.turn) {
         0 => "false".into(),
         90 => "true".into(),
         degrees => degrees.to_string(),
     };
-    let pad = frame.values.iter().find(|(key, values)| key == "pad" && values.len() == 4);
+    let pad = frame.values.iter().find(|(key, _)| key == "pad");
     stated([
         ("rotate", Some(rotate)),
         ("xy", Some(numbers([region.origin]))),

@@ -1,9 +1,9 @@
 //! Spine atlases, in the old dialect, which the runtimes of every version read.
 
-use glam::Vec2;
-use marionet_core::{Error, Filter, Result, Turn};
+use marionet_core::{Error, Filter, Result};
 
 use super::check_distinct;
+use super::dialect::{old_entries, record, spelt_name};
 use crate::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage};
 
 /// All pages and their frames as a Spine atlas. Meshes, anchors and aliases have no place in one.
@@ -44,40 +44,10 @@ fn page_entries(page: &AtlasPage, format: AtlasFormat) -> Result<String> {
 
 fn region_entries(frame: &AtlasFrame) -> Result<String> {
     check_spine_name(&frame.name)?;
-    let region = &frame.region;
-    let rotate = match region.turn {
-        Turn::None => "false",
-        Turn::CounterClockwise => "true",
-        Turn::Half => "180",
-        Turn::Clockwise => "270",
-    };
-    let pair =
-        |key: &str, pair: Vec2| format!("  {key}: {}, {}\n", pair.x.round() as i64, pair.y.round() as i64);
-    let left_bottom = Vec2::new(region.trim.x, region.source_size.y - region.kept_rect().max.y);
-    let split =
-        frame.split.map(|[left, right, top, bottom]| format!("  split: {left}, {right}, {top}, {bottom}\n"));
-    // The old dialect goes by position, and has `pad` straight after `split`.
-    let own_keys = |is_pad: bool| -> String {
-        let keys = frame.values.iter().filter(|(key, _)| (key == "pad") == is_pad);
-        keys.map(|(key, values)| {
-            format!("  {key}: {}", values.join(", ")).replace(char::is_control, " ") + "\n"
-        })
-        .collect()
-    };
-    let name =
-        frame.spelling.as_deref().filter(|spelling| spelling.trim() == frame.name).unwrap_or(&frame.name);
-    Ok([
-        format!("{name}\n  rotate: {rotate}\n"),
-        pair("xy", region.origin),
-        pair("size", region.size),
-        split.unwrap_or_default(),
-        own_keys(true),
-        pair("orig", region.source_size),
-        pair("offset", left_bottom),
-        format!("  index: {}\n", frame.index.map_or(-1, i64::from)),
-        own_keys(false),
-    ]
-    .concat())
+    let own_keys = frame.values.iter().filter(|(key, _)| key != "pad");
+    let mut entries = old_entries(frame);
+    entries.extend(own_keys.map(|(key, values)| (key.as_str(), values.join(", "))));
+    Ok(record(spelt_name(frame), "  ", entries))
 }
 
 /// Refuses a name that would not be read back as one name. Spaces round it are written, as Spine's packer does.

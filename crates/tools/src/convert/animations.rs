@@ -15,6 +15,7 @@ use super::document::{Document, cue_values};
 use super::draw_order;
 use super::findings::Findings;
 use super::json::{Json, Object, hex, list};
+use super::rekey::BoneTimelines;
 use super::skins::Wardrobe;
 
 struct Writer<'a> {
@@ -213,7 +214,7 @@ impl<'a> Writer<'a> {
     fn bones(&mut self, index: usize) {
         let (document, animation) = (self.document, self.animation);
         let rekeyed = &document.rekeyed[index].bones;
-        let mut by_bone = BTreeMap::<BoneId, Vec<(BoneChannels, Vec<Channel>)>>::new();
+        let mut by_bone = BTreeMap::<BoneId, BoneTimelines>::new();
         for timeline in &animation.timelines {
             let Target::Bone(bone, kind) = timeline.target else { continue };
             let (mut channels, (whole, first)) = (channels_of(animation, timeline), widened(kind));

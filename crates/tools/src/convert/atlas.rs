@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use glam::{UVec2, Vec2};
 use marionet_assets::{AssetFiles, Assets, CreatorAsset, path};
 use marionet_atlas::{AtlasFile, AtlasFormat, SpineDialect, rewrite_spine};
-use marionet_codec::{Save, StillFormat};
+use marionet_codec::{AlphaPolicy, FileFormat, Save, StillFormat, sniff};
 use marionet_core::file_name::strip_ending;
 use marionet_core::{Error, ErrorKind, Remedy, Result, Turn};
 use marionet_spine::data::Version::{V4_0, V4_2};
@@ -159,8 +159,7 @@ impl Source<'_> {
         });
         let Some(found) = self.unless_missing(located)? else {
             findings.notes.name("pages are missing, and so are not written", &page.file);
-            page.premultiplied =
-                page.premultiplied.or((alpha == marionet_codec::AlphaPolicy::Premultiplied).then_some(true));
+            page.premultiplied = page.premultiplied.or((alpha == AlphaPolicy::Premultiplied).then_some(true));
             return Ok(None);
         };
         let decoded = assets.examine(&found, Some((stated, index)))?;
@@ -182,10 +181,10 @@ impl Source<'_> {
         let is_whole = decoded.mask.is_none() && !decoded.had_alpha_below;
         let is_as_stored = CreatorAsset::at(assets, &found)?.is_none_or(|picture| picture.is_as_stored());
         let bytes = assets.read(&found)?;
-        let endings: &[&str] = match marionet_codec::sniff(&bytes) {
-            Some(marionet_codec::FileFormat::Png) => &[".png"],
-            Some(marionet_codec::FileFormat::Jpeg) => &[".jpg", ".jpeg"],
-            Some(marionet_codec::FileFormat::WebP) => &[".webp"],
+        let endings: &[&str] = match sniff(&bytes) {
+            Some(FileFormat::Png) => &[".png"],
+            Some(FileFormat::Jpeg) => &[".jpg", ".jpeg"],
+            Some(FileFormat::WebP) => &[".webp"],
             _ => &[],
         };
         if is_whole && is_as_stored && strip_ending(&page.file, endings).is_some() {

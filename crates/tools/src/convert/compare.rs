@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::Vec4;
 use marionet_core::{Budget, Result};
 use marionet_skeleton::script::{SlotState, slot_states};
 use marionet_skeleton::{AnimationId, BoneId, PhysicsMode, Rig, Skeleton, cost, key_times};
@@ -187,7 +188,7 @@ impl Pair {
             [own, twin].map(|state| state.region.as_deref().map(|name| name.trim_end_matches(UNTRIMMED)));
         // Some versions let a curve take a colour past its limits, which no screen shows.
         let [own_colors, twin_colors] = [own, twin].map(|state| {
-            [state.color, state.dark.extend(0.0)].map(|color| color.clamp(glam::Vec4::ZERO, glam::Vec4::ONE))
+            [state.color, state.dark.extend(0.0)].map(|color| color.clamp(Vec4::ZERO, Vec4::ONE))
         });
         if own.attachment != twin.attachment
             || own_region != twin_region

@@ -33,7 +33,7 @@ use marionet_core::file_name::strip_ending;
 use marionet_core::{Error, Result};
 use marionet_spine::data::Version;
 
-use crate::atlas_output::earlier_pages;
+use crate::atlas_output::{earlier_pages, in_the_way};
 use crate::job::{Job, guarded};
 use atlas::Pictures;
 use document::Document;
@@ -151,8 +151,7 @@ fn save(
             guard.check(&path)?;
             if path.exists() && !earlier.contains(&destination(&path)) {
                 let cause = "this would be overwritten, and is no part of a skeleton that is being replaced";
-                let refusal = Error::invalid_argument(cause).in_file(path.display().to_string());
-                return Err(refusal.with_help("choose another output, or remove it first"));
+                return Err(in_the_way(&path, cause));
             }
             files.write(&path, &bytes)?;
         }

@@ -17,11 +17,14 @@ const LONGEST_GAP: f32 = 1.0 / 40.0;
 /// A change within this many seconds is a jump.
 const SHORTEST_GAP: f32 = 1.0 / 8192.0;
 
+/// Each with its channels.
+pub(super) type BoneTimelines = Vec<(BoneChannels, Vec<Channel>)>;
+
 /// What replaces parts of one animation.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rekeyed {
     /// Timelines that replace a bone's own of the same kind. One without keys only removes them.
-    pub(super) bones: BTreeMap<BoneId, Vec<(BoneChannels, Vec<Channel>)>>,
+    pub(super) bones: BTreeMap<BoneId, BoneTimelines>,
     /// Those of the bones that get only translation keys, and are still turned by their IK constraints. From 4.0 a chain
     /// that stretches puts its lower bone on the upper one's axis, which 3.8 leaves to keys.
     pub(super) straightened: BTreeSet<BoneId>,
@@ -86,7 +89,7 @@ pub(super) fn rekey(
     subjects: &[Subject<'_>],
     tolerance: f32,
     budget: &Budget,
-) -> Result<BTreeMap<BoneId, Vec<(BoneChannels, Vec<Channel>)>>> {
+) -> Result<BTreeMap<BoneId, BoneTimelines>> {
     let (start, is_displaced) = (started(source, None, Some(animation))?, vec![false; subjects.len()]);
     let mut sampler = Sampler { start, subjects, tolerance, budget, samples: Vec::new(), is_displaced };
     let steps = (source.animation(animation)?.duration() as f32 / LONGEST_GAP) as u32;
@@ -159,7 +162,7 @@ impl Sampler<'_> {
         Ok(())
     }
 
-    fn timelines(&self, index: usize) -> Vec<(BoneChannels, Vec<Channel>)> {
+    fn timelines(&self, index: usize) -> BoneTimelines {
         let (setup, reach) = (self.subjects[index].data.setup, self.subjects[index].reach);
         let kinds = [BoneChannels::Rotate, BoneChannels::Translate, BoneChannels::Scale, BoneChannels::Shear];
         let timeline = |kind: BoneChannels| {
