@@ -85,6 +85,7 @@ static mn_status make_call(uint32_t which) {
     CALL(mn_texture_get_info, texture(), INFO(mn_texture_info));
     CALL(mn_texture_read_pixels, texture(), code(2), BUFFER(uint8_t, 256 * few));
     CALL(mn_texture_set_filter, texture(), code(2));
+    CALL(mn_texture_set_mipmaps, texture(), flag());
     CALL(mn_texture_bind, texture(), below(9), code(3));
     CALL(mn_tracker_new, made(TRACKER));
     CALL(mn_tracker_next, (mn_tracker){handle(TRACKER)}, INFO(mn_texture_event));

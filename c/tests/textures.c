@@ -26,7 +26,10 @@ TEST(a_decoded_picture_gives_its_pixels) {
     mn_texture_info info = {sizeof info};
     OK(mn_texture_get_info(texture, &info));
     CHECK(info.width == 16 && info.height == 8 && info.level_count == 1 && info.filter == MN_FILTER_NEAREST);
-    CHECK(info.host_id == 0 && info.unbound_page == -1);
+    CHECK(info.host_id == 0 && info.unbound_page == -1 && !info.mipmaps);
+    OK(mn_texture_set_mipmaps(texture, true));
+    OK(mn_texture_get_info(texture, &info));
+    CHECK(info.mipmaps && info.level_count == 5);
 
     mn_color pixels[8][16];
     OK(mn_texture_read_pixels(texture, 0, (uint8_t *)pixels, sizeof pixels, &length));

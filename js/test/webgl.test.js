@@ -78,6 +78,24 @@ test('scissors, blends, a camera and a mipmapped photo look as the CPU paints th
   assert.ok([webGl, cpu].every(({ data }) => data.every((byte, at) => at % 4 < 3 || byte === 255)));
 });
 
+test('small characters and sprites with mipmaps look as the CPU paints them', async () => {
+  const { webGl } = await paintedByBoth(async ({ Scene }, assets) => {
+    const data = new Uint8Array(201 * 151 * 4).map((_, at) => Math.imul(at * at, 2654435761) >>> 24);
+    const [rig, noise] = [
+      await assets.rig('puppet.json'),
+      await assets.picture({ width: 201, height: 151, data }),
+    ];
+    const scene = new Scene();
+    for (const [place, scale] of [0.5, 0.25, 0.125, 0.0625].entries()) {
+      scene.addSkeleton(rig, { position: [60 + 110 * place, 100], scale });
+      scene.addSprite(noise, { position: [60 + 110 * place, 50], scale, rotation: 90 * place });
+    }
+    for (const { texture } of scene.draw({ width: 440, height: 280 }).runs) texture.mipmaps = true;
+    return scene.draw({ width: 440, height: 280, background: '#345' });
+  });
+  assert.ok(drawnPixels(webGl) > 10_000);
+});
+
 test('the browser gives the very bytes of a file, even under faint alpha', async () => {
   const faint = pixels(64, 4, (x, y) => [x * 4, 255 - x, 7, y]);
   const rig = {

@@ -3,13 +3,15 @@
 use std::process::ExitCode;
 
 use bench_harness::{Bench, Outcome, Random};
-use marionet::gpu::{GpuPainter, wgpu};
+use marionet::gpu::{GpuPainter, Layer, Target, wgpu};
 use marionet::prelude::*;
 
 const SPRITES: &str = "gpu-sprites";
 const CHARACTERS: &str = "gpu-characters";
 const WIDTH: u32 = 1920;
 const HEIGHT: u32 = 1080;
+/// A second of them, over which uploads are counted.
+const FRAMES: usize = 60;
 
 fn main() -> ExitCode {
     bench_harness::main(run)
@@ -75,7 +77,7 @@ fn measure(bench: &Bench, painter: &mut GpuPainter, workload: &str, name: &str, 
     let nodes: Vec<_> = scene.nodes().map(|node| node.id()).collect();
     let mut step = 1.0;
     let building = bench.case(workload, &format!("{name}: building the list")).threaded();
-    let build = || -> marionet::Result<usize> {
+    let mut build = |scene: &mut Scene| -> marionet::Result<usize> {
         step = -step;
         nodes
             .iter()
@@ -83,21 +85,40 @@ fn measure(bench: &Bench, painter: &mut GpuPainter, workload: &str, name: &str, 
         scene.advance(1.0 / 60.0);
         Ok(scene.draw(&view).vertices().len())
     };
-    building.figure(building.time(build), "ms");
+    building.figure(building.time(|| build(&mut scene)), "ms");
 
-    let list = scene.draw(&view);
-    let pixels = painter.paint(list)?.into_image();
+    // Two frames take turns, since the same one again would upload nothing.
+    let earlier = scene.draw(&view).clone();
+    build(&mut scene)?;
+    let mut lists = [&earlier, scene.last_drawn()];
+    let pixels = painter.paint(&earlier)?.into_image();
     if pixels.pixels().iter().filter(|&&pixel| pixel != Color::BLACK).count() < pixels.pixels().len() / 2 {
         return Err("the scene left most of the canvas empty".into());
     }
     let target = screen(painter.device());
     let mut outcome = Ok(());
     let painting = bench.case(workload, &format!("{name}: uploading and painting")).threaded();
-    let milliseconds =
-        painting.time(|| outcome = painter.paint_to_target(list, &target).and_then(|()| painter.wait()));
+    let milliseconds = painting.time(|| {
+        lists.reverse();
+        outcome = painter.paint_to_target(lists[0], &target).and_then(|()| painter.wait());
+    });
     outcome?;
     painting.figure(milliseconds, "ms");
     bench.case(workload, name).figure(painter.stats().draw_calls as f64, "draw calls");
+
+    let (mut layer, mut sent) = (Layer::new(), Vec::new());
+    for _ in 0..=FRAMES {
+        build(&mut scene)?;
+        painter.prepare(scene.last_drawn(), Target::of(&target), &mut layer)?;
+        painter.queue().submit([]);
+        painter.wait()?;
+        sent.push(painter.stats().sent_bytes as f64);
+    }
+    let uploaded =
+        |when: &str, bytes| bench.case(workload, &format!("{name}: {when}")).figure(bytes, "bytes uploaded");
+    uploaded("the first frame", sent[0]);
+    uploaded("each later frame, mean", sent[1..].iter().sum::<f64>() / FRAMES as f64);
+    uploaded("each later frame, most", sent[1..].iter().copied().fold(0.0, f64::max));
     Ok(())
 }
 

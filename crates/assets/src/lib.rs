@@ -68,6 +68,9 @@ pub struct AssetOptions {
     pub cache_bytes: Option<usize>,
     /// Whether a Spine atlas may name a page outside its own folder.
     pub trust_page_paths: bool,
+    /// Whether the pages and pictures that are loaded get [mipmaps](marionet_core::Texture::set_mipmaps), so that
+    /// they do not shimmer when shown small. Textures that are inserted or that the host owns stay as they are.
+    pub mipmaps: bool,
 }
 
 /// What a file holds, going by its content.

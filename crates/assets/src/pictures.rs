@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use marionet_core::{Error, ErrorKind, Frame, Result, Texture, gather};
+use marionet_core::{Error, ErrorKind, Frame, Result, gather};
 use marionet_skeleton::{Outfit, Pictures, Rig, Skeleton, WithLenders, wear_within};
 
 #[cfg(feature = "creator")]
@@ -40,7 +40,7 @@ impl Assets {
     /// with its last user. `name` is for messages.
     pub fn decode_picture(&self, name: &str, bytes: &[u8]) -> Result<Frame> {
         let file = self.decode_swap_bytes(name, bytes)?;
-        Ok(Texture::new(name, file.into_texture(self.sprite_recipe().alpha, None)).into())
+        Ok(self.new_texture(name, file.into_texture(self.sprite_recipe().alpha, None)).into())
     }
 
     /// As [`picture`](Self::picture), with paths starting at `folder`.

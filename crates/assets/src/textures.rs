@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use marionet_codec::{AlphaPolicy, PixelFormat};
-use marionet_core::{Image, Result, Texture, TextureData};
+use marionet_core::{Image, Result, Texture, TextureData, mipmapped_texture};
 
 use crate::decoding::Role;
 use crate::held::{Asset, CachedTexture, Recipe, Supplied};
@@ -84,6 +84,10 @@ impl Assets {
         Recipe { alpha, role: Role::Loose }
     }
 
+    pub(crate) fn new_texture(&self, name: impl Into<String>, data: TextureData) -> Texture {
+        if self.options().mipmaps { mipmapped_texture(name, data) } else { Texture::new(name, data) }
+    }
+
     /// `path` has been located.
     pub(crate) fn load_texture(
         &self,
@@ -99,7 +103,7 @@ impl Assets {
         // As in Cocos2d-x the first load decides, and an atlas that names the file has come first.
         let pixel_format = load.seen().undecoded.get(path).map_or(pixel_format, |page| page.pixel_format);
         let (data, may_be_stacked) = self.texture_data(path, recipe, pixel_format)?;
-        let texture = Texture::new(self.source().display(path), data);
+        let texture = self.new_texture(self.source().display(path), data);
         load.charge_texture(&texture).map_err(self.blame(path))?;
         let mut held = self.held();
         // Another thread may have loaded it meanwhile.

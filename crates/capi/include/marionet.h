@@ -549,6 +549,8 @@ typedef struct mn_texture_info {
   int32_t unbound_page;
   bool repeats_x;
   bool repeats_y;
+  // Whether `mn_texture_set_mipmaps` is on.
+  bool mipmaps;
 } mn_texture_info;
 
 // Tells one renderer which textures to upload and which to free.
@@ -622,6 +624,8 @@ typedef struct mn_asset_options {
   const char *ccz_key;
   // Where alpha that is stored apart is: "auto" (the default), "none", "below" or as in "suffix:_alpha".
   const char *separate_alpha;
+  // Whether the pages and pictures that are loaded get mipmaps: see `mn_texture_set_mipmaps`.
+  bool mipmaps;
 } mn_asset_options;
 
 // Loads textures, atlases and rigs, each once. Taking one out never changes what uses it.
@@ -1178,6 +1182,11 @@ mn_status mn_texture_read_pixels(uint64_t texture, uint32_t level, uint8_t *rgba
 
 // Sets the filter of every picture on a texture.
 mn_status mn_texture_set_filter(uint64_t texture, mn_filter filter);
+
+// Makes mipmaps of a texture's pixels, and of any that replace them, so that it does not shimmer when shown small.
+// Levels that came with its file stay as they are. Trackers report a change as MN_TEXTURE_CHANGE_KIND_REPLACED.
+// A texture that has no pixels is refused.
+mn_status mn_texture_set_mipmaps(uint64_t texture, bool is_on);
 
 // Makes a page that has no pixels stand for a texture of the host's, in all its users: see `mn_rig_get_pages`.
 // The host's texture may be a scaled copy of the page. Binding again replaces the id, and is reported by

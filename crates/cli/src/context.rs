@@ -28,6 +28,9 @@ pub(crate) struct GlobalArgs {
     /// suffix:_alpha
     #[arg(long, global = true, value_name = "WHERE", default_value = "auto")]
     separate_alpha: SeparateAlpha,
+    /// Give pages and pictures mipmaps, so that they do not shimmer when `render` or `view` shows them small
+    #[arg(long, global = true)]
+    mipmaps: bool,
     /// Read nothing outside this folder; input paths then start there
     #[arg(long, global = true, value_name = "DIR")]
     confine: Option<PathBuf>,
@@ -81,6 +84,7 @@ impl Context {
         options.premultiplied_pvr = args.premultiplied_pvr;
         options.separate_alpha = args.separate_alpha;
         options.trust_page_paths = args.trust_page_paths;
+        options.mipmaps = args.mipmaps;
         args.limit.iter().for_each(|(set, value)| set(&mut options.limits, *value));
         if let Some(threads) = args.threads {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into()).build_global();

@@ -89,6 +89,9 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command, context: &Context) -> Outcome {
+    if context.assets().options().mipmaps && !matches!(command, Command::Render(_) | Command::View(_)) {
+        console::warn("--mipmaps does nothing but for `render` and `view`");
+    }
     match command {
         Command::Demo(args) => demo::run(&args, context),
         Command::Render(args) => render::run(&args, context),

@@ -1,5 +1,7 @@
 //! Triangles and runs of state: the only thing that a painter sees.
 
+mod splice;
+
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
@@ -7,6 +9,7 @@ use glam::Affine2;
 
 use crate::reused::Reused;
 use crate::{AlphaRule, Blend, Color, Error, Rect, Result, Texture, View};
+pub use splice::{Splice, splice_list};
 
 /// The two triangles of a quad whose corners go bottom left, top left, top right, bottom right.
 /// Painters look for this pattern, to draw a parallelogram as one shape.

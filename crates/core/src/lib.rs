@@ -18,6 +18,7 @@ mod foreign;
 mod frame;
 mod image;
 mod limits;
+mod mipmaps;
 mod pending;
 mod rect;
 mod region;
@@ -33,7 +34,9 @@ pub use budget::{Budget, Reserved};
 pub use cancel::CancelToken;
 pub use canvas::Canvas;
 pub use color::Color;
-pub use draw_list::{DrawList, DrawState, ListEdit, ListMark, Placement, QUAD_INDICES, Run, Vertex};
+pub use draw_list::{
+    DrawList, DrawState, ListEdit, ListMark, Placement, QUAD_INDICES, Run, Splice, Vertex, splice_list,
+};
 pub use error::{Error, ErrorKind, Remedy, Result, did_you_mean};
 pub use foreign::{foreign_format, or_foreign};
 pub use frame::{Frame, frame_holders};
@@ -44,7 +47,7 @@ pub use pending::gather;
 pub use rect::{PixelRect, Rect};
 pub use region::{Region, RegionMesh, Turn};
 pub use texture::{
-    AlphaMode, Filter, Sampling, Texture, TextureData, WeakTexture, premultiplied_data,
+    AlphaMode, Filter, Sampling, Texture, TextureData, WeakTexture, mipmapped_texture, premultiplied_data,
     premultiplied_texture, texture_file_name, texture_holders, texture_replacements,
 };
 pub use texture_tracker::{TextureChange, TextureTracker};

@@ -52,6 +52,12 @@ impl<T> Reused<T> {
         self.items.push_mut(item)
     }
 
+    pub(crate) fn push(&mut self, item: T) {
+        self.drop_spares();
+        self.items.push(item);
+        self.len += 1;
+    }
+
     /// Drops the items that are past the end.
     #[inline]
     pub(crate) fn drop_spares(&mut self) {

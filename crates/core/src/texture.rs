@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock, PoisonError, RwLock, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, Weak};
 
 use glam::UVec2;
 
+use crate::mipmaps::levels_below;
 use crate::{Blend, Blocks, Color, Error, Image, Result};
 
 /// How a texture's colour relates to its alpha.
@@ -63,6 +64,8 @@ pub struct TextureData {
     size: UVec2,
     alpha: AlphaMode,
     levels: Arc<Vec<Image>>,
+    /// Whether the levels below the full size were made here, and not given.
+    has_made_levels: bool,
     blocks: Option<Arc<Blocks>>,
     host_id: Option<u64>,
 }
@@ -72,7 +75,7 @@ impl TextureData {
     pub fn new(image: Image, alpha: AlphaMode) -> Self {
         let image = if image.pixels().is_empty() { Image::filled(1, 1, Color::TRANSPARENT) } else { image };
         let size = UVec2::new(image.width(), image.height());
-        Self { size, alpha, levels: vec![image].into(), blocks: None, host_id: None }
+        Self { size, alpha, levels: vec![image].into(), has_made_levels: false, blocks: None, host_id: None }
     }
 
     /// Adds the levels below the full size. Each is half the one before, rounded down, and at least 1.
@@ -86,6 +89,18 @@ impl TextureData {
             Arc::make_mut(&mut self.levels).push(image);
         }
         Ok(self)
+    }
+
+    /// With levels of our own making, unless it was given some, or without them.
+    fn with_made_levels(mut self, is_wanted: bool) -> Self {
+        if is_wanted && let [full] = &self.levels[..] {
+            let made = levels_below(full, self.alpha);
+            Arc::make_mut(&mut self.levels).extend(made);
+            self.has_made_levels = true;
+        } else if !is_wanted && std::mem::take(&mut self.has_made_levels) {
+            self.levels = self.levels[..1].to_vec().into();
+        }
+        self
     }
 
     /// Keeps the blocks that the pixels were decoded from, for a GPU to take as they are. They must hold the
@@ -146,6 +161,8 @@ struct Shared {
     name: String,
     data: RwLock<Arc<TextureData>>,
     generation: AtomicU64,
+    /// See [`Texture::set_mipmaps`]. Locked while new data is made ready, so that no change undoes another.
+    mipmaps: Mutex<bool>,
     /// See [`premultiplied_texture`].
     premultiplied: OnceLock<Texture>,
     // Copies of what `data` says, so that a frame's work takes no lock.
@@ -166,6 +183,7 @@ impl Texture {
             id: MADE.fetch_add(1, Ordering::Relaxed) + 1,
             name: name.into(),
             generation: AtomicU64::new(0),
+            mipmaps: Mutex::new(false),
             premultiplied: OnceLock::new(),
             size: AtomicU64::new(bytemuck::cast(data.size.to_array())),
             alpha: AtomicU8::new(data.alpha as u8),
@@ -194,7 +212,14 @@ impl Texture {
         let size = UVec2::new(width, height).max(UVec2::ONE);
         Self::new(
             name,
-            TextureData { size, alpha, levels: Arc::default(), blocks: None, host_id: Some(host_id) },
+            TextureData {
+                size,
+                alpha,
+                levels: Arc::default(),
+                has_made_levels: false,
+                blocks: None,
+                host_id: Some(host_id),
+            },
         )
     }
 
@@ -204,7 +229,7 @@ impl Texture {
         self.0.id
     }
 
-    /// Goes up each time that [`replace`](Self::replace) is called.
+    /// Goes up each time that [`replace`](Self::replace) is called, or [mipmaps](Self::set_mipmaps) are turned on or off.
     #[inline]
     pub fn generation(&self) -> u64 {
         self.0.generation.load(Ordering::Acquire)
@@ -238,6 +263,43 @@ impl Texture {
 
     /// Points this handle, and so all its users, at new pixels.
     pub fn replace(&self, data: TextureData) {
+        let mipmaps = self.lock_mipmaps();
+        self.install(if *mipmaps { data.with_made_levels(true) } else { data });
+    }
+
+    /// Whether [`set_mipmaps`](Self::set_mipmaps) is on.
+    pub fn mipmaps(&self) -> bool {
+        *self.lock_mipmaps()
+    }
+
+    /// Makes mipmaps of its pixels, and of any that replace them, so that it does not shimmer when shown small.
+    /// They take a third more memory. Levels that came with the pixels stay as they are, on or off.
+    ///
+    /// # Errors
+    ///
+    /// If they are turned on for a texture that the host owns.
+    pub fn set_mipmaps(&self, is_on: bool) -> Result<()> {
+        let mut mipmaps = self.lock_mipmaps();
+        let data = self.data();
+        if is_on && data.host_id.is_some() {
+            return Err(Error::invalid_argument(
+                "the host owns this texture, so there are no pixels to make mipmaps of",
+            )
+            .in_file(self.name())
+            .with_help("give the host's texture mipmaps of its own"));
+        }
+        // New data would lose a host's texture its binding.
+        if std::mem::replace(&mut *mipmaps, is_on) != is_on && data.host_id.is_none() {
+            self.install(TextureData::clone(&data).with_made_levels(is_on));
+        }
+        Ok(())
+    }
+
+    fn lock_mipmaps(&self) -> MutexGuard<'_, bool> {
+        self.0.mipmaps.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn install(&self, data: TextureData) {
         if let Some(twin) = self.0.premultiplied.get() {
             twin.replace(premultiplied_data(data.clone()));
         }
@@ -276,6 +338,13 @@ impl Texture {
     pub fn downgrade(&self) -> WeakTexture {
         WeakTexture(Arc::downgrade(&self.0))
     }
+}
+
+/// A new texture with [`Texture::set_mipmaps`] on from the start, which spares a copy of the pixels and is no replacement.
+pub fn mipmapped_texture(name: impl Into<String>, data: TextureData) -> Texture {
+    let texture = Texture::new(name, data.with_made_levels(true));
+    *texture.lock_mipmaps() = true;
+    texture
 }
 
 /// The same picture with premultiplied texels. Those that the host owns stay as they are.

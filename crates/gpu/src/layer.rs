@@ -7,14 +7,15 @@ use glam::UVec2;
 use marionet_core::{DrawList, Error, ErrorKind, PixelRect, Result, View};
 
 use crate::Target;
-use crate::device::{Gpu, buffer};
+use crate::device::Gpu;
 use crate::layouts::{Layouts, Uniform};
+use crate::mirror::{ListBuffers, Look};
 use crate::recipe::Recipe;
 
 /// A [`DrawList`] that [`GpuPainter::prepare`](crate::GpuPainter::prepare) has made ready to draw.
 ///
-/// Keep one for each list that is drawn in a frame: it holds that list's buffers, which are reused
-/// from frame to frame. A new layer draws nothing.
+/// Keep one for each list that is drawn in a frame: it holds that list's buffers, and is sent only
+/// what differs from the list before. A new layer draws nothing.
 #[derive(Debug, Default)]
 pub struct Layer {
     pub(crate) steps: Vec<Step>,
@@ -22,12 +23,11 @@ pub struct Layer {
     pub(crate) surface_size: UVec2,
     pub(crate) offscreen: Option<Offscreen>,
     pub(crate) draw_calls: usize,
+    pub(crate) sent_bytes: u64,
     /// The painter whose device the buffers are on.
     owner: Option<wgpu::BindGroupLayout>,
     globals: Option<Uniform>,
-    vertices: Option<wgpu::Buffer>,
-    recipes: Option<wgpu::Buffer>,
-    indices: Option<wgpu::Buffer>,
+    buffers: ListBuffers,
 }
 
 /// A plain 8-bit canvas that a list is painted on first, when the target would change its picture.
@@ -90,10 +90,11 @@ impl Layer {
         let whole = PixelRect::new(0, 0, self.surface_size.x, self.surface_size.y);
         set_viewport(pass, whole);
         pass.set_bind_group(0, &globals.group, &[]);
-        for (slot, buffer) in (0..).zip([&self.vertices, &self.recipes].into_iter().flatten()) {
+        let ListBuffers { positions, looks, indices } = &self.buffers;
+        for (slot, buffer) in (0..).zip([&positions.buffer, &looks.buffer].into_iter().flatten()) {
             pass.set_vertex_buffer(slot, buffer.slice(..));
         }
-        if let Some(indices) = &self.indices {
+        if let Some(indices) = &indices.buffer {
             pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint32);
         }
         for step in &self.steps {
@@ -121,7 +122,7 @@ impl Layer {
             *self = Self { owner: Some(layouts.uniform.clone()), ..Self::default() };
         }
         self.steps.clear();
-        self.draw_calls = 0;
+        (self.draw_calls, self.sent_bytes) = (0, 0);
     }
 
     pub(crate) fn write(
@@ -132,9 +133,7 @@ impl Layer {
         list: &DrawList,
         recipes: &[Recipe],
     ) -> Result<()> {
-        use bytemuck::cast_slice;
-        use wgpu::BufferUsages as Usages;
-        let largest = size_of_val(list.vertices()).max(size_of_val(list.indices())) as u64;
+        let largest = (list.vertices().len() * size_of::<Look>()).max(size_of_val(list.indices())) as u64;
         if largest > gpu.limits.max_buffer_size {
             let most = gpu.limits.max_buffer_size;
             let cause =
@@ -148,9 +147,7 @@ impl Layer {
                 0,
                 bytemuck::bytes_of(globals),
             );
-            fill(gpu, &mut self.vertices, Usages::VERTEX, cast_slice(list.vertices()));
-            fill(gpu, &mut self.recipes, Usages::VERTEX, cast_slice(recipes));
-            fill(gpu, &mut self.indices, Usages::INDEX, cast_slice(list.indices()));
+            self.sent_bytes = self.buffers.update(gpu, list, recipes);
         });
         written.inspect_err(|_| *self = Self::default())
     }
@@ -162,16 +159,4 @@ fn set_viewport(pass: &mut wgpu::RenderPass<'_>, area: PixelRect) {
 
 fn set_scissor(pass: &mut wgpu::RenderPass<'_>, area: PixelRect) {
     pass.set_scissor_rect(area.x, area.y, area.width, area.height);
-}
-
-/// Writes `bytes` to the buffer, replacing it with a roomier one if they do not fit.
-fn fill(gpu: &Gpu, held: &mut Option<wgpu::Buffer>, usage: wgpu::BufferUsages, bytes: &[u8]) {
-    let needed = bytes.len() as u64;
-    if needed > 0 {
-        held.take_if(|buffer| buffer.size() < needed);
-        let roomy =
-            (needed + needed / 2).min(gpu.limits.max_buffer_size) & !(wgpu::COPY_BUFFER_ALIGNMENT - 1);
-        let buffer = held.get_or_insert_with(|| buffer(&gpu.device, "marionet list", roomy, usage));
-        gpu.queue.write_buffer(buffer, 0, bytes);
-    }
 }

@@ -12,6 +12,7 @@ mod blending;
 mod device;
 mod layer;
 mod layouts;
+mod mirror;
 mod painter;
 mod pipelines;
 mod prepare;

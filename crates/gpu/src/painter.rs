@@ -30,6 +30,7 @@ pub struct GpuPainter {
     own_canvas: Option<wgpu::Texture>,
     read_back: ReadBack,
     draw_calls: usize,
+    sent_bytes: u64,
 }
 
 /// What a [`GpuPainter`] has done and what it holds.
@@ -38,6 +39,9 @@ pub struct GpuPainter {
 pub struct Stats {
     /// The draw calls that the latest list's triangles took.
     pub draw_calls: usize,
+    /// The bytes of vertices and indices that the latest list sent to the device, which are those that differed
+    /// from its layer's list before.
+    pub sent_bytes: u64,
     /// Textures that it holds on the device.
     pub textures: usize,
     /// The memory of their texels, without those that the host owns.
@@ -68,6 +72,7 @@ impl GpuPainter {
             own_canvas: None,
             read_back: ReadBack::default(),
             draw_calls: 0,
+            sent_bytes: 0,
         })
     }
 
@@ -98,6 +103,7 @@ impl GpuPainter {
         let textures = &self.resources.textures;
         Stats {
             draw_calls: self.draw_calls,
+            sent_bytes: self.sent_bytes,
             textures: textures.count(),
             texture_bytes: textures.bytes(),
             uploads: textures.uploads,
@@ -130,7 +136,7 @@ impl GpuPainter {
                 Err(error)
             }
         };
-        self.draw_calls = layer.draw_calls();
+        (self.draw_calls, self.sent_bytes) = (layer.draw_calls(), layer.sent_bytes);
         prepared
     }
 
@@ -273,7 +279,7 @@ impl GpuPainter {
     fn submit(&mut self, list: &DrawList, texture: &wgpu::Texture, backdrop: Backdrop) -> Result<()> {
         let target = Target::of(texture);
         self.resources.prepare(list, &target, backdrop, &mut self.own_layer)?;
-        self.draw_calls = self.own_layer.draw_calls();
+        (self.draw_calls, self.sent_bytes) = (self.own_layer.draw_calls(), self.own_layer.sent_bytes);
         let first_level = wgpu::TextureViewDescriptor { mip_level_count: Some(1), ..Default::default() };
         let view = self.resources.gpu.checked(|| texture.create_view(&first_level))?;
         // An offscreen canvas brings the background with it.

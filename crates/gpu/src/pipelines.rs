@@ -2,12 +2,12 @@
 
 use std::collections::HashMap;
 
-use marionet_core::{Error, Result, Vertex};
+use marionet_core::{Error, Result};
 
 use crate::blending::Blending;
 use crate::device::Gpu;
 use crate::layouts::{Layouts, Uniform};
-use crate::recipe::Recipe;
+use crate::mirror::{Look, Position};
 use crate::shader::{Variant, cover_source};
 use crate::target::Attachments;
 
@@ -15,14 +15,14 @@ const MATERIAL_VALUES: usize = 16;
 
 const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'static>>; 2] = [
     Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
+        array_stride: size_of::<Position>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4, 3 => Unorm8x4],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x2],
     }),
     Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Recipe>() as u64,
+        array_stride: size_of::<Look>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![4 => Uint32],
+        attributes: &wgpu::vertex_attr_array![1 => Float32x2, 2 => Unorm8x4, 3 => Unorm8x4, 4 => Uint32],
     }),
 ];
 
@@ -135,9 +135,8 @@ impl Pipelines {
     fn build(&self, gpu: &Gpu, key: PipelineKey, module: &wgpu::ShaderModule) -> wgpu::RenderPipeline {
         let (vertex, fragment, buffers, slots, groups) = match key.program {
             Program::Triangles(Variant { recipe, slots, material, .. }) => {
-                let (vertex, buffers) =
-                    if recipe.is_some() { ("plain_vertex", 1) } else { ("mixed_vertex", 2) };
-                (vertex, "paint_fragment", buffers, slots, if material == 0 { 2 } else { 3 })
+                let vertex = if recipe.is_some() { "plain_vertex" } else { "mixed_vertex" };
+                (vertex, "paint_fragment", VERTEX_BUFFERS.len(), slots, if material == 0 { 2 } else { 3 })
             }
             Program::Background => ("cover", "background", 0, 0, 1),
             Program::Composite(fragment) => ("cover", fragment, 0, 1, 2),

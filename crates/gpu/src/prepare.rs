@@ -8,7 +8,7 @@ use crate::blending::Blending;
 use crate::device::{Gpu, is_linear_light, size_of_texture};
 use crate::layer::{Globals, Offscreen, Step};
 use crate::pipelines::{PipelineKey, Pipelines, Program};
-use crate::recipe::{ALPHA_PLANE, LINEAR_SAMPLE};
+use crate::recipe::{ALPHA_PLANE, LINEAR_SAMPLE, MIPMAPPED};
 use crate::shader::Variant;
 use crate::textures::Textures;
 use crate::{Layer, Target};
@@ -87,7 +87,7 @@ impl Resources {
         let upload = |texture: &_| {
             textures
                 .make_resident(gpu, texture)
-                .inspect(|flags| costly_flags |= flags & (ALPHA_PLANE | LINEAR_SAMPLE))
+                .inspect(|flags| costly_flags |= flags & (ALPHA_PLANE | LINEAR_SAMPLE | MIPMAPPED))
         };
         plan.make(list, upload, |tag| pipelines.material_values(tag).is_some())?;
         layer.write(

@@ -17,8 +17,10 @@ pub(crate) const MULTIPLY_SAMPLE: Recipe = 1 << 6;
 pub(crate) const LINEAR_SAMPLE: Recipe = 1 << 7;
 pub(crate) const MULTIPLY_OUTPUT: Recipe = 1 << 8;
 pub(crate) const CLEAR_ALPHA: Recipe = 1 << 9;
+/// The texture has several levels.
+pub(crate) const MIPMAPPED: Recipe = 1 << 10;
 
-/// The same, under the names that the shader knows them by.
+/// Those that the shader reads, under the names that it knows them by.
 pub(crate) const CONSTANTS: [(&str, Recipe); 7] = [
     ("SLOT_MASK", MOST_SLOTS as Recipe - 1),
     ("UNTEXTURED", UNTEXTURED),

@@ -14,7 +14,7 @@ pub(crate) struct Variant {
     pub(crate) slots: usize,
     /// `None` if each vertex has its own.
     pub(crate) recipe: Option<Recipe>,
-    /// Which of `ALPHA_PLANE` and `LINEAR_SAMPLE` may occur.
+    /// Which of `ALPHA_PLANE`, `LINEAR_SAMPLE` and `MIPMAPPED` may occur.
     pub(crate) costly_flags: Recipe,
     pub(crate) has_dark: bool,
     pub(crate) material: u32,
@@ -45,10 +45,12 @@ impl Variant {
             _ = writeln!(text, "@group(1) @binding({}) var slot_texture{slot}: texture_2d<f32>;", slot * 2);
             _ = writeln!(text, "@group(1) @binding({}) var slot_sampler{slot}: sampler;", slot * 2 + 1);
         }
-        // Inside a branch or a loop, a sample cannot work out its own gradients.
-        let sample = if self.slots == 1 && self.recipe.is_some() && material.is_none() {
+        let sample = if self.costly_flags & recipe::MIPMAPPED != 0 {
+            "textureSampleLevel(slot_texture#, slot_sampler#, uv, nearest_level(textureDimensions(slot_texture#)))"
+        } else if self.slots == 1 && self.recipe.is_some() && material.is_none() {
             "textureSample(slot_texture#, slot_sampler#, uv)"
         } else {
+            // Inside a branch or a loop, a sample cannot work out its own gradients.
             "textureSampleGrad(slot_texture#, slot_sampler#, uv, uv_across, uv_down)"
         };
         text += &self.switch("sample_slot(slot: u32, uv: vec2f) -> vec4f", sample);

@@ -67,7 +67,8 @@ impl Textures {
             .with_help("call GpuPainter::bind_texture first"));
         }
         let planes = upload(gpu, texture.name(), &data).map_err(|error| error.in_file(texture.name()))?;
-        let flags = alpha_flags(data.alpha_mode()) | planes.alpha.as_ref().map_or(0, |_| recipe::ALPHA_PLANE);
+        let flags = flags_of(data.alpha_mode(), &planes.color)
+            | planes.alpha.as_ref().map_or(0, |_| recipe::ALPHA_PLANE);
         self.uploads += 1;
         self.insert(texture, Resident { handle: texture.downgrade(), generation, planes, flags });
         Ok(flags)
@@ -79,8 +80,8 @@ impl Textures {
         let resident = Resident {
             handle: handle.downgrade(),
             generation: handle.generation(),
+            flags: flags_of(handle.alpha_mode(), &view) | linear,
             planes: Planes { color: view, alpha: None, bytes },
-            flags: alpha_flags(handle.alpha_mode()) | linear,
         };
         self.insert(handle, resident);
     }
@@ -178,6 +179,7 @@ impl Textures {
     }
 }
 
-fn alpha_flags(mode: AlphaMode) -> Recipe {
-    if mode == AlphaMode::MultiplyAfterFilter { recipe::MULTIPLY_SAMPLE } else { 0 }
+fn flags_of(mode: AlphaMode, view: &wgpu::TextureView) -> Recipe {
+    let multiply = if mode == AlphaMode::MultiplyAfterFilter { recipe::MULTIPLY_SAMPLE } else { 0 };
+    multiply | if view.texture().mip_level_count() > 1 { recipe::MIPMAPPED } else { 0 }
 }

@@ -18,6 +18,7 @@ mod preview;
 mod survey;
 mod template;
 mod thumbnail;
+mod thumbnail_mipmaps;
 mod trace;
 mod unpack;
 mod unpack_creator;

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use glam::{UVec2, Vec2};
 use marionet_assets::{AssetFiles, AssetKind, Assets, RigOptions};
-use marionet_core::{CancelToken, Error, Frame, Image, Rect, Remedy, Result, View};
+use marionet_core::{Budget, CancelToken, Error, Frame, Image, Rect, Remedy, Result, View};
+use marionet_cpu::CpuPainter;
 use marionet_export::{Export, Framing};
 use marionet_scene::{Scene, SceneFile, Sprite};
 use marionet_skeleton::{AnimationId, Rig, Skeleton};
 
 use crate::files::likely_kind;
+use crate::thumbnail_mipmaps::with_mipmaps;
 use crate::wording::some_names;
 
 /// What games call the animation in which a character stands about, likeliest first.
@@ -20,6 +22,7 @@ const SUPERSAMPLING: u32 = 3;
 ///
 /// A skeleton is shown at rest if an animation is named so, in a skin if it needs one, and at a moment at which it
 /// shows. An atlas gives its first page, and a frame animation its middle frame. Pictures are not magnified.
+/// Those that shrink are drawn from mipmaps, though the textures in `assets` stay as they are.
 pub fn thumbnail(assets: &Assets, key: &str, side: u32) -> Result<Image> {
     let look = Look { room: UVec2::splat(side), ..Look::default() };
     Ok(look.at(assets, key, likely_kind(assets, key)?)?.picture)
@@ -79,7 +82,10 @@ impl Look<'_> {
 
     fn export(&self, assets: &Assets) -> Export<'static> {
         let export = Export::new(View::default()).with_duration(0.0).with_supersampling(SUPERSAMPLING);
-        export.with_limits(assets.limits().clone()).with_cancel(self.cancel.clone())
+        let (limits, cancel) = (assets.limits().clone(), self.cancel.clone());
+        let mut painter = CpuPainter::new().with_limits(limits.clone()).with_cancel(cancel.clone());
+        let export = export.with_limits(limits.clone()).with_cancel(cancel);
+        export.with_painter(move |list| painter.paint(&with_mipmaps(list, &Budget::new(&limits))?))
     }
 
     fn fitted(&self, size: Vec2, most_zoom: f32) -> UVec2 {

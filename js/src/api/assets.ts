@@ -31,6 +31,8 @@ export interface AssetOptions {
   cacheBytes?: number;
   /** Whether a Spine atlas may name a page outside its own folder. */
   trustPagePaths?: boolean;
+  /** Whether the pages and pictures that are loaded get mipmaps, so that they do not shimmer when shown small. */
+  mipmaps?: boolean;
   /** Makes the requests, so that you can add headers or a signal, or read from elsewhere. */
   fetch?: (url: URL) => Promise<Response>;
   /** Decodes pictures, for a host with no `createImageBitmap`. */
@@ -79,6 +81,7 @@ export interface AssetReport {
 export class Assets extends Resource {
   readonly #loader: Loader;
   readonly #confined: boolean;
+  readonly #mipmaps: boolean;
   readonly #limits: FileLimits;
   readonly #onWarning: (warning: string) => void;
 
@@ -99,6 +102,7 @@ export class Assets extends Resource {
       separateAlpha: read.text,
       cacheBytes: bound,
       trustPagePaths: read.flag,
+      mipmaps: read.flag,
     });
     const { folder, server } = locate(base);
     const origin = folder === undefined ? {} : { folder: read.text(folder, 'base'), confined };
@@ -109,6 +113,7 @@ export class Assets extends Resource {
     );
     const [unpackedBytes, memoryBytes] = core.scriptFileLimits(this.handle);
     this.#confined = confined;
+    this.#mipmaps = settings.mipmaps ?? false;
     this.#limits = { unpackedBytes, memoryBytes };
     this.#onWarning = onWarning ?? ((warning) => console.warn(`marionet: ${warning}`));
     this.#loader = new Loader({ server: root, confined, limits: this.#limits, fetch, decodeImage });
@@ -217,7 +222,9 @@ export class Assets extends Resource {
     const { width, height, data } = isPixels(source) ? source : await platform.readImage(source);
     const size = [read.count(width, 'width'), read.count(height, 'height')] as const;
     core.scriptCheckTexture(this.handle, ...size);
-    return new Frame(core.frameFromPixels('<pixels>', ...size, read.bytesOf(data)));
+    const frame = new Frame(core.frameFromPixels('<pixels>', ...size, read.bytesOf(data)));
+    if (this.#mipmaps) frame.texture.mipmaps = true;
+    return frame;
   }
 
   /**

@@ -1,6 +1,6 @@
 import * as core from '../core/calls.js';
 import { fetchList } from '../core/memory.js';
-import { count, oneOf } from './arguments.js';
+import { count, flag, oneOf } from './arguments.js';
 import { hostOf } from './host-textures.js';
 
 /**
@@ -79,6 +79,19 @@ export class Texture {
     Texture.withId(this.id);
   }
 
+  /**
+   * Whether mipmaps are made of its pixels, so that it does not shimmer when shown small. Levels that came with its
+   * file stay as they are. Turning it on for a host's texture throws.
+   */
+  get mipmaps(): boolean {
+    return this.#info.mipmaps;
+  }
+
+  set mipmaps(isOn: boolean) {
+    core.textureSetMipmaps(this.id, flag(isOn, 'mipmaps'));
+    Texture.withId(this.id);
+  }
+
   /** Whether it repeats beyond its left and right edges, instead of clamping. */
   get repeatX(): boolean {
     return this.#info.repeatsX;
@@ -93,7 +106,7 @@ export class Texture {
     return this.#info.levelCount;
   }
 
-  /** Goes up when the pixels are reloaded: upload them again. */
+  /** Goes up when the pixels are reloaded or `mipmaps` changes: upload them again. */
   get generation(): number {
     return this.#info.generation;
   }

@@ -2,10 +2,10 @@
 
 import * as m from './memory.js';
 
-export const FINGERPRINT = 217934602;
-export const SCRIPT_COPY = 200;
-export const SCRIPT_TEXT_LENGTH = 201;
-export const SCRIPT_JOB_RUN = 218;
+export const FINGERPRINT = 445777127;
+export const SCRIPT_COPY = 201;
+export const SCRIPT_TEXT_LENGTH = 202;
+export const SCRIPT_JOB_RUN = 219;
 
 export const ADJUSTMENT = ['move', 'turn', 'scale', 'grip'] as const;
 export type Adjustment = (typeof ADJUSTMENT)[number];
@@ -159,18 +159,25 @@ export function textureSetFilter(texture: number, filter: Filter): void {
   m.invoke(10);
 }
 
+export function textureSetMipmaps(texture: number, isOn: boolean): void {
+  m.begin();
+  m.setF64(0, texture);
+  m.setF64(8, isOn ? 1 : 0);
+  m.invoke(11);
+}
+
 export function textureBind(texture: number, hostId: number, alpha: Alpha): void {
   m.begin();
   m.setF64(0, texture);
   m.setF64(8, hostId);
   m.setF64(16, ALPHA.indexOf(alpha));
-  m.invoke(11);
+  m.invoke(12);
 }
 
 export function trackerNew(): number {
   m.begin();
   const trackerAt = m.pointToRoom(0, 4);
-  m.invoke(12);
+  m.invoke(13);
   return m.getU32(trackerAt);
 }
 
@@ -178,21 +185,21 @@ export function trackerNext(tracker: number): TextureEvent {
   m.begin();
   m.setF64(0, tracker);
   const eventAt = m.pointToStruct(8, 24);
-  m.invoke(13);
+  m.invoke(14);
   return readTextureEvent(eventAt);
 }
 
 export function trackerFree(tracker: number): void {
   m.begin();
   m.setF64(0, tracker);
-  m.invoke(14);
+  m.invoke(15);
 }
 
 export function assetsNew(options: Partial<AssetOptions> | null): number {
   m.begin();
-  if (options) writeAssetOptions(m.pointToStruct(0, (m.isWide ? 56 : 40)), options); else m.setAddress(0, null);
+  if (options) writeAssetOptions(m.pointToStruct(0, (m.isWide ? 64 : 40)), options); else m.setAddress(0, null);
   const assetsAt = m.pointToRoom(8, 4);
-  m.invoke(15);
+  m.invoke(16);
   return m.getU32(assetsAt);
 }
 
@@ -200,14 +207,14 @@ export function assetsClone(assets: number): number {
   m.begin();
   m.setF64(0, assets);
   const cloneAt = m.pointToRoom(8, 4);
-  m.invoke(16);
+  m.invoke(17);
   return m.getU32(cloneAt);
 }
 
 export function assetsFree(assets: number): void {
   m.begin();
   m.setF64(0, assets);
-  m.invoke(17);
+  m.invoke(18);
 }
 
 export function assetsAddFile(assets: number, path: string | null, bytes: Uint8Array): void {
@@ -215,7 +222,7 @@ export function assetsAddFile(assets: number, path: string | null, bytes: Uint8A
   m.setF64(0, assets);
   m.setText(8, path);
   m.setBytes(16, bytes);
-  m.invoke(18);
+  m.invoke(19);
 }
 
 export function assetsRemoveFile(assets: number, path: string | null): boolean {
@@ -223,7 +230,7 @@ export function assetsRemoveFile(assets: number, path: string | null): boolean {
   m.setF64(0, assets);
   m.setText(8, path);
   const wasThereAt = m.pointToRoom(16, 1);
-  m.invoke(19);
+  m.invoke(20);
   return m.getU8(wasThereAt) !== 0;
 }
 
@@ -232,7 +239,7 @@ export function assetsAddTexture(assets: number, path: string | null, frame: num
   m.setF64(0, assets);
   m.setText(8, path);
   m.setF64(16, frame);
-  m.invoke(20);
+  m.invoke(21);
 }
 
 export function assetsRemoveTexture(assets: number, path: string | null): boolean {
@@ -240,7 +247,7 @@ export function assetsRemoveTexture(assets: number, path: string | null): boolea
   m.setF64(0, assets);
   m.setText(8, path);
   const wasThereAt = m.pointToRoom(16, 1);
-  m.invoke(21);
+  m.invoke(22);
   return m.getU8(wasThereAt) !== 0;
 }
 
@@ -248,7 +255,7 @@ export function assetsReloadTexture(assets: number, path: string | null): void {
   m.begin();
   m.setF64(0, assets);
   m.setText(8, path);
-  m.invoke(22);
+  m.invoke(23);
 }
 
 export function assetsIdentify(assets: number, path: string | null): string | null {
@@ -256,7 +263,7 @@ export function assetsIdentify(assets: number, path: string | null): string | nu
   m.setF64(0, assets);
   m.setText(8, path);
   const kindAt = m.pointToRoom(16, (m.isWide ? 8 : 4));
-  m.invoke(23);
+  m.invoke(24);
   return m.getText(kindAt);
 }
 
@@ -264,7 +271,7 @@ export function assetsLoadAtlas(assets: number, path: string | null): void {
   m.begin();
   m.setF64(0, assets);
   m.setText(8, path);
-  m.invoke(24);
+  m.invoke(25);
 }
 
 export function assetsRemoveAtlas(assets: number, path: string | null): number {
@@ -272,7 +279,7 @@ export function assetsRemoveAtlas(assets: number, path: string | null): number {
   m.setF64(0, assets);
   m.setText(8, path);
   const countAt = m.pointToRoom(16, (m.isWide ? 8 : 4));
-  m.invoke(25);
+  m.invoke(26);
   return m.getU32(countAt);
 }
 
@@ -281,7 +288,7 @@ export function assetsPicture(assets: number, key: string | null): number {
   m.setF64(0, assets);
   m.setText(8, key);
   const frameAt = m.pointToRoom(16, 4);
-  m.invoke(26);
+  m.invoke(27);
   return m.getU32(frameAt);
 }
 
@@ -291,7 +298,7 @@ export function assetsDecodePicture(assets: number, name: string | null, bytes: 
   m.setText(8, name);
   m.setBytes(16, bytes);
   const frameAt = m.pointToRoom(32, 4);
-  m.invoke(27);
+  m.invoke(28);
   return m.getU32(frameAt);
 }
 
@@ -300,7 +307,7 @@ export function assetsFrame(assets: number, name: string | null): number {
   m.setF64(0, assets);
   m.setText(8, name);
   const frameAt = m.pointToRoom(16, 4);
-  m.invoke(28);
+  m.invoke(29);
   return m.getU32(frameAt);
 }
 
@@ -309,7 +316,7 @@ export function assetsHasFrame(assets: number, name: string | null): boolean {
   m.setF64(0, assets);
   m.setText(8, name);
   const hasItAt = m.pointToRoom(16, 1);
-  m.invoke(29);
+  m.invoke(30);
   return m.getU8(hasItAt) !== 0;
 }
 
@@ -317,7 +324,7 @@ export function assetsFrameNames(assets: number): string[] {
   m.begin();
   m.setF64(0, assets);
   const namesAt = m.pointToRoom(8, (m.isWide ? 16 : 8));
-  m.invoke(30);
+  m.invoke(31);
   return m.getTexts(namesAt);
 }
 
@@ -326,7 +333,7 @@ export function assetsAddFrame(assets: number, name: string | null, frame: numbe
   m.setF64(0, assets);
   m.setText(8, name);
   m.setF64(16, frame);
-  m.invoke(31);
+  m.invoke(32);
 }
 
 export function assetsRemoveFrame(assets: number, name: string | null): boolean {
@@ -334,21 +341,21 @@ export function assetsRemoveFrame(assets: number, name: string | null): boolean 
   m.setF64(0, assets);
   m.setText(8, name);
   const wasThereAt = m.pointToRoom(16, 1);
-  m.invoke(32);
+  m.invoke(33);
   return m.getU8(wasThereAt) !== 0;
 }
 
 export function assetsRemoveUnused(assets: number): void {
   m.begin();
   m.setF64(0, assets);
-  m.invoke(33);
+  m.invoke(34);
 }
 
 export function assetsReport(assets: number): AssetReport {
   m.begin();
   m.setF64(0, assets);
   const reportAt = m.pointToStruct(8, 32);
-  m.invoke(34);
+  m.invoke(35);
   return readAssetReport(reportAt);
 }
 
@@ -356,7 +363,7 @@ export function assetsTakeWarnings(assets: number): string[] {
   m.begin();
   m.setF64(0, assets);
   const warningsAt = m.pointToRoom(8, (m.isWide ? 16 : 8));
-  m.invoke(35);
+  m.invoke(36);
   return m.getTexts(warningsAt);
 }
 
@@ -366,21 +373,21 @@ export function rigLoad(assets: number, path: string | null, options: Partial<Ri
   m.setText(8, path);
   if (options) writeRigOptions(m.pointToStruct(16, (m.isWide ? 24 : 16)), options); else m.setAddress(16, null);
   const rigAt = m.pointToRoom(24, 4);
-  m.invoke(36);
+  m.invoke(37);
   return m.getU32(rigAt);
 }
 
 export function rigFree(rig: number): void {
   m.begin();
   m.setF64(0, rig);
-  m.invoke(37);
+  m.invoke(38);
 }
 
 export function rigGetInfo(rig: number): RigInfo {
   m.begin();
   m.setF64(0, rig);
   const infoAt = m.pointToStruct(8, (m.isWide ? 40 : 32));
-  m.invoke(38);
+  m.invoke(39);
   return readRigInfo(infoAt);
 }
 
@@ -389,7 +396,7 @@ export function rigGetNames(rig: number, list: RigList): string[] {
   m.setF64(0, rig);
   m.setF64(8, RIG_LIST.indexOf(list));
   const namesAt = m.pointToRoom(16, (m.isWide ? 16 : 8));
-  m.invoke(39);
+  m.invoke(40);
   return m.getTexts(namesAt);
 }
 
@@ -399,7 +406,7 @@ export function rigGetPages(rig: number, textures: m.Address | null, capacity: n
   m.setAddress(8, textures);
   m.setF64(16, capacity);
   const countAt = m.pointToRoom(24, (m.isWide ? 8 : 4));
-  m.invoke(40);
+  m.invoke(41);
   return m.getU32(countAt);
 }
 
@@ -408,7 +415,7 @@ export function rigFindBone(rig: number, name: string | null): number {
   m.setF64(0, rig);
   m.setText(8, name);
   const indexAt = m.pointToRoom(16, 4);
-  m.invoke(41);
+  m.invoke(42);
   return m.getU32(indexAt);
 }
 
@@ -417,7 +424,7 @@ export function rigFindSlot(rig: number, name: string | null): number {
   m.setF64(0, rig);
   m.setText(8, name);
   const indexAt = m.pointToRoom(16, 4);
-  m.invoke(42);
+  m.invoke(43);
   return m.getU32(indexAt);
 }
 
@@ -426,7 +433,7 @@ export function rigFindAnimation(rig: number, name: string | null): number {
   m.setF64(0, rig);
   m.setText(8, name);
   const indexAt = m.pointToRoom(16, 4);
-  m.invoke(43);
+  m.invoke(44);
   return m.getU32(indexAt);
 }
 
@@ -435,7 +442,7 @@ export function rigGetBone(rig: number, index: number): BoneInfo {
   m.setF64(0, rig);
   m.setF64(8, index);
   const infoAt = m.pointToStruct(16, (m.isWide ? 24 : 16));
-  m.invoke(44);
+  m.invoke(45);
   return readBoneInfo(infoAt);
 }
 
@@ -444,7 +451,7 @@ export function rigGetSlot(rig: number, index: number): SlotInfo {
   m.setF64(0, rig);
   m.setF64(8, index);
   const infoAt = m.pointToStruct(16, (m.isWide ? 40 : 24));
-  m.invoke(45);
+  m.invoke(46);
   return readSlotInfo(infoAt);
 }
 
@@ -453,7 +460,7 @@ export function rigGetAnimation(rig: number, index: number): AnimationInfo {
   m.setF64(0, rig);
   m.setF64(8, index);
   const infoAt = m.pointToStruct(16, 24);
-  m.invoke(46);
+  m.invoke(47);
   return readAnimationInfo(infoAt);
 }
 
@@ -462,7 +469,7 @@ export function rigGetConstraint(rig: number, index: number): ConstraintInfo {
   m.setF64(0, rig);
   m.setF64(8, index);
   const infoAt = m.pointToStruct(16, (m.isWide ? 24 : 12));
-  m.invoke(47);
+  m.invoke(48);
   return readConstraintInfo(infoAt);
 }
 
@@ -470,7 +477,7 @@ export function skeletonNew(rig: number): number {
   m.begin();
   m.setF64(0, rig);
   const skeletonAt = m.pointToRoom(8, 4);
-  m.invoke(48);
+  m.invoke(49);
   return m.getU32(skeletonAt);
 }
 
@@ -478,21 +485,21 @@ export function skeletonClone(skeleton: number): number {
   m.begin();
   m.setF64(0, skeleton);
   const cloneAt = m.pointToRoom(8, 4);
-  m.invoke(49);
+  m.invoke(50);
   return m.getU32(cloneAt);
 }
 
 export function skeletonFree(skeleton: number): void {
   m.begin();
   m.setF64(0, skeleton);
-  m.invoke(50);
+  m.invoke(51);
 }
 
 export function skeletonGetRig(skeleton: number): number {
   m.begin();
   m.setF64(0, skeleton);
   const rigAt = m.pointToRoom(8, 4);
-  m.invoke(51);
+  m.invoke(52);
   return m.getU32(rigAt);
 }
 
@@ -500,21 +507,21 @@ export function skeletonAdvance(skeleton: number, seconds: number): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setF64(8, seconds);
-  m.invoke(52);
+  m.invoke(53);
 }
 
 export function skeletonFastForward(skeleton: number, seconds: number): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setF64(8, seconds);
-  m.invoke(53);
+  m.invoke(54);
 }
 
 export function sharedPosesNew(framesPerSecond: number): number {
   m.begin();
   m.setF64(0, framesPerSecond);
   const posesAt = m.pointToRoom(8, 4);
-  m.invoke(54);
+  m.invoke(55);
   return m.getU32(posesAt);
 }
 
@@ -522,21 +529,21 @@ export function sharedPosesCount(poses: number): number {
   m.begin();
   m.setF64(0, poses);
   const countAt = m.pointToRoom(8, (m.isWide ? 8 : 4));
-  m.invoke(55);
+  m.invoke(56);
   return m.getU32(countAt);
 }
 
 export function sharedPosesFree(poses: number): void {
   m.begin();
   m.setF64(0, poses);
-  m.invoke(56);
+  m.invoke(57);
 }
 
 export function skeletonSharePoses(skeleton: number, poses: number): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setF64(8, poses);
-  m.invoke(57);
+  m.invoke(58);
 }
 
 export function skeletonPlay(skeleton: number, track: number, animation: string | null, looping: boolean): number {
@@ -546,7 +553,7 @@ export function skeletonPlay(skeleton: number, track: number, animation: string 
   m.setText(16, animation);
   m.setF64(24, looping ? 1 : 0);
   const entryAt = m.pointToRoom(32, 4);
-  m.invoke(58);
+  m.invoke(59);
   return m.getU32(entryAt);
 }
 
@@ -558,7 +565,7 @@ export function skeletonQueue(skeleton: number, track: number, animation: string
   m.setF64(24, looping ? 1 : 0);
   m.setF64(32, delay);
   const entryAt = m.pointToRoom(40, 4);
-  m.invoke(59);
+  m.invoke(60);
   return m.getU32(entryAt);
 }
 
@@ -568,7 +575,7 @@ export function skeletonFadeOut(skeleton: number, track: number, seconds: number
   m.setF64(8, track);
   m.setF64(16, seconds);
   const entryAt = m.pointToRoom(24, 4);
-  m.invoke(60);
+  m.invoke(61);
   return m.getU32(entryAt);
 }
 
@@ -579,7 +586,7 @@ export function skeletonQueueFadeOut(skeleton: number, track: number, seconds: n
   m.setF64(16, seconds);
   m.setF64(24, delay);
   const entryAt = m.pointToRoom(32, 4);
-  m.invoke(61);
+  m.invoke(62);
   return m.getU32(entryAt);
 }
 
@@ -589,7 +596,7 @@ export function skeletonSetEntry(skeleton: number, entry: number, setting: Entry
   m.setF64(8, entry);
   m.setF64(16, ENTRY_SETTING.indexOf(setting));
   m.setF64(24, value);
-  m.invoke(62);
+  m.invoke(63);
 }
 
 export function skeletonSetEntryRange(skeleton: number, entry: number, start: number, end: number): void {
@@ -598,20 +605,20 @@ export function skeletonSetEntryRange(skeleton: number, entry: number, start: nu
   m.setF64(8, entry);
   m.setF64(16, start);
   m.setF64(24, end);
-  m.invoke(63);
+  m.invoke(64);
 }
 
 export function skeletonClearTrack(skeleton: number, track: number): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setF64(8, track);
-  m.invoke(64);
+  m.invoke(65);
 }
 
 export function skeletonClearTracks(skeleton: number): void {
   m.begin();
   m.setF64(0, skeleton);
-  m.invoke(65);
+  m.invoke(66);
 }
 
 export function skeletonGetPlaying(skeleton: number, track: number): Playing {
@@ -619,7 +626,7 @@ export function skeletonGetPlaying(skeleton: number, track: number): Playing {
   m.setF64(0, skeleton);
   m.setF64(8, track);
   const playingAt = m.pointToStruct(16, (m.isWide ? 40 : 32));
-  m.invoke(66);
+  m.invoke(67);
   return readPlaying(playingAt);
 }
 
@@ -627,7 +634,7 @@ export function skeletonSetDefaultFade(skeleton: number, seconds: number): void 
   m.begin();
   m.setF64(0, skeleton);
   m.setF64(8, seconds);
-  m.invoke(67);
+  m.invoke(68);
 }
 
 export function skeletonSetFade(skeleton: number, from: string | null, to: string | null, seconds: number): void {
@@ -636,21 +643,21 @@ export function skeletonSetFade(skeleton: number, from: string | null, to: strin
   m.setText(8, from);
   m.setText(16, to);
   m.setF64(24, seconds);
-  m.invoke(68);
+  m.invoke(69);
 }
 
 export function skeletonSetSpeed(skeleton: number, speed: number): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setF64(8, speed);
-  m.invoke(69);
+  m.invoke(70);
 }
 
 export function skeletonGetSpeed(skeleton: number): number {
   m.begin();
   m.setF64(0, skeleton);
   const speedAt = m.pointToRoom(8, 8);
-  m.invoke(70);
+  m.invoke(71);
   return m.getF64(speedAt);
 }
 
@@ -658,7 +665,7 @@ export function skeletonNextEvent(skeleton: number): Event {
   m.begin();
   m.setF64(0, skeleton);
   const eventAt = m.pointToStruct(8, (m.isWide ? 72 : 56));
-  m.invoke(71);
+  m.invoke(72);
   return readEvent(eventAt);
 }
 
@@ -667,14 +674,14 @@ export function skeletonSetSkins(skeleton: number, skins: readonly string[], kee
   m.setF64(0, skeleton);
   m.setTexts(8, skins);
   m.setF64(24, keepSlots ? 1 : 0);
-  m.invoke(72);
+  m.invoke(73);
 }
 
 export function skeletonGetSkins(skeleton: number): string[] {
   m.begin();
   m.setF64(0, skeleton);
   const skinsAt = m.pointToRoom(8, (m.isWide ? 16 : 8));
-  m.invoke(73);
+  m.invoke(74);
   return m.getTexts(skinsAt);
 }
 
@@ -683,7 +690,7 @@ export function skeletonResetPose(skeleton: number, bones: boolean, slots: boole
   m.setF64(0, skeleton);
   m.setF64(8, bones ? 1 : 0);
   m.setF64(16, slots ? 1 : 0);
-  m.invoke(74);
+  m.invoke(75);
 }
 
 export function skeletonSetAttachment(skeleton: number, slot: string | null, attachment: string | null): void {
@@ -691,7 +698,7 @@ export function skeletonSetAttachment(skeleton: number, slot: string | null, att
   m.setF64(0, skeleton);
   m.setText(8, slot);
   m.setText(16, attachment);
-  m.invoke(75);
+  m.invoke(76);
 }
 
 export function skeletonSetSlotColor(skeleton: number, slot: string | null, color: Color): void {
@@ -699,7 +706,7 @@ export function skeletonSetSlotColor(skeleton: number, slot: string | null, colo
   m.setF64(0, skeleton);
   m.setText(8, slot);
   writeColor(m.pointToRoom(16, 4), color);
-  m.invoke(76);
+  m.invoke(77);
 }
 
 export function skeletonGetSlot(skeleton: number, slot: string | null): SlotState {
@@ -707,7 +714,7 @@ export function skeletonGetSlot(skeleton: number, slot: string | null): SlotStat
   m.setF64(0, skeleton);
   m.setText(8, slot);
   const stateAt = m.pointToStruct(16, (m.isWide ? 48 : 44));
-  m.invoke(77);
+  m.invoke(78);
   return readSlotState(stateAt);
 }
 
@@ -718,7 +725,7 @@ export function skeletonGetPolygon(skeleton: number, slot: string | null, corner
   m.setAddress(16, corners);
   m.setF64(24, capacity);
   const countAt = m.pointToRoom(32, (m.isWide ? 8 : 4));
-  m.invoke(78);
+  m.invoke(79);
   return m.getU32(countAt);
 }
 
@@ -726,7 +733,7 @@ export function skeletonGetDrawOrder(skeleton: number): string[] {
   m.begin();
   m.setF64(0, skeleton);
   const slotsAt = m.pointToRoom(8, (m.isWide ? 16 : 8));
-  m.invoke(79);
+  m.invoke(80);
   return m.getTexts(slotsAt);
 }
 
@@ -735,7 +742,7 @@ export function skeletonGetBone(skeleton: number, bone: string | null): BonePose
   m.setF64(0, skeleton);
   m.setText(8, bone);
   const poseAt = m.pointToStruct(16, 32);
-  m.invoke(80);
+  m.invoke(81);
   return readBonePose(poseAt);
 }
 
@@ -744,7 +751,7 @@ export function skeletonSetBone(skeleton: number, bone: string | null, pose: Par
   m.setF64(0, skeleton);
   m.setText(8, bone);
   if (pose) writeBonePose(m.pointToStruct(16, 32), pose); else m.setAddress(16, null);
-  m.invoke(81);
+  m.invoke(82);
 }
 
 export function skeletonGetBoneWorld(skeleton: number, bone: string | null): Matrix {
@@ -752,7 +759,7 @@ export function skeletonGetBoneWorld(skeleton: number, bone: string | null): Mat
   m.setF64(0, skeleton);
   m.setText(8, bone);
   const worldAt = m.pointToRoom(16, 24);
-  m.invoke(82);
+  m.invoke(83);
   return readMatrix(worldAt);
 }
 
@@ -762,7 +769,7 @@ export function skeletonGetBoneWorlds(skeleton: number, worlds: m.Address | null
   m.setAddress(8, worlds);
   m.setF64(16, capacity);
   const countAt = m.pointToRoom(24, (m.isWide ? 8 : 4));
-  m.invoke(83);
+  m.invoke(84);
   return m.getU32(countAt);
 }
 
@@ -771,14 +778,14 @@ export function skeletonPinBone(skeleton: number, bone: string | null, point: Ve
   m.setF64(0, skeleton);
   m.setText(8, bone);
   writeVec2(m.pointToRoom(16, 8), point);
-  m.invoke(84);
+  m.invoke(85);
 }
 
 export function skeletonUnpinBone(skeleton: number, bone: string | null): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setText(8, bone);
-  m.invoke(85);
+  m.invoke(86);
 }
 
 export function skeletonSetConstraintMix(skeleton: number, constraint: string | null, mix: number): void {
@@ -786,7 +793,7 @@ export function skeletonSetConstraintMix(skeleton: number, constraint: string | 
   m.setF64(0, skeleton);
   m.setText(8, constraint);
   m.setF64(16, mix);
-  m.invoke(86);
+  m.invoke(87);
 }
 
 export function skeletonSetSliderTime(skeleton: number, slider: string | null, seconds: number): void {
@@ -794,35 +801,35 @@ export function skeletonSetSliderTime(skeleton: number, slider: string | null, s
   m.setF64(0, skeleton);
   m.setText(8, slider);
   m.setF64(16, seconds);
-  m.invoke(87);
+  m.invoke(88);
 }
 
 export function skeletonSetPhysics(skeleton: number, mode: PhysicsMode): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setF64(8, PHYSICS_MODE.indexOf(mode));
-  m.invoke(88);
+  m.invoke(89);
 }
 
 export function skeletonSetWind(skeleton: number, wind: Vec2): void {
   m.begin();
   m.setF64(0, skeleton);
   writeVec2(m.pointToRoom(8, 8), wind);
-  m.invoke(89);
+  m.invoke(90);
 }
 
 export function skeletonSetGravity(skeleton: number, gravity: Vec2): void {
   m.begin();
   m.setF64(0, skeleton);
   writeVec2(m.pointToRoom(8, 8), gravity);
-  m.invoke(90);
+  m.invoke(91);
 }
 
 export function skeletonPushPhysics(skeleton: number, movedBy: Vec2): void {
   m.begin();
   m.setF64(0, skeleton);
   writeVec2(m.pointToRoom(8, 8), movedBy);
-  m.invoke(91);
+  m.invoke(92);
 }
 
 export function skeletonTurnPhysics(skeleton: number, around: Vec2, degrees: number): void {
@@ -830,13 +837,13 @@ export function skeletonTurnPhysics(skeleton: number, around: Vec2, degrees: num
   m.setF64(0, skeleton);
   writeVec2(m.pointToRoom(8, 8), around);
   m.setF64(16, degrees);
-  m.invoke(92);
+  m.invoke(93);
 }
 
 export function skeletonResetPhysics(skeleton: number): void {
   m.begin();
   m.setF64(0, skeleton);
-  m.invoke(93);
+  m.invoke(94);
 }
 
 export function skeletonGetBounds(skeleton: number): [bounds: Rect, showsAny: boolean] {
@@ -844,7 +851,7 @@ export function skeletonGetBounds(skeleton: number): [bounds: Rect, showsAny: bo
   m.setF64(0, skeleton);
   const boundsAt = m.pointToRoom(8, 16);
   const showsAnyAt = m.pointToRoom(16, 1);
-  m.invoke(94);
+  m.invoke(95);
   return [readRect(boundsAt), m.getU8(showsAnyAt) !== 0];
 }
 
@@ -853,7 +860,7 @@ export function skeletonHitBox(skeleton: number, point: Vec2): string | null {
   m.setF64(0, skeleton);
   writeVec2(m.pointToRoom(8, 8), point);
   const slotAt = m.pointToRoom(16, (m.isWide ? 8 : 4));
-  m.invoke(95);
+  m.invoke(96);
   return m.getText(slotAt);
 }
 
@@ -863,7 +870,7 @@ export function skeletonHitBoxAlong(skeleton: number, from: Vec2, to: Vec2): str
   writeVec2(m.pointToRoom(8, 8), from);
   writeVec2(m.pointToRoom(16, 8), to);
   const slotAt = m.pointToRoom(24, (m.isWide ? 8 : 4));
-  m.invoke(96);
+  m.invoke(97);
   return m.getText(slotAt);
 }
 
@@ -872,7 +879,7 @@ export function skeletonHitPicture(skeleton: number, point: Vec2): string | null
   m.setF64(0, skeleton);
   writeVec2(m.pointToRoom(8, 8), point);
   const slotAt = m.pointToRoom(16, (m.isWide ? 8 : 4));
-  m.invoke(97);
+  m.invoke(98);
   return m.getText(slotAt);
 }
 
@@ -882,7 +889,7 @@ export function skeletonSwap(skeleton: number, slot: string | null, frame: numbe
   m.setText(8, slot);
   m.setF64(16, frame);
   if (options) writeSwapOptions(m.pointToStruct(24, (m.isWide ? 88 : 68)), options); else m.setAddress(24, null);
-  m.invoke(98);
+  m.invoke(99);
 }
 
 export function skeletonUnswap(skeleton: number, slot: string | null, attachment: string | null): void {
@@ -890,7 +897,7 @@ export function skeletonUnswap(skeleton: number, slot: string | null, attachment
   m.setF64(0, skeleton);
   m.setText(8, slot);
   m.setText(16, attachment);
-  m.invoke(99);
+  m.invoke(100);
 }
 
 export function skeletonOverlay(skeleton: number, slot: string | null, frame: number, options: Partial<SwapOptions> | null): void {
@@ -899,14 +906,14 @@ export function skeletonOverlay(skeleton: number, slot: string | null, frame: nu
   m.setText(8, slot);
   m.setF64(16, frame);
   if (options) writeSwapOptions(m.pointToStruct(24, (m.isWide ? 88 : 68)), options); else m.setAddress(24, null);
-  m.invoke(100);
+  m.invoke(101);
 }
 
 export function skeletonRemoveOverlays(skeleton: number, slot: string | null): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setText(8, slot);
-  m.invoke(101);
+  m.invoke(102);
 }
 
 export function skeletonDye(skeleton: number, slot: string | null, color: Color): void {
@@ -914,34 +921,34 @@ export function skeletonDye(skeleton: number, slot: string | null, color: Color)
   m.setF64(0, skeleton);
   m.setText(8, slot);
   writeColor(m.pointToRoom(16, 4), color);
-  m.invoke(102);
+  m.invoke(103);
 }
 
 export function skeletonUndye(skeleton: number, slot: string | null): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setText(8, slot);
-  m.invoke(103);
+  m.invoke(104);
 }
 
 export function skeletonHide(skeleton: number, slot: string | null): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setText(8, slot);
-  m.invoke(104);
+  m.invoke(105);
 }
 
 export function skeletonUnhide(skeleton: number, slot: string | null): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setText(8, slot);
-  m.invoke(105);
+  m.invoke(106);
 }
 
 export function skeletonUndress(skeleton: number): void {
   m.begin();
   m.setF64(0, skeleton);
-  m.invoke(106);
+  m.invoke(107);
 }
 
 export function skeletonWear(skeleton: number, assets: number, json: string | null): void {
@@ -949,7 +956,7 @@ export function skeletonWear(skeleton: number, assets: number, json: string | nu
   m.setF64(0, skeleton);
   m.setF64(8, assets);
   m.setText(16, json);
-  m.invoke(107);
+  m.invoke(108);
 }
 
 export function skeletonWearFile(skeleton: number, assets: number, path: string | null): void {
@@ -957,7 +964,7 @@ export function skeletonWearFile(skeleton: number, assets: number, path: string 
   m.setF64(0, skeleton);
   m.setF64(8, assets);
   m.setText(16, path);
-  m.invoke(108);
+  m.invoke(109);
 }
 
 export function skeletonPutOn(skeleton: number, assets: number, json: string | null): void {
@@ -965,21 +972,21 @@ export function skeletonPutOn(skeleton: number, assets: number, json: string | n
   m.setF64(0, skeleton);
   m.setF64(8, assets);
   m.setText(16, json);
-  m.invoke(109);
+  m.invoke(110);
 }
 
 export function skeletonTakeOff(skeleton: number, name: string | null): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setText(8, name);
-  m.invoke(110);
+  m.invoke(111);
 }
 
 export function skeletonGetOutfit(skeleton: number): string | null {
   m.begin();
   m.setF64(0, skeleton);
   const jsonAt = m.pointToRoom(8, (m.isWide ? 8 : 4));
-  m.invoke(111);
+  m.invoke(112);
   return m.getText(jsonAt);
 }
 
@@ -990,7 +997,7 @@ export function skeletonBorrowAttachment(skeleton: number, slot: string | null, 
   m.setF64(16, lender);
   m.setText(24, attachment);
   if (options) writeLoanOptions(m.pointToStruct(32, (m.isWide ? 32 : 16)), options); else m.setAddress(32, null);
-  m.invoke(112);
+  m.invoke(113);
 }
 
 export function skeletonBorrowSlots(skeleton: number, lender: number, json: string | null): void {
@@ -998,7 +1005,7 @@ export function skeletonBorrowSlots(skeleton: number, lender: number, json: stri
   m.setF64(0, skeleton);
   m.setF64(8, lender);
   m.setText(16, json);
-  m.invoke(113);
+  m.invoke(114);
 }
 
 export function skeletonBorrowSkin(skeleton: number, lender: number, skin: string | null, name: string | null): void {
@@ -1007,7 +1014,7 @@ export function skeletonBorrowSkin(skeleton: number, lender: number, skin: strin
   m.setF64(8, lender);
   m.setText(16, skin);
   m.setText(24, name);
-  m.invoke(114);
+  m.invoke(115);
 }
 
 export function skeletonCountWornPictures(skeleton: number, slot: string | null): number {
@@ -1015,7 +1022,7 @@ export function skeletonCountWornPictures(skeleton: number, slot: string | null)
   m.setF64(0, skeleton);
   m.setText(8, slot);
   const countAt = m.pointToRoom(16, 4);
-  m.invoke(115);
+  m.invoke(116);
   return m.getU32(countAt);
 }
 
@@ -1026,7 +1033,7 @@ export function skeletonGetWornPicture(skeleton: number, slot: string | null, in
   m.setF64(16, index);
   const pictureAt = m.pointToStruct(24, (m.isWide ? 72 : 60));
   const placingAt = m.pointToStruct(32, (m.isWide ? 88 : 68));
-  m.invoke(116);
+  m.invoke(117);
   return [readWornPicture(pictureAt), readSwapOptions(placingAt)];
 }
 
@@ -1037,7 +1044,7 @@ export function skeletonAdjustPicture(skeleton: number, slot: string | null, ind
   m.setF64(16, index);
   m.setF64(24, ADJUSTMENT.indexOf(how));
   writeVec2(m.pointToRoom(32, 8), by);
-  m.invoke(117);
+  m.invoke(118);
 }
 
 export function skeletonPlacePicture(skeleton: number, slot: string | null, index: number, options: Partial<SwapOptions> | null): void {
@@ -1046,7 +1053,7 @@ export function skeletonPlacePicture(skeleton: number, slot: string | null, inde
   m.setText(8, slot);
   m.setF64(16, index);
   if (options) writeSwapOptions(m.pointToStruct(24, (m.isWide ? 88 : 68)), options); else m.setAddress(24, null);
-  m.invoke(118);
+  m.invoke(119);
 }
 
 export function skeletonRemovePicture(skeleton: number, slot: string | null, index: number): void {
@@ -1054,7 +1061,7 @@ export function skeletonRemovePicture(skeleton: number, slot: string | null, ind
   m.setF64(0, skeleton);
   m.setText(8, slot);
   m.setF64(16, index);
-  m.invoke(119);
+  m.invoke(120);
 }
 
 export function skeletonCanSwap(skeleton: number, slot: string | null): boolean {
@@ -1062,7 +1069,7 @@ export function skeletonCanSwap(skeleton: number, slot: string | null): boolean 
   m.setF64(0, skeleton);
   m.setText(8, slot);
   const canAt = m.pointToRoom(16, 1);
-  m.invoke(120);
+  m.invoke(121);
   return m.getU8(canAt) !== 0;
 }
 
@@ -1070,7 +1077,7 @@ export function skeletonGetDressWarnings(skeleton: number): string[] {
   m.begin();
   m.setF64(0, skeleton);
   const warningsAt = m.pointToRoom(8, (m.isWide ? 16 : 8));
-  m.invoke(121);
+  m.invoke(122);
   return m.getTexts(warningsAt);
 }
 
@@ -1078,14 +1085,14 @@ export function skeletonBake(skeleton: number, maxSide: number): void {
   m.begin();
   m.setF64(0, skeleton);
   m.setF64(8, maxSide);
-  m.invoke(122);
+  m.invoke(123);
 }
 
 export function skeletonsAdvance(skeletons: Uint32Array, seconds: number): void {
   m.begin();
   m.setList(0, skeletons, 4);
   m.setF64(16, seconds);
-  m.invoke(123);
+  m.invoke(124);
 }
 
 export function skeletonsWrite(outputs: m.Address | null, count: number, layout: m.Address | null): void {
@@ -1093,7 +1100,7 @@ export function skeletonsWrite(outputs: m.Address | null, count: number, layout:
   m.setAddress(0, outputs);
   m.setF64(8, count);
   m.setAddress(16, layout);
-  m.invoke(124);
+  m.invoke(125);
 }
 
 export function skeletonsUpdate(outputs: m.Address | null, count: number, layout: m.Address | null, seconds: number): void {
@@ -1102,7 +1109,7 @@ export function skeletonsUpdate(outputs: m.Address | null, count: number, layout
   m.setF64(8, count);
   m.setAddress(16, layout);
   m.setF64(24, seconds);
-  m.invoke(125);
+  m.invoke(126);
 }
 
 export function skeletonMeasure(skeleton: number): [vertexCount: number, indexCount: number, runCount: number] {
@@ -1111,7 +1118,7 @@ export function skeletonMeasure(skeleton: number): [vertexCount: number, indexCo
   const vertexCountAt = m.pointToRoom(8, 4);
   const indexCountAt = m.pointToRoom(16, 4);
   const runCountAt = m.pointToRoom(24, 4);
-  m.invoke(126);
+  m.invoke(127);
   return [m.getU32(vertexCountAt), m.getU32(indexCountAt), m.getU32(runCountAt)];
 }
 
@@ -1120,7 +1127,7 @@ export function skeletonGetRun(skeleton: number, index: number): Run {
   m.setF64(0, skeleton);
   m.setF64(8, index);
   const runAt = m.pointToStruct(16, 64);
-  m.invoke(127);
+  m.invoke(128);
   return readRun(runAt);
 }
 
@@ -1130,14 +1137,14 @@ export function skeletonGetSlotRanges(skeleton: number, ranges: m.Address | null
   m.setAddress(8, ranges);
   m.setF64(16, capacity);
   const countAt = m.pointToRoom(24, (m.isWide ? 8 : 4));
-  m.invoke(128);
+  m.invoke(129);
   return m.getU32(countAt);
 }
 
 export function sceneNew(): number {
   m.begin();
   const sceneAt = m.pointToRoom(0, 4);
-  m.invoke(129);
+  m.invoke(130);
   return m.getU32(sceneAt);
 }
 
@@ -1147,21 +1154,21 @@ export function sceneLoad(assets: number, path: string | null): [file: SceneFile
   m.setText(8, path);
   const fileAt = m.pointToStruct(16, (m.isWide ? 32 : 24));
   const sceneAt = m.pointToRoom(24, 4);
-  m.invoke(130);
+  m.invoke(131);
   return [readSceneFile(fileAt), m.getU32(sceneAt)];
 }
 
 export function sceneFree(scene: number): void {
   m.begin();
   m.setF64(0, scene);
-  m.invoke(131);
+  m.invoke(132);
 }
 
 export function sceneGetInfo(scene: number): SceneInfo {
   m.begin();
   m.setF64(0, scene);
   const infoAt = m.pointToStruct(8, 24);
-  m.invoke(132);
+  m.invoke(133);
   return readSceneInfo(infoAt);
 }
 
@@ -1169,7 +1176,7 @@ export function sceneRoot(scene: number): number {
   m.begin();
   m.setF64(0, scene);
   const rootAt = m.pointToRoom(8, 4);
-  m.invoke(133);
+  m.invoke(134);
   return m.getU32(rootAt);
 }
 
@@ -1178,7 +1185,7 @@ export function sceneFind(scene: number, name: string | null): number {
   m.setF64(0, scene);
   m.setText(8, name);
   const nodeAt = m.pointToRoom(16, 4);
-  m.invoke(134);
+  m.invoke(135);
   return m.getU32(nodeAt);
 }
 
@@ -1187,7 +1194,7 @@ export function scenePick(scene: number, point: Vec2): number {
   m.setF64(0, scene);
   writeVec2(m.pointToRoom(8, 8), point);
   const nodeAt = m.pointToRoom(16, 4);
-  m.invoke(135);
+  m.invoke(136);
   return m.getU32(nodeAt);
 }
 
@@ -1196,7 +1203,7 @@ export function sceneGetBounds(scene: number): [bounds: Rect, showsAny: boolean]
   m.setF64(0, scene);
   const boundsAt = m.pointToRoom(8, 16);
   const showsAnyAt = m.pointToRoom(16, 1);
-  m.invoke(136);
+  m.invoke(137);
   return [readRect(boundsAt), m.getU8(showsAnyAt) !== 0];
 }
 
@@ -1204,26 +1211,17 @@ export function sceneSetContentScale(scene: number, scale: number): void {
   m.begin();
   m.setF64(0, scene);
   m.setF64(8, scale);
-  m.invoke(137);
+  m.invoke(138);
 }
 
 export function sceneSetCulling(scene: number, culling: boolean): void {
   m.begin();
   m.setF64(0, scene);
   m.setF64(8, culling ? 1 : 0);
-  m.invoke(138);
+  m.invoke(139);
 }
 
 export function sceneAdvance(scene: number, seconds: number): number {
-  m.begin();
-  m.setF64(0, scene);
-  m.setF64(8, seconds);
-  const frameEventCountAt = m.pointToRoom(16, 4);
-  m.invoke(139);
-  return m.getU32(frameEventCountAt);
-}
-
-export function sceneFastForward(scene: number, seconds: number): number {
   m.begin();
   m.setF64(0, scene);
   m.setF64(8, seconds);
@@ -1232,11 +1230,20 @@ export function sceneFastForward(scene: number, seconds: number): number {
   return m.getU32(frameEventCountAt);
 }
 
+export function sceneFastForward(scene: number, seconds: number): number {
+  m.begin();
+  m.setF64(0, scene);
+  m.setF64(8, seconds);
+  const frameEventCountAt = m.pointToRoom(16, 4);
+  m.invoke(141);
+  return m.getU32(frameEventCountAt);
+}
+
 export function nodeAddGroup(parent: number): number {
   m.begin();
   m.setF64(0, parent);
   const nodeAt = m.pointToRoom(8, 4);
-  m.invoke(141);
+  m.invoke(142);
   return m.getU32(nodeAt);
 }
 
@@ -1245,7 +1252,7 @@ export function nodeAddBatch(parent: number, frame: number): number {
   m.setF64(0, parent);
   m.setF64(8, frame);
   const nodeAt = m.pointToRoom(16, 4);
-  m.invoke(142);
+  m.invoke(143);
   return m.getU32(nodeAt);
 }
 
@@ -1254,7 +1261,7 @@ export function nodeAddSkeleton(parent: number, rig: number): number {
   m.setF64(0, parent);
   m.setF64(8, rig);
   const nodeAt = m.pointToRoom(16, 4);
-  m.invoke(143);
+  m.invoke(144);
   return m.getU32(nodeAt);
 }
 
@@ -1262,28 +1269,28 @@ export function nodeGetSkeleton(node: number): number {
   m.begin();
   m.setF64(0, node);
   const skeletonAt = m.pointToRoom(8, 4);
-  m.invoke(144);
+  m.invoke(145);
   return m.getU32(skeletonAt);
 }
 
 export function nodeRemove(node: number): void {
   m.begin();
   m.setF64(0, node);
-  m.invoke(145);
+  m.invoke(146);
 }
 
 export function nodeMoveTo(node: number, parent: number): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, parent);
-  m.invoke(146);
+  m.invoke(147);
 }
 
 export function nodeGetParent(node: number): number {
   m.begin();
   m.setF64(0, node);
   const parentAt = m.pointToRoom(8, 4);
-  m.invoke(147);
+  m.invoke(148);
   return m.getU32(parentAt);
 }
 
@@ -1293,7 +1300,7 @@ export function nodeGetChildren(node: number, children: m.Address | null, capaci
   m.setAddress(8, children);
   m.setF64(16, capacity);
   const countAt = m.pointToRoom(24, (m.isWide ? 8 : 4));
-  m.invoke(148);
+  m.invoke(149);
   return m.getU32(countAt);
 }
 
@@ -1301,7 +1308,7 @@ export function nodeGetInfo(node: number): NodeInfo {
   m.begin();
   m.setF64(0, node);
   const infoAt = m.pointToStruct(8, (m.isWide ? 80 : 72));
-  m.invoke(149);
+  m.invoke(150);
   return readNodeInfo(infoAt);
 }
 
@@ -1309,7 +1316,7 @@ export function nodeSetName(node: number, name: string | null): void {
   m.begin();
   m.setF64(0, node);
   m.setText(8, name);
-  m.invoke(150);
+  m.invoke(151);
 }
 
 export function nodeSetPosition(node: number, x: number, y: number): void {
@@ -1317,14 +1324,14 @@ export function nodeSetPosition(node: number, x: number, y: number): void {
   m.setF64(0, node);
   m.setF64(8, x);
   m.setF64(16, y);
-  m.invoke(151);
+  m.invoke(152);
 }
 
 export function nodeSetRotation(node: number, degrees: number): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, degrees);
-  m.invoke(152);
+  m.invoke(153);
 }
 
 export function nodeSetScale(node: number, x: number, y: number): void {
@@ -1332,7 +1339,7 @@ export function nodeSetScale(node: number, x: number, y: number): void {
   m.setF64(0, node);
   m.setF64(8, x);
   m.setF64(16, y);
-  m.invoke(153);
+  m.invoke(154);
 }
 
 export function nodeSetSkew(node: number, x: number, y: number): void {
@@ -1340,7 +1347,7 @@ export function nodeSetSkew(node: number, x: number, y: number): void {
   m.setF64(0, node);
   m.setF64(8, x);
   m.setF64(16, y);
-  m.invoke(154);
+  m.invoke(155);
 }
 
 export function nodeSetAnchor(node: number, x: number, y: number): void {
@@ -1348,7 +1355,7 @@ export function nodeSetAnchor(node: number, x: number, y: number): void {
   m.setF64(0, node);
   m.setF64(8, x);
   m.setF64(16, y);
-  m.invoke(155);
+  m.invoke(156);
 }
 
 export function nodeSetContentSize(node: number, width: number, height: number): void {
@@ -1356,56 +1363,56 @@ export function nodeSetContentSize(node: number, width: number, height: number):
   m.setF64(0, node);
   m.setF64(8, width);
   m.setF64(16, height);
-  m.invoke(156);
+  m.invoke(157);
 }
 
 export function nodeSetZ(node: number, z: number): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, z);
-  m.invoke(157);
+  m.invoke(158);
 }
 
 export function nodeSetGlobalZ(node: number, z: number): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, z);
-  m.invoke(158);
+  m.invoke(159);
 }
 
 export function nodeSetVisible(node: number, visible: boolean): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, visible ? 1 : 0);
-  m.invoke(159);
+  m.invoke(160);
 }
 
 export function nodeSetColor(node: number, color: Color): void {
   m.begin();
   m.setF64(0, node);
   writeColor(m.pointToRoom(8, 4), color);
-  m.invoke(160);
+  m.invoke(161);
 }
 
 export function nodeSetOpacity(node: number, opacity: number): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, opacity);
-  m.invoke(161);
+  m.invoke(162);
 }
 
 export function nodeSetCascadeColor(node: number, cascades: boolean): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, cascades ? 1 : 0);
-  m.invoke(162);
+  m.invoke(163);
 }
 
 export function nodeSetCascadeOpacity(node: number, cascades: boolean): void {
   m.begin();
   m.setF64(0, node);
   m.setF64(8, cascades ? 1 : 0);
-  m.invoke(163);
+  m.invoke(164);
 }
 
 export function nodeSetScissor(node: number, isOn: boolean, area: Rect): void {
@@ -1413,7 +1420,7 @@ export function nodeSetScissor(node: number, isOn: boolean, area: Rect): void {
   m.setF64(0, node);
   m.setF64(8, isOn ? 1 : 0);
   writeRect(m.pointToRoom(16, 16), area);
-  m.invoke(164);
+  m.invoke(165);
 }
 
 export function nodeSetMaterial(node: number, isOwn: boolean, material: number): void {
@@ -1421,35 +1428,35 @@ export function nodeSetMaterial(node: number, isOwn: boolean, material: number):
   m.setF64(0, node);
   m.setF64(8, isOwn ? 1 : 0);
   m.setF64(16, material);
-  m.invoke(165);
+  m.invoke(166);
 }
 
 export function nodeSetBlend(node: number, blend: Blend): void {
   m.begin();
   m.setF64(0, node);
   writeBlend(m.pointToRoom(8, 8), blend);
-  m.invoke(166);
+  m.invoke(167);
 }
 
 export function nodeFollowBone(node: number, bone: string | null): void {
   m.begin();
   m.setF64(0, node);
   m.setText(8, bone);
-  m.invoke(167);
+  m.invoke(168);
 }
 
 export function nodeDrawAtSlot(node: number, slot: string | null): void {
   m.begin();
   m.setF64(0, node);
   m.setText(8, slot);
-  m.invoke(168);
+  m.invoke(169);
 }
 
 export function nodeToScene(node: number): Matrix {
   m.begin();
   m.setF64(0, node);
   const transformAt = m.pointToRoom(8, 24);
-  m.invoke(169);
+  m.invoke(170);
   return readMatrix(transformAt);
 }
 
@@ -1459,7 +1466,7 @@ export function nodeToLocal(node: number, point: Vec2): [local: Vec2, exists: bo
   writeVec2(m.pointToRoom(8, 8), point);
   const localAt = m.pointToRoom(16, 8);
   const existsAt = m.pointToRoom(24, 1);
-  m.invoke(170);
+  m.invoke(171);
   return [readVec2(localAt), m.getU8(existsAt) !== 0];
 }
 
@@ -1467,7 +1474,7 @@ export function nodeGetBounds(node: number): Rect {
   m.begin();
   m.setF64(0, node);
   const boundsAt = m.pointToRoom(8, 16);
-  m.invoke(171);
+  m.invoke(172);
   return readRect(boundsAt);
 }
 
@@ -1476,7 +1483,7 @@ export function nodeContains(node: number, point: Vec2): boolean {
   m.setF64(0, node);
   writeVec2(m.pointToRoom(8, 8), point);
   const containsAt = m.pointToRoom(16, 1);
-  m.invoke(172);
+  m.invoke(173);
   return m.getU8(containsAt) !== 0;
 }
 
@@ -1485,7 +1492,7 @@ export function nodeAddSprite(parent: number, frame: number): number {
   m.setF64(0, parent);
   m.setF64(8, frame);
   const nodeAt = m.pointToRoom(16, 4);
-  m.invoke(173);
+  m.invoke(174);
   return m.getU32(nodeAt);
 }
 
@@ -1495,7 +1502,7 @@ export function nodeAddPolygon(parent: number, frame: number, options: Partial<T
   m.setF64(8, frame);
   if (options) writeTraceOptions(m.pointToStruct(16, 16), options); else m.setAddress(16, null);
   const nodeAt = m.pointToRoom(24, 4);
-  m.invoke(174);
+  m.invoke(175);
   return m.getU32(nodeAt);
 }
 
@@ -1504,7 +1511,7 @@ export function nodeAddNinePatch(parent: number, frame: number): number {
   m.setF64(0, parent);
   m.setF64(8, frame);
   const nodeAt = m.pointToRoom(16, 4);
-  m.invoke(175);
+  m.invoke(176);
   return m.getU32(nodeAt);
 }
 
@@ -1514,7 +1521,7 @@ export function nodeAddSolid(parent: number, width: number, height: number): num
   m.setF64(8, width);
   m.setF64(16, height);
   const nodeAt = m.pointToRoom(24, 4);
-  m.invoke(176);
+  m.invoke(177);
   return m.getU32(nodeAt);
 }
 
@@ -1522,7 +1529,7 @@ export function spriteGetFrame(sprite: number): number {
   m.begin();
   m.setF64(0, sprite);
   const frameAt = m.pointToRoom(8, 4);
-  m.invoke(177);
+  m.invoke(178);
   return m.getU32(frameAt);
 }
 
@@ -1530,7 +1537,7 @@ export function spriteSetFrame(sprite: number, frame: number): void {
   m.begin();
   m.setF64(0, sprite);
   m.setF64(8, frame);
-  m.invoke(178);
+  m.invoke(179);
 }
 
 export function spriteSetFlag(sprite: number, flag: SpriteFlag, isOn: boolean): void {
@@ -1538,14 +1545,14 @@ export function spriteSetFlag(sprite: number, flag: SpriteFlag, isOn: boolean): 
   m.setF64(0, sprite);
   m.setF64(8, SPRITE_FLAG.indexOf(flag));
   m.setF64(16, isOn ? 1 : 0);
-  m.invoke(179);
+  m.invoke(180);
 }
 
 export function spriteSetCenterRect(sprite: number, center: Rect): void {
   m.begin();
   m.setF64(0, sprite);
   writeRect(m.pointToRoom(8, 16), center);
-  m.invoke(180);
+  m.invoke(181);
 }
 
 export function spriteSetInsets(sprite: number, left: number, top: number, right: number, bottom: number): void {
@@ -1555,7 +1562,7 @@ export function spriteSetInsets(sprite: number, left: number, top: number, right
   m.setF64(16, top);
   m.setF64(24, right);
   m.setF64(32, bottom);
-  m.invoke(181);
+  m.invoke(182);
 }
 
 export function spriteSetMesh(sprite: number, positions: Float32Array, texels: Float32Array, indices: Uint32Array): void {
@@ -1564,7 +1571,7 @@ export function spriteSetMesh(sprite: number, positions: Float32Array, texels: F
   m.setList(8, positions, 8);
   m.setList(24, texels, 8);
   m.setList(40, indices, 4);
-  m.invoke(182);
+  m.invoke(183);
 }
 
 export function spritePlay(sprite: number, flipBook: number, options: Partial<FlipBookOptions> | null): void {
@@ -1572,13 +1579,13 @@ export function spritePlay(sprite: number, flipBook: number, options: Partial<Fl
   m.setF64(0, sprite);
   m.setF64(8, flipBook);
   if (options) writeFlipBookOptions(m.pointToStruct(16, 12), options); else m.setAddress(16, null);
-  m.invoke(183);
+  m.invoke(184);
 }
 
 export function spriteStop(sprite: number): void {
   m.begin();
   m.setF64(0, sprite);
-  m.invoke(184);
+  m.invoke(185);
 }
 
 export function flipBookNew(frames: Uint32Array, secondsPerFrame: number): number {
@@ -1586,14 +1593,14 @@ export function flipBookNew(frames: Uint32Array, secondsPerFrame: number): numbe
   m.setList(0, frames, 4);
   m.setF64(16, secondsPerFrame);
   const flipBookAt = m.pointToRoom(24, 4);
-  m.invoke(185);
+  m.invoke(186);
   return m.getU32(flipBookAt);
 }
 
 export function flipBookFree(flipBook: number): void {
   m.begin();
   m.setF64(0, flipBook);
-  m.invoke(186);
+  m.invoke(187);
 }
 
 export function assetsLoadFlipBooks(assets: number, path: string | null): string[] {
@@ -1601,7 +1608,7 @@ export function assetsLoadFlipBooks(assets: number, path: string | null): string
   m.setF64(0, assets);
   m.setText(8, path);
   const missingAt = m.pointToRoom(16, (m.isWide ? 16 : 8));
-  m.invoke(187);
+  m.invoke(188);
   return m.getTexts(missingAt);
 }
 
@@ -1610,7 +1617,7 @@ export function assetsFlipBook(assets: number, name: string | null): number {
   m.setF64(0, assets);
   m.setText(8, name);
   const flipBookAt = m.pointToRoom(16, 4);
-  m.invoke(188);
+  m.invoke(189);
   return m.getU32(flipBookAt);
 }
 
@@ -1618,7 +1625,7 @@ export function assetsFlipBookNames(assets: number): string[] {
   m.begin();
   m.setF64(0, assets);
   const namesAt = m.pointToRoom(8, (m.isWide ? 16 : 8));
-  m.invoke(189);
+  m.invoke(190);
   return m.getTexts(namesAt);
 }
 
@@ -1627,7 +1634,7 @@ export function sceneGetFrameEvent(scene: number, index: number): FrameEvent {
   m.setF64(0, scene);
   m.setF64(8, index);
   const eventAt = m.pointToStruct(16, (m.isWide ? 40 : 24));
-  m.invoke(190);
+  m.invoke(191);
   return readFrameEvent(eventAt);
 }
 
@@ -1637,7 +1644,7 @@ export function cameraFitting(width: number, height: number, area: Rect): Matrix
   m.setF64(8, height);
   writeRect(m.pointToRoom(16, 16), area);
   const cameraAt = m.pointToRoom(24, 24);
-  m.invoke(191);
+  m.invoke(192);
   return readMatrix(cameraAt);
 }
 
@@ -1648,7 +1655,7 @@ export function cameraLookingAt(width: number, height: number, center: Vec2, zoo
   writeVec2(m.pointToRoom(16, 8), center);
   m.setF64(24, zoom);
   const cameraAt = m.pointToRoom(32, 24);
-  m.invoke(192);
+  m.invoke(193);
   return readMatrix(cameraAt);
 }
 
@@ -1656,14 +1663,14 @@ export function sceneDraw(scene: number, view: Partial<View> | null): void {
   m.begin();
   m.setF64(0, scene);
   if (view) writeView(m.pointToStruct(8, 48), view); else m.setAddress(8, null);
-  m.invoke(193);
+  m.invoke(194);
 }
 
 export function sceneGetList(scene: number): DrawList {
   m.begin();
   m.setF64(0, scene);
   const listAt = m.pointToStruct(8, (m.isWide ? 72 : 60));
-  m.invoke(194);
+  m.invoke(195);
   return readDrawList(listAt);
 }
 
@@ -1672,7 +1679,7 @@ export function sceneGetRun(scene: number, index: number): ListRun {
   m.setF64(0, scene);
   m.setF64(8, index);
   const runAt = m.pointToStruct(16, 80);
-  m.invoke(195);
+  m.invoke(196);
   return readListRun(runAt);
 }
 
@@ -1680,14 +1687,14 @@ export function painterNew(options: Partial<PainterOptions> | null): number {
   m.begin();
   if (options) writePainterOptions(m.pointToStruct(0, 24), options); else m.setAddress(0, null);
   const painterAt = m.pointToRoom(8, 4);
-  m.invoke(196);
+  m.invoke(197);
   return m.getU32(painterAt);
 }
 
 export function painterFree(painter: number): void {
   m.begin();
   m.setF64(0, painter);
-  m.invoke(197);
+  m.invoke(198);
 }
 
 export function painterPaintScene(painter: number, scene: number, rgba: m.Address | null, capacity: number): void {
@@ -1696,7 +1703,7 @@ export function painterPaintScene(painter: number, scene: number, rgba: m.Addres
   m.setF64(8, scene);
   m.setAddress(16, rgba);
   m.setF64(24, capacity);
-  m.invoke(198);
+  m.invoke(199);
 }
 
 export function painterPaintSkeleton(painter: number, skeleton: number, view: Partial<View> | null, rgba: m.Address | null, capacity: number): void {
@@ -1706,7 +1713,7 @@ export function painterPaintSkeleton(painter: number, skeleton: number, view: Pa
   if (view) writeView(m.pointToStruct(16, 48), view); else m.setAddress(16, null);
   m.setAddress(24, rgba);
   m.setF64(32, capacity);
-  m.invoke(199);
+  m.invoke(200);
 }
 
 export function scriptCopy(from: m.Address, to: m.Address | null, length: number): void {
@@ -1714,14 +1721,14 @@ export function scriptCopy(from: m.Address, to: m.Address | null, length: number
   m.setAddress(0, from);
   m.setAddress(8, to);
   m.setF64(16, length);
-  m.invoke(200);
+  m.invoke(201);
 }
 
 export function scriptTextLength(text: m.Address): number {
   m.begin();
   m.setAddress(0, text);
   const lengthAt = m.pointToRoom(8, (m.isWide ? 8 : 4));
-  m.invoke(201);
+  m.invoke(202);
   return m.getU32(lengthAt);
 }
 
@@ -1730,7 +1737,7 @@ export function scriptRefuseName(what: string | null, name: string | null, known
   m.setText(0, what);
   m.setText(8, name);
   m.setTexts(16, known);
-  m.invoke(202);
+  m.invoke(203);
 }
 
 export function scriptFileLimits(assets: number): [unpackedBytes: number, memoryBytes: number] {
@@ -1738,7 +1745,7 @@ export function scriptFileLimits(assets: number): [unpackedBytes: number, memory
   m.setF64(0, assets);
   const unpackedBytesAt = m.pointToRoom(8, 8);
   const memoryBytesAt = m.pointToRoom(16, 8);
-  m.invoke(203);
+  m.invoke(204);
   return [m.getF64(unpackedBytesAt), m.getF64(memoryBytesAt)];
 }
 
@@ -1747,7 +1754,7 @@ export function scriptCheckTexture(assets: number, width: number, height: number
   m.setF64(0, assets);
   m.setF64(8, width);
   m.setF64(16, height);
-  m.invoke(204);
+  m.invoke(205);
 }
 
 export function scriptReport(assets: number, numbers: m.Address | null, capacity: number): [textures: string[], atlases: string[]] {
@@ -1757,7 +1764,7 @@ export function scriptReport(assets: number, numbers: m.Address | null, capacity
   m.setF64(16, capacity);
   const texturesAt = m.pointToRoom(24, (m.isWide ? 16 : 8));
   const atlasesAt = m.pointToRoom(32, (m.isWide ? 16 : 8));
-  m.invoke(205);
+  m.invoke(206);
   return [m.getTexts(texturesAt), m.getTexts(atlasesAt)];
 }
 
@@ -1765,7 +1772,7 @@ export function scriptHasEvents(skeleton: number): boolean {
   m.begin();
   m.setF64(0, skeleton);
   const hasAnyAt = m.pointToRoom(8, 1);
-  m.invoke(206);
+  m.invoke(207);
   return m.getU8(hasAnyAt) !== 0;
 }
 
@@ -1773,7 +1780,7 @@ export function scriptTextureIsAlive(texture: number): boolean {
   m.begin();
   m.setF64(0, texture);
   const isAliveAt = m.pointToRoom(8, 1);
-  m.invoke(207);
+  m.invoke(208);
   return m.getU8(isAliveAt) !== 0;
 }
 
@@ -1781,16 +1788,16 @@ export function scriptNextFreed(tracker: number): number {
   m.begin();
   m.setF64(0, tracker);
   const textureAt = m.pointToRoom(8, 8);
-  m.invoke(208);
+  m.invoke(209);
   return m.getU64(textureAt);
 }
 
 export function scriptAssetsNew(options: Partial<AssetOptions> | null, isOnServer: boolean): number {
   m.begin();
-  if (options) writeAssetOptions(m.pointToStruct(0, (m.isWide ? 56 : 40)), options); else m.setAddress(0, null);
+  if (options) writeAssetOptions(m.pointToStruct(0, (m.isWide ? 64 : 40)), options); else m.setAddress(0, null);
   m.setF64(8, isOnServer ? 1 : 0);
   const assetsAt = m.pointToRoom(16, 4);
-  m.invoke(209);
+  m.invoke(210);
   return m.getU32(assetsAt);
 }
 
@@ -1798,21 +1805,21 @@ export function scriptLoadNew(assets: number): number {
   m.begin();
   m.setF64(0, assets);
   const loadAt = m.pointToRoom(8, 4);
-  m.invoke(210);
+  m.invoke(211);
   return m.getU32(loadAt);
 }
 
 export function scriptLoadBegin(load: number): void {
   m.begin();
   m.setF64(0, load);
-  m.invoke(211);
+  m.invoke(212);
 }
 
 export function scriptLoadEnd(load: number): string[] {
   m.begin();
   m.setF64(0, load);
   const pathsAt = m.pointToRoom(8, (m.isWide ? 16 : 8));
-  m.invoke(212);
+  m.invoke(213);
   return m.getTexts(pathsAt);
 }
 
@@ -1823,7 +1830,7 @@ export function scriptLoadImage(load: number, index: number, file: m.Address | n
   m.setAddress(16, file);
   m.setF64(24, capacity);
   const lengthAt = m.pointToRoom(32, (m.isWide ? 8 : 4));
-  m.invoke(213);
+  m.invoke(214);
   return m.getU32(lengthAt);
 }
 
@@ -1833,7 +1840,7 @@ export function scriptLoadBringFile(load: number, path: string | null, isFound: 
   m.setText(8, path);
   m.setF64(16, isFound ? 1 : 0);
   m.setBytes(24, bytes);
-  m.invoke(214);
+  m.invoke(215);
 }
 
 export function scriptLoadBringPixels(load: number, path: string | null, width: number, height: number, rgba: Uint8Array): void {
@@ -1843,13 +1850,13 @@ export function scriptLoadBringPixels(load: number, path: string | null, width: 
   m.setF64(16, width);
   m.setF64(24, height);
   m.setBytes(32, rgba);
-  m.invoke(215);
+  m.invoke(216);
 }
 
 export function scriptLoadFree(load: number): void {
   m.begin();
   m.setF64(0, load);
-  m.invoke(216);
+  m.invoke(217);
 }
 
 export function scriptNodeNumber(node: number, which: NodeNumber): number {
@@ -1857,14 +1864,14 @@ export function scriptNodeNumber(node: number, which: NodeNumber): number {
   m.setF64(0, node);
   m.setF64(8, NODE_NUMBER.indexOf(which));
   const numberAt = m.pointToRoom(16, 8);
-  m.invoke(217);
+  m.invoke(218);
   return m.getF64(numberAt);
 }
 
 export function scriptJobRun(job: number): void {
   m.begin();
   m.setF64(0, job);
-  m.invoke(218);
+  m.invoke(219);
 }
 
 export function scriptJobDecode(load: number, file: Uint8Array): number {
@@ -1872,7 +1879,7 @@ export function scriptJobDecode(load: number, file: Uint8Array): number {
   m.setF64(0, load);
   m.setBytes(8, file);
   const jobAt = m.pointToRoom(24, 4);
-  m.invoke(219);
+  m.invoke(220);
   return m.getU32(jobAt);
 }
 
@@ -1884,14 +1891,14 @@ export function scriptJobRender(scene: number, encoding: Encoding, quality: numb
   m.setF64(24, pixelBudget);
   if (limits) writeLimits(m.pointToStruct(32, 64), limits); else m.setAddress(32, null);
   const jobAt = m.pointToRoom(40, 4);
-  m.invoke(220);
+  m.invoke(221);
   return m.getU32(jobAt);
 }
 
 export function scriptJobCancel(job: number): void {
   m.begin();
   m.setF64(0, job);
-  m.invoke(221);
+  m.invoke(222);
 }
 
 export function scriptJobResult(job: number, bytes: m.Address | null, capacity: number): [length: number, width: number, height: number] {
@@ -1902,14 +1909,14 @@ export function scriptJobResult(job: number, bytes: m.Address | null, capacity: 
   const lengthAt = m.pointToRoom(24, (m.isWide ? 8 : 4));
   const widthAt = m.pointToRoom(32, 4);
   const heightAt = m.pointToRoom(40, 4);
-  m.invoke(222);
+  m.invoke(223);
   return [m.getU32(lengthAt), m.getU32(widthAt), m.getU32(heightAt)];
 }
 
 export function scriptJobFree(job: number): void {
   m.begin();
   m.setF64(0, job);
-  m.invoke(223);
+  m.invoke(224);
 }
 
 function readAnimationInfo(at: number): AnimationInfo {
@@ -2194,6 +2201,7 @@ function readTextureInfo(at: number): TextureInfo {
     unboundPage: m.getI32(at + (m.isWide ? 48 : 44)),
     repeatsX: m.getU8(at + (m.isWide ? 52 : 48)) !== 0,
     repeatsY: m.getU8(at + (m.isWide ? 53 : 49)) !== 0,
+    mipmaps: m.getU8(at + (m.isWide ? 54 : 50)) !== 0,
   };
 }
 
@@ -2227,6 +2235,7 @@ function writeAssetOptions(at: number, value: Partial<AssetOptions>): void {
   if (value.limits) writeLimits(m.pointToStruct(at + (m.isWide ? 32 : 24), 64), value.limits); else m.setAddress(at + (m.isWide ? 32 : 24), null);
   if (value.cczKey !== undefined) m.setText(at + (m.isWide ? 40 : 28), value.cczKey);
   if (value.separateAlpha !== undefined) m.setText(at + (m.isWide ? 48 : 32), value.separateAlpha);
+  if (value.mipmaps !== undefined) m.setU8(at + (m.isWide ? 56 : 36), value.mipmaps ? 1 : 0);
 }
 
 function writeBlend(at: number, value: Blend): void {
@@ -2363,6 +2372,7 @@ export interface AssetOptions {
   limits: Partial<Limits> | null;
   cczKey: string | null;
   separateAlpha: string | null;
+  mipmaps: boolean;
 }
 
 export interface AssetReport {
@@ -2618,6 +2628,7 @@ export interface TextureInfo {
   unboundPage: number;
   repeatsX: boolean;
   repeatsY: boolean;
+  mipmaps: boolean;
 }
 
 export interface TraceOptions {

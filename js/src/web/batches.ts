@@ -59,6 +59,7 @@ export function batchesOf(runs: readonly Run[]): Batch[] {
     const recipe =
       (texture ? batch.textures.indexOf(texture) : Recipe.untextured) |
       (texture?.alpha === 'multiply-after-filter' ? Recipe.multiplySample : 0) |
+      (texture && texture.levelCount > 1 ? Recipe.mipmapped : 0) |
       (multiplies ? Recipe.multiplyOutput : 0) |
       (adds ? Recipe.clearAlpha : 0);
     batch.runs.push({ run, recipe });

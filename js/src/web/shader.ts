@@ -6,7 +6,13 @@ import { MarionetError } from '../api/error.js';
 export const SLOTS = 8;
 
 /** How a run is shaded, as one byte for each vertex: a slot, and these flags. */
-export const Recipe = { untextured: 8, multiplySample: 16, multiplyOutput: 32, clearAlpha: 64 };
+export const Recipe = {
+  untextured: 8,
+  multiplySample: 16,
+  multiplyOutput: 32,
+  clearAlpha: 64,
+  mipmapped: 128,
+};
 
 export const Attribute = { position: 0, uv: 1, color: 2, dark: 3, recipe: 4 };
 
@@ -36,7 +42,7 @@ void main() {
 // An array of samplers takes only constant indices.
 const SAMPLE_SLOT = Array.from(
   { length: SLOTS },
-  (_, slot) => `if (slot == ${slot}) texel = textureGrad(slots[${slot}], uv, across, down);`,
+  (_, slot) => `if (slot == ${slot}) texel = sampleOf(slots[${slot}], recipe, across, down);`,
 ).join('\n  else ');
 
 const FRAGMENT_SHADER = `#version 300 es
@@ -47,6 +53,14 @@ in vec4 color;
 in vec4 dark;
 in float runRecipe;
 out vec4 fragment;
+
+vec4 sampleOf(highp sampler2D page, int recipe, vec2 across, vec2 down) {
+  if ((recipe & ${Recipe.mipmapped}) == 0) return textureGrad(page, uv, across, down);
+  // The CPU painter's choice of level. Drivers only estimate theirs, each in its own way.
+  vec2 size = vec2(textureSize(page, 0));
+  float texels = max(length(across * size), length(down * size));
+  return textureLod(page, uv, floor(log2(max(texels, 1.0)) + 0.5));
+}
 
 void main() {
   int recipe = int(runRecipe + 0.5);

@@ -155,6 +155,8 @@ pub struct AssetOptions {
     pub ccz_key: Text,
     /// Where alpha that is stored apart is: "auto" (the default), "none", "below" or as in "suffix:_alpha".
     pub separate_alpha: Text,
+    /// Whether the pages and pictures that are loaded get mipmaps: see `mn_texture_set_mipmaps`.
+    pub mipmaps: Flag,
 }
 
 impl AssetOptions {
@@ -165,6 +167,7 @@ impl AssetOptions {
         options.separate_alpha = self.separate_alpha.optional("place of alpha")?.unwrap_or("auto").parse()?;
         options.premultiplied_pvr = self.premultiplied_pvr.get();
         options.trust_page_paths = self.trust_page_paths.get();
+        options.mipmaps = self.mipmaps.get();
         options.cache_bytes =
             (self.cache_bytes > 0).then(|| self.cache_bytes.try_into().unwrap_or(usize::MAX));
         let origin: Option<Arc<dyn Source>> =

@@ -140,6 +140,8 @@ pub struct TextureInfo {
     pub unbound_page: i32,
     pub repeats_x: Flag,
     pub repeats_y: Flag,
+    /// Whether `mn_texture_set_mipmaps` is on.
+    pub mipmaps: Flag,
 }
 
 /// What became of a texture.
@@ -294,6 +296,7 @@ pub extern "C" fn mn_texture_get_info(texture: u64, info: Info<TextureInfo>) -> 
             unbound_page: data.host_id().and_then(|id| id.try_into().ok()).unwrap_or(-1),
             repeats_x: sampling.repeat_x.into(),
             repeats_y: sampling.repeat_y.into(),
+            mipmaps: texture.mipmaps().into(),
         })
     })
 }
@@ -324,6 +327,14 @@ pub extern "C" fn mn_texture_set_filter(texture: u64, filter: Code<Filter>) -> S
         textures::find(texture)?.set_filter(filter.pick("filter", FILTERS)?);
         Ok(())
     })
+}
+
+/// Makes mipmaps of a texture's pixels, and of any that replace them, so that it does not shimmer when shown small.
+/// Levels that came with its file stay as they are. Trackers report a change as MN_TEXTURE_CHANGE_KIND_REPLACED.
+/// A texture that has no pixels is refused.
+#[unsafe(no_mangle)]
+pub extern "C" fn mn_texture_set_mipmaps(texture: u64, is_on: Flag) -> Status {
+    call(|| textures::find(texture)?.set_mipmaps(is_on.get()))
 }
 
 /// Makes a page that has no pixels stand for a texture of the host's, in all its users: see `mn_rig_get_pages`.

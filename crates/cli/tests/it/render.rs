@@ -203,3 +203,13 @@ fn a_bmp_that_miscounts_its_planes_or_colours_opens() {
         assert_eq!(studio.render("odd.bmp").pixels(), [RED, BLUE], "{planes} {colors}");
     }
 }
+
+#[test]
+fn mipmaps_average_what_is_shown_small_and_other_commands_say_that_they_have_no_use_for_them() {
+    let studio = Studio::new();
+    let stripes = Image::from_fn(64, 64, |x, _| if x % 8 == 0 { Color::WHITE } else { Color::BLACK });
+    stripes.save(studio.path("stripes.png")).unwrap();
+    let grey = |words| count(&studio.render(words), Color::rgb(32, 32, 32));
+    assert_eq!([grey("stripes.png --size 8x8"), grey("stripes.png --size 8x8 --mipmaps")], [0, 64]);
+    assert!(studio.run(0, "inspect stripes.png --mipmaps").contains("--mipmaps does nothing"));
+}

@@ -64,6 +64,12 @@ fn texture_size() -> vec2f {
     return vec2f(slot_size(run_recipe & SLOT_MASK));
 }
 
+// The CPU painter's choice of mipmap level. Drivers only estimate theirs, each in its own way.
+fn nearest_level(size: vec2u) -> f32 {
+    let texels = max(length(uv_across * vec2f(size)), length(uv_down * vec2f(size)));
+    return floor(log2(max(texels, 1.0)) + 0.5);
+}
+
 fn sample_texture(uv: vec2f) -> vec4f {
     if recipe_has(UNTEXTURED) {
         return vec4f(1.0);

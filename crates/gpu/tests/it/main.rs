@@ -7,3 +7,4 @@ mod materials;
 mod pictures;
 mod support;
 mod textures;
+mod uploads;

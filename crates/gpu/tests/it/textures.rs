@@ -73,6 +73,46 @@ fn the_single_nearest_mipmap_is_sampled_alone_or_beside_other_textures() {
     }
 }
 
+#[test]
+fn made_mipmaps_paint_as_on_the_cpu_at_any_size_and_angle_and_in_any_alpha_mode() {
+    let Some(mut painter) = painter() else { return };
+    let noise = Image::from_fn(101, 77, |x, y| {
+        ((x + y * 101 + 1).pow(2).wrapping_mul(2_654_435_761)).to_be_bytes().into()
+    });
+    for mode in [AlphaMode::Premultiplied, AlphaMode::Straight, AlphaMode::MultiplyAfterFilter] {
+        let image =
+            if mode == AlphaMode::Premultiplied { noise.clone().premultiplied() } else { noise.clone() };
+        let texture = Texture::new("noise", TextureData::new(image, mode));
+        for (step, side) in (0..).zip([40.0, 37.0, 35.0, 19.0, 17.0, 9.5, 8.5, 4.0, 2.0]) {
+            let mut list = empty_list(SLATE);
+            if step % 2 == 1 {
+                list.push_quad(normal(&solid(RED)), quad(0.0, 0.0, 4.0, 4.0, Color::WHITE));
+            }
+            list.push_quad(normal(&texture), turned_square(32.2, 24.1, side, step as f32 * 0.4));
+            texture.set_mipmaps(false).unwrap();
+            let plain = on_gpu(&mut painter, &list);
+            texture.set_mipmaps(true).unwrap();
+            assert_matches_cpu(&mut painter, &list, (mode, side));
+            assert_ne!(on_gpu(&mut painter, &list), plain);
+        }
+    }
+}
+
+#[test]
+fn a_compressed_texture_goes_as_pixels_only_while_it_has_made_mipmaps() {
+    let Some(mut painter) = painter() else { return };
+    let blocks = Blocks::new(BlockFormat::Bc1, vec![bc1_block(0x07E0)]);
+    let data = TextureData::new(Image::filled(4, 4, GREEN), AlphaMode::Straight).with_blocks(blocks);
+    let (texture, mut list) = (Texture::new("dxt", data), empty_list(SLATE));
+    list.push_quad(normal(&texture), quad(0.0, 0.0, 1.0, 1.0, Color::WHITE));
+    let [before, with, after] = [false, true, false].map(|is_on| {
+        texture.set_mipmaps(is_on).unwrap();
+        assert_eq!(on_gpu(&mut painter, &list).pixel(0, 47), Some(GREEN));
+        painter.stats().texture_bytes
+    });
+    assert_eq!((with, after), ((16 + 4 + 1) * 4, before));
+}
+
 /// A DXT1 block of one colour.
 fn bc1_block(rgb565: u16) -> Vec<u8> {
     [rgb565.to_le_bytes(), [0; 2], [0; 2], [0; 2]].concat()

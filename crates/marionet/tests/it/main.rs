@@ -10,6 +10,8 @@ mod desk;
 mod export;
 #[cfg(all(feature = "export", feature = "images"))]
 mod export_skeletons;
+#[cfg(all(feature = "images", feature = "tools"))]
+mod mipmaps;
 #[cfg(all(feature = "export", feature = "images", feature = "threads"))]
 mod service;
 #[cfg(all(feature = "images", feature = "tools"))]

@@ -113,11 +113,17 @@ impl Baked {
             let mut packing = options.packing(true);
             packing.allow_oversize = true;
             let (packed, first_page) = (pack_within(&pictures, &packing, &budget)?, pages.len());
+            let has_mipmaps = copies.iter().any(|copy| copy.piece.texture.mipmaps());
             for image in packed.pages {
                 let name = format!("{} (baked page {})", skeleton.rig().name(), pages.len() + 1);
-                pages
-                    .push_mut(Texture::new(name, TextureData::new(image, AlphaMode::Premultiplied)))
-                    .set_filter(filter);
+                let data = TextureData::new(image, AlphaMode::Premultiplied);
+                let page = if has_mipmaps {
+                    budget.charge("its mipmaps", data.byte_size() as u64 / 3)?;
+                    marionet_core::mipmapped_texture(name, data)
+                } else {
+                    Texture::new(name, data)
+                };
+                pages.push_mut(page).set_filter(filter);
             }
             for (copy, frame) in copies.iter().zip(&packed.atlas.frames) {
                 moves.push(copy.moved_to(&pages[first_page + frame.page], frame.region.origin));

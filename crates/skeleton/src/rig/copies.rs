@@ -7,7 +7,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use glam::{UVec2, Vec4};
 use marionet_core::cut_out::cut_out;
 use marionet_core::{
-    AlphaMode, Color, Frame, Image, Limits, Region, Texture, TextureData, WeakTexture, texture_replacements,
+    AlphaMode, Color, Frame, Image, Limits, Region, Texture, TextureData, WeakTexture, mipmapped_texture,
+    texture_replacements,
 };
 
 /// The copies that a rig's characters wear, so that a crowd makes each only once. It keeps none alive.
@@ -47,7 +48,12 @@ impl Copies {
         // No lock is held while copying, so that threads can dress at once. Of two that race, the first wins.
         let texture = earlier.or_else(|| {
             let generation = page.generation();
-            let copy = Texture::new(frame.name(), copy_of(&page.data(), region, halvings)?);
+            let data = copy_of(&page.data(), region, halvings)?;
+            let copy = if page.mipmaps() {
+                mipmapped_texture(frame.name(), data)
+            } else {
+                Texture::new(frame.name(), data)
+            };
             copy.set_filter(page.sampling().filter);
             let mut recipes = self.lock();
             recipes.retain(|recipe| recipe.copy.upgrade().is_some());
