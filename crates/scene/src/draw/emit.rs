@@ -10,13 +10,15 @@ use crate::sprite::Shape;
 use crate::tree::{Index, Tree};
 
 /// Overwriting emits an item and then compares it, so it pays only while most items can be left alone.
-const ITEMS_FOR_EACH_TOUCHED: usize = 4;
+pub(super) const ITEMS_FOR_EACH_TOUCHED: usize = 4;
 
 impl Drawing {
     pub(super) fn write_list(&mut self, tree: &Tree) {
         if self.list.check().is_err() {
             self.list.clear();
         }
+        self.nodes_relisted = 0;
+        self.splice_crossed(tree);
         self.touched.sort_unstable();
         self.touched.dedup();
         let (listed, items) = (self.listed(), &self.order.items);
@@ -67,11 +69,9 @@ impl Drawing {
     fn list_the_rest(&mut self, tree: &Tree) {
         self.list.truncate(self.marks.pop().unwrap_or_default());
         let rest = &self.order.items[self.marks.len()..];
-        self.nodes_relisted = rest.len();
+        self.nodes_relisted += rest.len();
         for &node in rest {
-            let start = self.list.mark();
-            self.marks.push(start);
-            self.placed[node as usize].first_vertex = start.vertex;
+            self.marks.push(self.list.mark());
             let emitter = Emitter { tree, order: &self.order, placed: &self.placed, looks: &self.looks };
             match emitter.lone_skeleton(node) {
                 Some(place) => self.skeletons.add(tree, place, &emitter.placement(node), &mut self.list),

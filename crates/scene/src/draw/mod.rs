@@ -4,10 +4,12 @@
 //!
 //! 1. sorts the tree again, only if its order changed ([`order`]);
 //! 2. works out transform, colour and shape again, only below the nodes that changed ([`refresh`]);
-//! 3. writes their vertices over the old ones. Where that does not fit (a sprite was culled, a skeleton
-//!    shows another attachment), the list is cut there and the rest is added from what step 2 keeps ([`emit`]).
+//! 3. writes their vertices over the old ones. A sprite that crossed the view's edge is spliced in or out
+//!    ([`crossings`]). Where anything else does not fit (a skeleton shows another attachment), the list is cut
+//!    there and the rest is added from what step 2 keeps ([`emit`]).
 //!    Of a skeleton that fits, only the positions are written ([`skeletons`]).
 
+mod crossings;
 mod dump;
 mod emit;
 mod order;
@@ -15,10 +17,11 @@ mod refresh;
 mod skeletons;
 
 use glam::{Affine2, Vec2};
-use marionet_core::{Blend, Color, DrawList, ListMark, Rect, Texture, View};
+use marionet_core::{Blend, Color, DrawList, ListMark, Rect, Splice, Texture, View};
 
 use crate::sprite::Shape;
-use crate::tree::{Changes, EVERYTHING, Index, NONE, ROOT, Tree};
+use crate::tree::{Changes, EVERYTHING, Index, ROOT, Tree};
+use emit::quad_corners;
 use order::Order;
 use skeletons::Skeletons;
 
@@ -47,8 +50,6 @@ struct Placed {
     /// The bounds of a sprite's triangles in node space.
     picture: Rect,
     content_size: Vec2,
-    /// Where a sprite's vertices start in the list.
-    first_vertex: u32,
     role: Role,
     may_be_culled: bool,
     culled: bool,
@@ -83,7 +84,6 @@ impl Placed {
         to_scene: Affine2::IDENTITY,
         picture: Rect::new(0.0, 0.0, 0.0, 0.0),
         content_size: Vec2::ZERO,
-        first_vertex: NONE,
         role: Role::Group,
         may_be_culled: false,
         culled: false,
@@ -96,6 +96,7 @@ impl Placed {
         let misses = |area: Rect, window| !area.transformed(&self.to_scene).touches(window);
         window.is_some_and(|window| {
             self.may_be_culled
+                && !window.contains(quad_corners(self.picture, &self.to_scene)[0])
                 && misses(self.picture, window)
                 && misses(Rect { min: Vec2::ZERO, max: self.content_size }, window)
         })
@@ -128,6 +129,9 @@ pub(crate) struct Drawing {
     marks: Vec<ListMark>,
     /// Items in the list that must be emitted again to see whether they still fit.
     touched: Vec<u32>,
+    /// Sprites in the list that have come into the window or left it.
+    crossed: Vec<u32>,
+    splices: Vec<Splice>,
     scratch: DrawList,
     skeletons: Skeletons,
     /// The part of the scene that sprites are culled against.
@@ -230,7 +234,7 @@ impl Drawing {
             let placed = &mut self.placed[node as usize];
             if placed.is_outside(self.window) != placed.culled {
                 placed.culled = !placed.culled;
-                self.marks.truncate(self.order.places[node as usize].item as usize + 1);
+                crossings::note(placed, self.order.places[node as usize], &mut self.crossed, &mut self.marks);
             }
         }
     }

@@ -7,15 +7,17 @@ use marionet_core::{Color, Rect};
 
 use super::emit::quad_corners;
 use super::order::Visit;
-use super::{Drawing, Role};
+use super::{Drawing, Role, crossings};
 use crate::sprite::{Shape, vertex_color};
 use crate::tree::{Changes, Index, Kind, MOVED, NONE, RESHAPED, ROOT, Tree, present};
 
 impl Drawing {
     pub(super) fn refresh(&mut self, tree: &mut Tree) {
-        for visit in self.spread_changes(tree) {
-            let changes = std::mem::take(&mut self.pending[visit]);
-            if changes != 0 {
+        let mut visits = self.spread_changes(tree);
+        while !visits.is_empty() {
+            visits.start = self.move_quads(tree, visits.clone());
+            if let Some(visit) = visits.next() {
+                let changes = std::mem::take(&mut self.pending[visit]);
                 self.refresh_node(tree, self.order.visits[visit], changes);
             }
         }
@@ -24,16 +26,18 @@ impl Drawing {
     /// Hands each node's changes to its whole subtree, and returns the visits that may have any.
     fn spread_changes(&mut self, tree: &mut Tree) -> Range<usize> {
         let (mut start, mut end) = (usize::MAX, 0);
+        let (marked, places, pending) =
+            (&mut tree.changes[..], &self.order.places[..], &mut self.pending[..]);
         for node in tree.changed.drain(..) {
-            let changes = std::mem::take(&mut tree.poses[node as usize].changes);
-            let place = self.order.places[node as usize];
+            let changes = std::mem::take(&mut marked[node as usize]);
+            let place = places[node as usize];
             // A hidden node is marked anew when it is shown.
             if place.visit == NONE {
                 continue;
             }
             let subtree = place.visit as usize..place.subtree_end as usize;
             (start, end) = (start.min(subtree.start), end.max(subtree.end));
-            match &mut self.pending[subtree] {
+            match &mut pending[subtree] {
                 [leaf] => *leaf |= changes,
                 [top, ..] if *top & changes == changes => {}
                 all => all.iter_mut().for_each(|pending| *pending |= changes),
@@ -42,15 +46,57 @@ impl Drawing {
         start..end
     }
 
-    #[inline]
+    /// Moves quads from the first of `visits` on, and gives the visit of the first node that needs more than that.
+    /// This is nearly all of a large frame's work, so it is a loop of its own.
+    #[inline(never)]
+    fn move_quads(&mut self, tree: &Tree, visits: Range<usize>) -> usize {
+        let (places, marks) = (&self.order.places[..], &self.marks[..]);
+        let (all_placed, vertices, window) = (&mut self.placed[..], self.list.vertices_mut(), self.window);
+        let (mut reached, mut moved) = (visits.start, 0);
+        for (pending, &Visit { node, parent }) in
+            self.pending[visits.clone()].iter_mut().zip(&self.order.visits[visits])
+        {
+            if *pending != 0 {
+                let place = places[node as usize];
+                let above = all_placed[parent as usize].to_scene;
+                let placed = &mut all_placed[node as usize];
+                let is_special = placed.has_scissor | place.is_prop;
+                if (*pending != MOVED) | (placed.role != Role::Quad) | is_special {
+                    break;
+                }
+                placed.to_scene = above * tree.to_parent(node);
+                let corners = quad_corners(placed.picture, &placed.to_scene);
+                if placed.is_outside(window) != placed.culled {
+                    break;
+                }
+                if !placed.culled
+                    && let Some([start, end]) = marks.get(place.item as usize..).and_then(<[_]>::first_chunk)
+                {
+                    // It has none while it waits to be spliced in.
+                    let Some(own) = vertices[start.vertex as usize..end.vertex as usize].as_mut_array::<4>()
+                    else {
+                        break;
+                    };
+                    own.iter_mut()
+                        .zip(corners)
+                        .for_each(|(vertex, corner)| vertex.position = corner.to_array());
+                }
+                *pending = 0;
+                moved += 1;
+            }
+            reached += 1;
+        }
+        self.nodes_updated += moved;
+        reached
+    }
+
     fn refresh_node(&mut self, tree: &Tree, Visit { node, parent }: Visit, changes: Changes) {
         self.nodes_updated += 1;
         let above = if node == ROOT { Affine2::IDENTITY } else { self.placed[parent as usize].to_scene };
         let placed = &mut self.placed[node as usize];
         placed.to_scene = above * tree.to_parent(node);
         // A scissor rectangle is kept in scene space, so it changes with a move.
-        let only_moved = changes == MOVED && !placed.has_scissor;
-        if !only_moved {
+        if changes != MOVED || placed.has_scissor {
             self.restyle(tree, node, parent, changes);
         }
 
@@ -58,18 +104,9 @@ impl Drawing {
         let place = self.order.places[node as usize];
         let placed = &mut self.placed[node as usize];
         let culled = placed.is_outside(self.window);
-        if std::mem::replace(&mut placed.culled, culled) != culled && place.item != NONE {
-            return self.marks.truncate(place.item as usize + 1);
-        }
-        if culled || place.item as usize >= listed {
-            return;
-        }
-        if only_moved && placed.role == Role::Quad && !place.is_prop {
-            let vertices = &mut self.list.vertices_mut()[placed.first_vertex as usize..][..4];
-            for (vertex, corner) in vertices.iter_mut().zip(quad_corners(placed.picture, &placed.to_scene)) {
-                vertex.position = corner.to_array();
-            }
-        } else if self.touched.last() != Some(&place.item) {
+        if std::mem::replace(&mut placed.culled, culled) != culled {
+            crossings::note(placed, place, &mut self.crossed, &mut self.marks);
+        } else if !culled && (place.item as usize) < listed && self.touched.last() != Some(&place.item) {
             self.touched.push(place.item);
         }
     }

@@ -10,6 +10,7 @@ impl Tree {
     pub(crate) fn add(&mut self, parent: Index, content: Content) -> Index {
         let index = self.free.pop().unwrap_or_else(|| {
             self.poses.push(Pose::IDENTITY);
+            self.changes.push(0);
             self.links.push(Links::LOOSE);
             self.nodes.push(Node::default());
             self.nodes.len() as Index - 1
@@ -31,7 +32,7 @@ impl Tree {
         };
         let draws = matches!(kind, Kind::Sprite(_) | Kind::Skeleton(_));
         let pose = &mut self.poses[index as usize];
-        *pose = Pose { generation: pose.generation.wrapping_add(1), changes: pose.changes, ..Pose::IDENTITY };
+        *pose = Pose { generation: pose.generation.wrapping_add(1), ..Pose::IDENTITY };
         self.links[index as usize] = Links { draws, batch: self.batch_for_children(parent), ..Links::LOOSE };
         self.nodes[index as usize] = Node { kind, anchor, ..Node::default() };
         self.link(index, parent);

@@ -102,7 +102,6 @@ pub(crate) struct Pose {
     /// Degrees, clockwise.
     rotation: f32,
     generation: u32,
-    pub(crate) changes: Changes,
     pub(crate) follows_bone: bool,
 }
 
@@ -115,7 +114,6 @@ impl Pose {
         skew: Vec2::ZERO,
         rotation: 0.0,
         generation: 0,
-        changes: 0,
         follows_bone: false,
     };
 
@@ -228,6 +226,8 @@ pub(crate) struct Tree {
     /// Apart from the nodes, so that they can be advanced without a search and in parallel.
     pub(crate) skeletons: Vec<(Index, Skeleton)>,
     free: Vec<Index>,
+    /// Apart from the poses, so that gathering them does not fetch those again.
+    pub(crate) changes: Vec<Changes>,
     /// The nodes whose `changes` are not 0.
     pub(crate) changed: Vec<Index>,
     /// Whether the drawing order may be different.
@@ -238,11 +238,12 @@ pub(crate) struct Tree {
 impl Default for Tree {
     fn default() -> Self {
         Self {
-            poses: vec![Pose { generation: 1, changes: EVERYTHING, ..Pose::IDENTITY }],
+            poses: vec![Pose { generation: 1, ..Pose::IDENTITY }],
             links: vec![Links::LOOSE],
             nodes: vec![Node::default()],
             skeletons: Vec::new(),
             free: Vec::new(),
+            changes: vec![EVERYTHING],
             changed: vec![ROOT],
             reordered: true,
             content_scale: 1.0,
@@ -255,7 +256,7 @@ impl Tree {
     pub(crate) fn index(&self, id: NodeId) -> Result<Index> {
         match self.poses.get(id.index as usize) {
             Some(pose) if pose.generation == id.generation => Ok(id.index),
-            _ => Err(Error::new(ErrorKind::StaleHandle, "the node has been removed from the scene")),
+            _ => Err(stale_handle()),
         }
     }
 
@@ -281,12 +282,12 @@ impl Tree {
 
     #[inline]
     pub(crate) fn mark(&mut self, index: Index, changes: Changes) -> &mut Pose {
-        let pose = &mut self.poses[index as usize];
-        if pose.changes == 0 {
+        let before = self.changes[index as usize];
+        self.changes[index as usize] = before | changes;
+        if before == 0 {
             self.changed.push(index);
         }
-        pose.changes |= changes;
-        pose
+        &mut self.poses[index as usize]
     }
 
     pub(crate) fn sprite(&self, index: Index) -> Option<&Sprite> {
@@ -360,6 +361,11 @@ impl Tree {
             present(self.links(node).first_child).or_else(|| next_siblings.next())
         })
     }
+}
+
+#[cold]
+fn stale_handle() -> Error {
+    Error::new(ErrorKind::StaleHandle, "the node has been removed from the scene")
 }
 
 #[inline]

@@ -86,6 +86,40 @@ proptest! {
             prop_assert_eq!(kept.draw(&view), fresh.draw(&view));
         }
     }
+
+    #[test]
+    fn sprites_of_any_shape_and_texture_are_spliced_in_and_out_at_the_edge(
+        frames in prop::collection::vec(prop::collection::vec((0..40usize, any::<bool>(), 0..8u8), 0..7), 1..6),
+    ) {
+        let (stock, mut scenes) = (stock(), [Scene::new(), Scene::new()]);
+        let mut sprites = Vec::new();
+        for index in 0..70 {
+            let frame = &stock.frames[index / 2 % stock.frames.len()];
+            let x = if index % 3 == 0 { -500.0 } else { 50.0 };
+            sprites.push(scenes.each_mut().map(|scene| scene.add(frame.clone()).position(x, 50.0).id())[0]);
+            if index == 20 {
+                scenes.iter_mut().for_each(|scene| drop(scene.add(stock.hero.clone())));
+            }
+        }
+        scenes[0].draw(&view());
+        for moves in frames {
+            for &(sprite, is_inside, also) in &moves {
+                for scene in &mut scenes {
+                    let mut node = scene.node_mut(sprites[sprite]).unwrap();
+                    node.position(if is_inside { 40.0 + f32::from(also) } else { -500.0 }, 50.0);
+                    if also == 0 {
+                        node.opacity(sprite as u8 + 1);
+                    }
+                }
+                if also < 3 {
+                    scenes[0].pick(Vec2::ZERO);
+                }
+            }
+            let mut fresh = scenes[1].clone();
+            prop_assert_eq!(scenes[0].draw(&view()), fresh.draw(&view()));
+            prop_assert!(scenes[0].stats().nodes_relisted <= moves.len());
+        }
+    }
 }
 
 #[test]
