@@ -136,7 +136,8 @@ impl Session {
         } else if self.gallery.listing.is_some() || self.gallery.is_busy() {
             self.browsing = true;
         } else {
-            self.browse(&self.folder().to_owned());
+            let folder = self.folder.clone();
+            self.browse(&folder);
         }
     }
 
