@@ -71,7 +71,9 @@ export function patchOf({ width, data }, color) {
 
 /** A fresh visitor's page, paused. It closes when the test ends. Places are in pixels from the stage's top left. */
 export async function openRoom({ time = 0, ...options } = {}) {
-  const page = await browser.open(`?time=${time}`, { viewport: { width: 900, height: 500 }, ...options });
+  // Without a GPU, each frame of a button's transition is dear.
+  const screen = { viewport: { width: 900, height: 500 }, reducedMotion: 'reduce' };
+  const page = await browser.open(`?time=${time}`, { ...screen, ...options });
   page.setDefaultTimeout(30_000);
   pages.push(page);
   const input = await page.context().newCDPSession(page);
