@@ -18,7 +18,8 @@ Examples:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// .png and .jpg are stills; .gif, .webp, .apng and frames/%04d.png are animations
+    /// .png, .jpg and .psd are stills; .gif, .webp, .apng, .mp4, .webm, .mov and frames/%04d.png are
+    /// animations
     #[arg(short, long, value_name = "FILE", default_value = "marionet-demo.gif")]
     output: PathBuf,
     /// Write the demo's scene, skeleton and atlases into this folder instead, to try other commands on

@@ -39,6 +39,7 @@ pub use read::{
 pub use separate_alpha::{PageLayout, SeparateAlpha, Verdict};
 pub use texture_file::TextureFile;
 #[cfg(feature = "encode")]
-pub use write::{AnimationEncoder, AnimationFormat, Save, StillFormat, Timing, downscale};
-#[cfg(feature = "encode")]
-pub use write::{page, resize};
+pub use write::{
+    AnimationEncoder, AnimationFormat, AnimationOptions, LayerBlend, PsdEncoder, Save, StillFormat, Timing,
+    downscale, page, resize,
+};

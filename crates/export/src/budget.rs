@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::Vec2;
-use marionet_codec::StillFormat;
+use marionet_codec::{AnimationFormat, StillFormat};
 use marionet_core::{DrawList, Error, ErrorKind, Image, Limits, Result};
 
 /// Up to this `memory_bytes` an export may do a step of work for each byte, as a load may.
@@ -67,7 +67,11 @@ pub(crate) struct EncodingCost {
 }
 
 impl EncodingCost {
-    pub(crate) const ANIMATION: Self = Self { any_pixel: 1, new_pixel: 16 };
+    pub(crate) fn of_animation(format: AnimationFormat) -> Self {
+        use AnimationFormat::{Mov, Mp4, WebM};
+        let (any_pixel, new_pixel) = if matches!(format, Mp4 | WebM | Mov) { (8, 32) } else { (1, 16) };
+        Self { any_pixel, new_pixel }
+    }
 
     pub(crate) fn of(format: StillFormat) -> Self {
         let (any_pixel, new_pixel) = match format {

@@ -23,6 +23,8 @@ pub struct Export<'a> {
     plays: u16,
     pub(crate) supersampling: u32,
     pub(crate) frame_format: Option<StillFormat>,
+    pub(crate) quality: Option<u8>,
+    pub(crate) colors: Option<u16>,
     pub(crate) limits: Limits,
     work_budget: Option<WorkBudget>,
     pub(crate) pixel_budget: Option<u64>,
@@ -45,6 +47,8 @@ impl<'a> Export<'a> {
             plays: 0,
             supersampling: 1,
             frame_format: None,
+            quality: None,
+            colors: None,
             limits: Limits::default(),
             work_budget: None,
             pixel_budget: None,
@@ -95,6 +99,17 @@ impl<'a> Export<'a> {
         Self { frame_format: Some(format), ..self }
     }
 
+    /// Sets the quality of video, from 1 to 100; the default is 80. It also makes an animated WebP lossy, which needs
+    /// the feature `encoders`. Stills and numbered pictures take theirs from their [`StillFormat`].
+    pub fn with_quality(self, quality: u8) -> Self {
+        Self { quality: Some(quality.clamp(1, 100)), ..self }
+    }
+
+    /// Sets the most colours that a GIF shows, from 2 to 256. Clear counts as one, if any pixel is.
+    pub fn with_colors(self, colors: u16) -> Self {
+        Self { colors: Some(colors.clamp(2, 256)), ..self }
+    }
+
     /// Sets the bounds on the canvas, the length, the number of frames, the memory and the work.
     pub fn with_limits(self, limits: Limits) -> Self {
         Self { limits, cpu_painters: Vec::new(), ..self }
@@ -117,7 +132,7 @@ impl<'a> Export<'a> {
     }
 
     /// Calls `report(done, total)` as frames are finished. A GIF goes through its frames twice, first for
-    /// the palette, and both passes count.
+    /// the palette, and both passes count. A still PSD counts its layers.
     pub fn with_progress(self, report: impl FnMut(usize, usize) + 'a) -> Self {
         Self { progress: Box::new(report), ..self }
     }
@@ -139,8 +154,24 @@ impl<'a> Export<'a> {
         Meter { limits: self.limits.clone(), budget, cancel: self.cancel.clone() }
     }
 
+    /// How long the export is asked to be.
+    pub(crate) fn seconds(&self, clip: &impl Clip) -> f64 {
+        self.duration.unwrap_or_else(|| clip.duration())
+    }
+
+    /// Warns of a quality or a number of colours that `format` has no use for. `None` stands for stills.
+    pub(crate) fn warn_of_idle_settings(&self, format: Option<AnimationFormat>) {
+        use AnimationFormat::{Apng, Gif};
+        if self.quality.is_some() && matches!(format, None | Some(Gif | Apng)) {
+            (self.warn)("`with_quality` does nothing here: it is for video and animated WebP");
+        }
+        if self.colors.is_some() && format != Some(Gif) {
+            (self.warn)("`with_colors` does nothing here: it is for GIF");
+        }
+    }
+
     pub(crate) fn timing(&self, clip: &impl Clip, format: Option<AnimationFormat>) -> Result<Timing> {
-        let seconds = self.duration.unwrap_or_else(|| clip.duration());
+        let seconds = self.seconds(clip);
         self.limits.check_seconds(seconds)?;
         let fastest = format.map_or(f64::INFINITY, AnimationFormat::fastest_fps);
         let timing = Timing::new(seconds, if self.fps > fastest { fastest } else { self.fps }, self.plays)?;

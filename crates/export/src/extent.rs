@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2};
 use marionet_core::{
-    AlphaMode, BlendFactor, Color, DrawList, DrawState, Rect, Result, Texture, Vertex, View,
+    AlphaMode, BlendFactor, Color, DrawList, DrawState, Rect, Result, Run, Texture, Vertex, View,
 };
 use marionet_scene::Scene;
 
@@ -36,9 +36,7 @@ impl<'a> Extent<'a> {
     /// Adds the triangles in one part of the list's indices.
     pub(crate) fn add(&mut self, list: &DrawList, part: Range<usize>) -> Result<()> {
         self.meter.charge("measuring it", part.len() as u64)?;
-        let first = list.runs().partition_point(|run| run.indices().end <= part.start);
-        for run in list.runs()[first..].iter().take_while(|run| run.indices().start < part.end) {
-            let indices = run.indices().start.max(part.start)..run.indices().end.min(part.end);
+        for (run, indices) in runs_in(list, part) {
             for corners in list.indices()[indices].as_chunks::<3>().0 {
                 self.add_triangle(run.state(), corners.map(|index| &list.vertices()[index as usize]))?;
             }
@@ -115,4 +113,12 @@ impl<'a> Extent<'a> {
         }
         Ok(is_clear)
     }
+}
+
+/// The runs that reach into one part of the list's indices, each with its share of that part.
+pub(crate) fn runs_in(list: &DrawList, part: Range<usize>) -> impl Iterator<Item = (&Run, Range<usize>)> {
+    let (start, end) = (part.start, part.end);
+    let first = list.runs().partition_point(|run| run.indices().end <= start);
+    let runs = list.runs()[first..].iter().take_while(move |run| run.indices().start < end);
+    runs.map(move |run| (run, run.indices().start.max(start)..run.indices().end.min(end)))
 }

@@ -125,23 +125,38 @@ impl Export<'_> {
     /// in the whole of its loop, so that stills of one animation share a canvas. With a focus it holds only those
     /// slots, and only in this export's frames.
     pub fn frame(&self, scene: &Scene, framing: &Framing) -> Result<View> {
-        let meter = self.meter();
-        let (written, _) = self.playback(scene, self.timing(scene, None)?, &meter)?;
-        if let Some((node, slots)) = &framing.focus {
-            let nothing = || Error::invalid_argument("the slots to focus on show nothing at this time");
-            return framing.around(focus_area(written, *node, slots, &meter)?.ok_or_else(nothing)?);
+        self.frame_all([scene], framing)
+    }
+
+    /// As [`frame`](Self::frame), one view for several scenes, such as one for each animation of a character.
+    pub fn frame_all<'s>(
+        &self,
+        scenes: impl IntoIterator<Item = &'s Scene>,
+        framing: &Framing,
+    ) -> Result<View> {
+        let (meter, mut areas, mut shows) = (self.meter(), Vec::new(), false);
+        for scene in scenes {
+            let (written, _) = self.playback(scene, self.timing(scene, None)?, &meter)?;
+            if let Some((node, slots)) = &framing.focus {
+                areas.extend(focus_area(written, *node, slots, &meter)?);
+                continue;
+            }
+            let shown = painted_area(written, &meter)?;
+            shows |= shown.is_some();
+            // A unit's slack keeps the canvas the same at every moment, unless physics swings further later on.
+            let holds = |whole: Rect, part: Rect| whole.grown(1.0).union(part) == whole.grown(1.0);
+            areas.extend(match (loop_area(scene, &meter)?, shown) {
+                (Some(whole), Some(shown)) if !holds(whole, shown) => Some(whole.union(shown)),
+                (whole, shown) => whole.or(shown),
+            });
         }
-        let shown = painted_area(written, &meter)?;
-        if shown.is_none() {
+        if framing.focus.is_some() && areas.is_empty() {
+            return Err(Error::invalid_argument("the slots to focus on show nothing at this time"));
+        }
+        if framing.focus.is_none() && !shows {
             (self.warn)("it shows nothing at this time");
         }
-        // A unit's slack keeps the canvas the same at every moment, unless physics swings further later on.
-        let holds = |whole: Rect, part: Rect| whole.grown(1.0).union(part) == whole.grown(1.0);
-        let area = match (loop_area(scene, &meter)?, shown) {
-            (Some(whole), Some(shown)) if !holds(whole, shown) => Some(whole.union(shown)),
-            (whole, shown) => whole.or(shown),
-        };
-        framing.around(area.unwrap_or_default())
+        framing.around(areas.into_iter().reduce(Rect::union).unwrap_or_default())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use glam::{Affine2, Vec2};
 use marionet_codec::{check_memory, downscale};
-use marionet_core::{Budget, Canvas, DrawList, Image, Result, View};
+use marionet_core::{Budget, Canvas, Color, DrawList, Image, PixelRect, Result, View};
 use marionet_cpu::CpuPainter;
 
 use crate::budget::painting_cost;
@@ -27,14 +27,14 @@ impl Export<'_> {
         self.bytes_with_copies(2)
     }
 
-    fn bytes_with_copies(&self, copies: u64) -> u64 {
+    pub(crate) fn bytes_with_copies(&self, copies: u64) -> u64 {
         pixels_in(&self.painted_view())
             .saturating_add(pixels_in(&self.view).saturating_mul(copies))
             .saturating_mul(4)
     }
 
     /// The view on a canvas that is larger by exactly the supersampling factor.
-    fn painted_view(&self) -> View {
+    pub(crate) fn painted_view(&self) -> View {
         let size = self.view.pixel_size().saturating_mul([self.supersampling; 2].into());
         let zoom = Affine2::from_scale(Vec2::splat(self.view.pixel_ratio() * self.supersampling as f32));
         View::new(size.x, size.y)
@@ -91,17 +91,28 @@ impl Export<'_> {
     }
 
     /// `lists` were drawn for the export's own view, so lines that are a pixel wide stay so.
-    pub(crate) fn paint(&mut self, mut lists: Vec<DrawList>, meter: &Meter) -> Result<Vec<Image>> {
-        let (factor, background) = (self.supersampling, self.view.background());
+    pub(crate) fn paint(&mut self, lists: Vec<DrawList>, meter: &Meter) -> Result<Vec<Image>> {
+        self.paint_canvases(lists, self.view.background(), meter, Canvas::into_image)
+    }
+
+    /// As [`paint`](Self::paint), for lists with this `background`, and with `finish` for making alpha straight.
+    pub(crate) fn paint_canvases(
+        &mut self,
+        mut lists: Vec<DrawList>,
+        background: Color,
+        meter: &Meter,
+        finish: impl Fn(Canvas) -> Image + Sync,
+    ) -> Result<Vec<Image>> {
+        let factor = self.supersampling;
         for list in &mut lists {
             if factor > 1 {
-                list.set_view(self.painted_view());
+                list.set_view(self.painted_view().with_background(background));
             }
             meter.charge("painting its triangles", painting_cost(list))?;
         }
         let develop = |canvas: Canvas| match factor {
-            1 => canvas.into_image(),
-            _ => Canvas::from_painted(downscale(canvas.premultiplied(), factor), background).into_image(),
+            1 => finish(canvas),
+            _ => finish(Canvas::from_painted(downscale(canvas.premultiplied(), factor), background)),
         };
         if let Some(paint) = &mut self.painter {
             let canvases = lists.iter().map(paint).collect::<Result<Vec<_>>>()?;
@@ -120,7 +131,20 @@ impl Export<'_> {
     }
 }
 
-fn pixels_in(view: &View) -> u64 {
+/// The smallest area that holds every pixel that `shows`.
+pub(crate) fn area_where(image: &Image, shows: impl Fn(Color) -> bool) -> Option<PixelRect> {
+    let (mut left, mut right, mut rows) = (image.width() as usize, 0, None);
+    for y in 0..image.height() {
+        let row = image.row(y);
+        let Some(first) = row.iter().position(|&pixel| shows(pixel)) else { continue };
+        left = left.min(first);
+        right += row[right..].iter().rposition(|&pixel| shows(pixel)).map_or(0, |last| last + 1);
+        rows = Some((rows.map_or(y, |(top, _)| top), y + 1));
+    }
+    rows.map(|(top, bottom)| PixelRect::new(left as u32, top, (right - left) as u32, bottom - top))
+}
+
+pub(crate) fn pixels_in(view: &View) -> u64 {
     u64::from(view.pixel_size().x) * u64::from(view.pixel_size().y)
 }
 

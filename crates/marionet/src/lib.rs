@@ -161,7 +161,8 @@ pub mod draw {
     pub use marionet_skeleton::{Geometry, GeometryRun, SlotRange, VertexLayout, Written};
 }
 
-/// Animations as GIF, WebP, APNG and numbered pictures, with no display, GPU or outside program.
+/// Animations as GIF, WebP, APNG, video and numbered pictures, with no display or GPU. Only video needs an
+/// outside program, `ffmpeg`.
 ///
 /// ```
 /// use marionet::export::{AnimationFormat, Export};

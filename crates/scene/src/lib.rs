@@ -15,9 +15,9 @@ mod tree;
 
 #[cfg(feature = "bake")]
 pub use bake::{BakeOptions, Baked, SpineBake};
-pub use draw::DrawStats;
+pub use draw::{DrawStats, Part};
 pub use file::SceneFile;
 pub use frame_animation::FrameEvent;
-pub use scene::Scene;
+pub use scene::{Scene, drawn_parts};
 pub use sprite::Sprite;
 pub use tree::{Content, NodeId, NodeMut, NodeRef};

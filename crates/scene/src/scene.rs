@@ -7,7 +7,7 @@ use glam::Vec2;
 use marionet_core::{Budget, CancelToken, DrawList, Error, Limits, Rect, Result, View};
 use marionet_skeleton::{Skeleton, cost};
 
-use crate::draw::{DrawStats, Drawing};
+use crate::draw::{DrawStats, Drawing, Part};
 use crate::frame_animation::{FrameEvent, Player};
 use crate::tree::{Content, Index, Kind, MOVED, NodeId, NodeMut, NodeRef, ROOT, Tree, not_a};
 
@@ -272,6 +272,12 @@ fn loop_seconds(skeleton: &Skeleton) -> f64 {
         .filter_map(|track| skeleton.rig().animation(skeleton.playing(track)?.animation()?).ok());
     let longest = animations.map(|animation| animation.duration()).fold(0.0, f64::max);
     if skeleton.speed() > 0.0 { longest / skeleton.speed() } else { 0.0 }
+}
+
+/// Draws the scene, and tells which sprite or slot each part of [its list](Scene::last_drawn) belongs to.
+pub fn drawn_parts(scene: &mut Scene, view: &View) -> Vec<Part> {
+    scene.draw(view);
+    scene.drawing.parts(&scene.tree)
 }
 
 impl fmt::Debug for Scene {

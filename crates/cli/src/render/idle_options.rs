@@ -13,12 +13,13 @@ fn those_that_hold<const N: usize>(cases: [(bool, &'static str); N]) -> impl Ite
 
 /// Those that the kind of file, or another option, leaves idle.
 pub(super) fn of_output(args: &PictureArgs, kind: Kind) -> impl Iterator<Item = &'static str> {
-    let still = match kind {
-        Kind::Still(format) | Kind::Sequence(format) => Some(format),
-        Kind::Animation(_) => None,
-    };
+    let still = kind.still_format();
     let (is_still, is_numbered) = (matches!(kind, Kind::Still(_)), matches!(kind, Kind::Sequence(_)));
     let is_jpeg = matches!(still, Some(StillFormat::Jpeg { .. }));
+    let has_quality =
+        is_jpeg || kind.can_be_lossy_animation() || matches!(still, Some(StillFormat::LossyWebP { .. }));
+    let [is_gif, is_mp4] =
+        [AnimationFormat::Gif, AnimationFormat::Mp4].map(|format| kind == Kind::Animation(format));
     let (overdraw, alpha) =
         (args.show.contains(&Show::Overdraw), args.background.map_or(255, |color| color.a));
     those_that_hold([
@@ -32,14 +33,27 @@ pub(super) fn of_output(args: &PictureArgs, kind: Kind) -> impl Iterator<Item = 
             "numbered frames cannot hold --plays; .gif, .webp and .apng can",
         ),
         (is_numbered && args.still, "--still does nothing for numbered frames; take the %d out of the name"),
-        (args.quality.is_some() && !is_jpeg, "--quality does nothing here: only JPEG has a quality"),
+        (kind.is_video() && args.plays.is_some(), "a video cannot hold --plays; --duration sets its length"),
+        (
+            args.quality.is_some() && !has_quality,
+            "--quality does nothing here: it is for JPEG, WebP and video",
+        ),
+        (args.colors.is_some() && !is_gif, "--colors does nothing here: it is for .gif files"),
         (
             args.small && still != Some(StillFormat::SmallPng),
             "--small does nothing here: it is for .png files",
         ),
         (is_jpeg && alpha < 255, "a JPEG has no alpha, so white shows through --background"),
         (
-            kind == Kind::Animation(AnimationFormat::Gif) && (1..255).contains(&alpha),
+            is_mp4 && alpha < 255,
+            "an MP4 has no alpha, so white shows through --background; .webm and .mov have it",
+        ),
+        (
+            is_mp4 && args.size.is_some_and(|size| size.x % 2 + size.y % 2 > 0),
+            "an MP4 has even sides, so an odd side of --size gains a pixel",
+        ),
+        (
+            is_gif && (1..255).contains(&alpha),
             "a GIF's pixels are clear or opaque, so --background cannot be translucent",
         ),
         (overdraw && args.background.is_some(), "--background does nothing with --show overdraw"),
@@ -76,7 +90,7 @@ pub(super) fn of_subjects(args: &PictureArgs, kind: Kind, seen: Seen) -> impl It
             "--fps does nothing, since nothing moves and there is one frame",
         ),
         (
-            !seen.motion && args.plays.is_some() && matches!(kind, Kind::Animation(_)),
+            !seen.motion && args.plays.is_some() && matches!(kind, Kind::Animation(_)) && !kind.is_video(),
             "--plays does nothing, since nothing moves",
         ),
         (

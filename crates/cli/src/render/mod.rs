@@ -46,7 +46,8 @@ pub(crate) struct Args {
     /// or folders to search
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<String>,
-    /// .png and .jpg are stills; .gif, .webp, .apng and frames/%04d.png are animations. For many files, a
+    /// .png, .jpg and .psd are stills; .gif, .webp, .apng, .mp4, .webm, .mov and frames/%04d.png are
+    /// animations. For many files, a
     /// folder, or a path with {name}, {animation} and {outfit}. Folders into one still give an overview
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,

@@ -30,7 +30,7 @@ pub(crate) struct PictureArgs {
     /// Pixels to a point or a skeleton unit [default: 1, or what fits --size]
     #[arg(long, value_name = "K", value_parser = parse_scale, help_heading = "Canvas")]
     pub(super) scale: Option<f32>,
-    /// #rrggbb, #rrggbbaa, r,g,b or a name [default: a scene's own, or transparent; white in a JPEG]
+    /// #rrggbb, #rrggbbaa, r,g,b or a name [default: a scene's own, or transparent; white in JPEG and MP4]
     #[arg(long, value_name = "COLOUR", help_heading = "Canvas")]
     pub(super) background: Option<Color>,
     /// Paint N times as large and average down, for smooth edges and clean downscaling [default: 1]
@@ -50,10 +50,14 @@ pub(crate) struct PictureArgs {
     /// Write WebP as one picture, not as an animation
     #[arg(long, conflicts_with_all = ["fps", "duration"], help_heading = "File")]
     pub(super) still: bool,
-    /// JPEG quality [default: 90]
+    /// The quality of JPEG [default: 90] and video [default: 80]; makes WebP lossy
     #[arg(long, value_name = "1-100", value_parser = clap::value_parser!(u8).range(1..=100))]
     #[arg(help_heading = "File")]
     pub(super) quality: Option<u8>,
+    /// The most colours in a GIF, counting clear [default: 256]
+    #[arg(long, value_name = "2-256", value_parser = clap::value_parser!(u16).range(2..=256))]
+    #[arg(alias = "colours", help_heading = "File")]
+    pub(super) colors: Option<u16>,
     /// Take longer to make PNG files smaller
     #[arg(long, help_heading = "File")]
     pub(super) small: bool,
@@ -88,6 +92,10 @@ pub(super) enum Format {
     Gif,
     Webp,
     Apng,
+    Mp4,
+    Webm,
+    Mov,
+    Psd,
 }
 
 /// Room round a skeleton, on each side.

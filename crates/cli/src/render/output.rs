@@ -18,6 +18,25 @@ pub(super) enum Kind {
     Sequence(StillFormat),
 }
 
+impl Kind {
+    pub(super) fn is_video(self) -> bool {
+        use AnimationFormat::{Mov, Mp4, WebM};
+        matches!(self, Self::Animation(Mp4 | WebM | Mov))
+    }
+
+    pub(super) fn still_format(self) -> Option<StillFormat> {
+        match self {
+            Self::Still(format) | Self::Sequence(format) => Some(format),
+            _ => None,
+        }
+    }
+
+    /// Whether it is an animation file that takes a quality.
+    pub(super) fn can_be_lossy_animation(self) -> bool {
+        self.is_video() || self == Self::Animation(AnimationFormat::WebP)
+    }
+}
+
 /// Something for each of the three ways in which one command can make many files.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Axes<T> {
@@ -37,6 +56,8 @@ pub(super) struct Output {
     /// May hold placeholders.
     template: PathBuf,
     pub(super) kind: Kind,
+    /// Whether it stands for more than one file.
+    pub(super) is_many: bool,
 }
 
 impl Output {
@@ -62,7 +83,7 @@ impl Output {
         } else {
             given.to_owned()
         };
-        Ok(Self { kind: kind_of(&template, args)?, template })
+        Ok(Self { kind: kind_of(&template, args)?, template, is_many: !needed.is_empty() })
     }
 
     /// `labels` have been made safe as parts of a file name.
@@ -89,8 +110,8 @@ fn kind_of(path: &Path, args: &PictureArgs) -> Outcome<Kind> {
     let named = path.extension().and_then(|extension| Format::from_str(extension.to_str()?, true).ok());
     let Some(format) = args.format.or(named) else {
         return Err(Failure::WrongCall(format!(
-            "{} does not say which format to write\n help: .png and .jpg are stills; .gif, .webp, .apng and \
-             frames/%04d.png are animations",
+            "{} does not say which format to write\n help: .png, .jpg and .psd are stills; .gif, .webp, .apng, \
+             .mp4, .webm, .mov and frames/%04d.png are animations",
             path.display()
         )));
     };
@@ -100,13 +121,19 @@ fn kind_of(path: &Path, args: &PictureArgs) -> Outcome<Kind> {
         Format::Png => StillFormat::Png,
         // The canvas holds any background that was asked for. This shows where that is translucent.
         Format::Jpg => StillFormat::jpeg(args.quality.unwrap_or(90), Color::WHITE),
-        Format::Webp if numbered || args.still => StillFormat::WebP,
-        Format::Gif | Format::Apng if numbered || args.still => {
-            return Err(Failure::WrongCall("stills and numbered frames are PNG, JPEG or WebP".into()));
+        Format::Psd => StillFormat::Psd,
+        Format::Webp if numbered || args.still => {
+            args.quality.map_or(StillFormat::WebP, StillFormat::lossy_webp)
+        }
+        _ if numbered || args.still => {
+            return Err(Failure::WrongCall("stills and numbered frames are PNG, JPEG, WebP or PSD".into()));
         }
         Format::Webp => return Ok(Kind::Animation(AnimationFormat::WebP)),
         Format::Gif => return Ok(Kind::Animation(AnimationFormat::Gif)),
         Format::Apng => return Ok(Kind::Animation(AnimationFormat::Apng)),
+        Format::Mp4 => return Ok(Kind::Animation(AnimationFormat::Mp4)),
+        Format::Webm => return Ok(Kind::Animation(AnimationFormat::WebM)),
+        Format::Mov => return Ok(Kind::Animation(AnimationFormat::Mov)),
     };
     Ok(if numbered { Kind::Sequence(still) } else { Kind::Still(still) })
 }

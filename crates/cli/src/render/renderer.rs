@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::ProgressBar;
-use marionet::export::{Export, FramePattern, WorkBudget};
-use marionet::{CancelToken, Error, ErrorKind, OutputFiles, Result, View};
+use marionet::export::{AnimationFormat, Export, FramePattern, WorkBudget};
+use marionet::{CancelToken, Error, ErrorKind, OutputFiles, Result, Scene, StillFormat, View};
 use rayon::prelude::*;
 
 use super::idle_options::{self, Seen};
@@ -59,11 +59,17 @@ impl<'a> Renderer<'a> {
         if args.show.contains(&Show::Overdraw) && args.show.iter().any(|&show| show != Show::Overdraw) {
             return Err(Failure::WrongCall("--show overdraw cannot be combined with another view".into()));
         }
+        if args.show.contains(&Show::Overdraw) && output.kind.still_format() == Some(StillFormat::Psd) {
+            return Err(Failure::WrongCall("--show overdraw has no layers; write a .png".into()));
+        }
         idle_options::of_output(args, output.kind).for_each(console::warn);
         if let (Kind::Animation(format), Some(fps)) = (output.kind, args.fps) {
             idle_options::of_rate(format, fps).inspect(|warning| console::warn(warning));
         }
         context.limits().check_seconds(args.time.unwrap_or(0.0))?;
+        if output.is_many {
+            try_encoder(output.kind, args.quality)?;
+        }
         let painter = Painter::new(args, context.limits())?;
         let bar = context.progress(if output.moves() { "frames" } else { "pictures" }, 0);
         Ok(Self {
@@ -216,8 +222,11 @@ impl<'a> Renderer<'a> {
             .with_cancel(self.cancel.clone())
             .on_warning(|warning| self.warn(&format!("{}: {warning}", source.path)))
             .with_progress(|done, total| {
-                self.bar.set_length(total as u64);
-                self.bar.set_position(done as u64);
+                // Otherwise the bar is counting pictures.
+                if self.moves() || !self.output.is_many {
+                    self.bar.set_length(total as u64);
+                    self.bar.set_position(done as u64);
+                }
             });
         if let Some(fps) = args.fps {
             // The canvas must be measured on the frames that are written.
@@ -225,6 +234,14 @@ impl<'a> Renderer<'a> {
                 Kind::Animation(format) => fps.min(format.fastest_fps()),
                 _ => fps,
             });
+        }
+        if let Some(quality) = args.quality.filter(|_| self.output.kind.can_be_lossy_animation()) {
+            export = export.with_quality(quality);
+        }
+        if let Some(colors) =
+            args.colors.filter(|_| self.output.kind == Kind::Animation(AnimationFormat::Gif))
+        {
+            export = export.with_colors(colors);
         }
         if let Some(seconds) = if self.moves() { args.duration } else { Some(0.0) } {
             export = export.with_duration(seconds);
@@ -264,8 +281,11 @@ impl<'a> Renderer<'a> {
         {
             self.warn(&format!("{} and any later frames are left from an earlier export", stale.display()));
         }
-        let (count, size) =
+        let (count, mut size) =
             (if count > 1 { format!(", {count} frames") } else { String::new() }, view.pixel_size());
+        if self.output.kind == Kind::Animation(AnimationFormat::Mp4) {
+            size += size % 2;
+        }
         Ok(Written { files, report: format!("wrote {} ({}×{}{count})", path.display(), size.x, size.y) })
     }
 
@@ -279,5 +299,19 @@ impl<'a> Renderer<'a> {
             // The files are the result, so the work goes on if nobody reads the list of them.
             let _ = self.bar.suspend(|| console::print(&report));
         }
+    }
+}
+
+/// Encodes a speck, so that a missing encoder is reported once, and not for each of many files.
+fn try_encoder(kind: Kind, quality: Option<u8>) -> Result<()> {
+    let mut export = quality.into_iter().fold(Export::new(View::new(16, 16)), Export::with_quality);
+    match kind {
+        Kind::Animation(format) if kind.can_be_lossy_animation() => {
+            export.with_cancel(cancel_on_interrupt()).encode(&Scene::new(), format).map(drop)
+        }
+        Kind::Still(format) | Kind::Sequence(format) => {
+            export.encode_still(&mut Scene::new(), format).map(drop)
+        }
+        _ => Ok(()),
     }
 }

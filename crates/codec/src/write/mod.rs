@@ -5,12 +5,14 @@ mod downscale;
 pub mod page;
 mod parallel;
 mod png;
+mod psd;
 mod resize;
 mod still;
 mod webp;
 
-pub use self::animation::{AnimationEncoder, AnimationFormat, Timing};
+pub use self::animation::{AnimationEncoder, AnimationFormat, AnimationOptions, Timing};
 pub use self::downscale::downscale;
+pub use self::psd::{LayerBlend, PsdEncoder};
 pub use self::resize::resize;
 pub use self::still::{Save, StillFormat};
 

@@ -10,3 +10,10 @@ pub(super) fn map<T: Sync, U: Send>(items: &[T], convert: impl Fn(&T) -> U + Syn
     let items = items.iter();
     items.map(convert).collect()
 }
+
+pub(super) fn threads() -> usize {
+    #[cfg(feature = "threads")]
+    return rayon::current_num_threads();
+    #[cfg(not(feature = "threads"))]
+    1
+}

@@ -26,6 +26,14 @@ pub enum StillFormat {
     },
     /// Lossless WebP.
     WebP,
+    /// Lossy WebP with exact alpha, which needs the feature `encoders`. [`Self::lossy_webp`] makes one.
+    #[non_exhaustive]
+    LossyWebP {
+        /// From 1 to 100.
+        quality: u8,
+    },
+    /// A Photoshop document. An export gives it a layer for each slot and sprite; a picture is one layer.
+    Psd,
 }
 
 impl StillFormat {
@@ -37,15 +45,21 @@ impl StillFormat {
         Self::Jpeg { quality, background }
     }
 
-    /// The format that a file name asks for: `.png`, `.jpg`, `.jpeg` or `.webp`, in either case.
+    /// Lossy WebP of a quality from 1 to 100.
+    pub const fn lossy_webp(quality: u8) -> Self {
+        Self::LossyWebP { quality }
+    }
+
+    /// The format that a file name asks for: `.png`, `.jpg`, `.jpeg`, `.webp` or `.psd`, in either case.
     pub fn from_path(path: &Path) -> Result<Self> {
         match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
             Some("png") => Ok(Self::Png),
             Some("jpg" | "jpeg") => Ok(Self::JPEG),
             Some("webp") => Ok(Self::WebP),
+            Some("psd") => Ok(Self::Psd),
             _ => Err(Error::invalid_argument("the name does not say which format to write")
                 .in_file(path.display().to_string())
-                .with_help("end it in .png, .jpg or .webp")),
+                .with_help("end it in .png, .jpg, .webp or .psd")),
         }
     }
 }
@@ -83,6 +97,8 @@ impl Save for Image {
             StillFormat::SmallPng => super::png::encode(self, png::Compression::High),
             StillFormat::Jpeg { quality, background } => jpeg(self, quality, background),
             StillFormat::WebP => super::webp::encode(self),
+            StillFormat::LossyWebP { quality } => super::webp::lossy::encode(self, quality.clamp(1, 100)),
+            StillFormat::Psd => super::psd::encode(self),
         }
     }
 }

@@ -28,7 +28,8 @@ fn encode_in_batches(
 ) -> Vec<u8> {
     let timing = Timing::new(frames.len() as f64 / fps, fps, plays).unwrap();
     let size = UVec2::new(frames[0].width(), frames[0].height());
-    let mut encoder = AnimationEncoder::new(Cursor::new(Vec::new()), format, size, timing).unwrap();
+    let mut encoder =
+        AnimationEncoder::new(Cursor::new(Vec::new()), format, size, timing, Default::default()).unwrap();
     encoder.survey(frames);
     frames.chunks(batch).for_each(|batch| encoder.push(batch.to_vec()).unwrap());
     encoder.finish().unwrap().into_inner()
@@ -216,7 +217,8 @@ fn a_gif_of_many_colours_is_close_still_and_exact_where_flat() {
 #[test]
 fn wrong_frames_and_rates_are_errors() {
     let timing = Timing::new(1.0, 2.0, 0).unwrap();
-    let mut encoder = AnimationEncoder::new(Cursor::new(Vec::new()), Apng, UVec2::ONE, timing).unwrap();
+    let mut encoder =
+        AnimationEncoder::new(Cursor::new(Vec::new()), Apng, UVec2::ONE, timing, Default::default()).unwrap();
     assert_eq!(encoder.push(vec![Image::new(2, 1)]).unwrap_err().kind(), ErrorKind::InvalidArgument);
     assert_eq!(encoder.finish().unwrap_err().message(), "the animation has 0 of its 2 frames");
     for (seconds, fps) in [(1.0, 0.0), (1.0, f64::NAN), (-1.0, 30.0), (f64::INFINITY, 30.0)] {

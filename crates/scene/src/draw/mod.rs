@@ -13,6 +13,7 @@ mod crossings;
 mod dump;
 mod emit;
 mod order;
+mod parts;
 mod refresh;
 mod skeletons;
 
@@ -23,6 +24,7 @@ use crate::sprite::Shape;
 use crate::tree::{Changes, EVERYTHING, Index, ROOT, Tree};
 use emit::quad_corners;
 use order::Order;
+pub use parts::Part;
 use skeletons::Skeletons;
 
 /// Figures for the list that a scene drew last.

@@ -5,7 +5,7 @@ use marionet_core::{PixelRect, Result};
 
 use super::Timing;
 use super::changes::Patch;
-use crate::write::webp::{chunk, picture_chunk};
+use crate::write::webp::{chunk, lossy_picture_chunks, picture_chunk};
 
 /// The file's length is left at zero, to be written at the end.
 pub(super) fn header(size: UVec2, timing: Timing) -> Vec<u8> {
@@ -17,12 +17,16 @@ pub(super) fn header(size: UVec2, timing: Timing) -> Vec<u8> {
     [b"RIFF\0\0\0\0WEBP", &features[..], &playback].concat()
 }
 
-pub(super) fn frame(index: usize, patch: &Patch, timing: Timing) -> Result<Vec<u8>> {
+pub(super) fn frame(index: usize, patch: &Patch, timing: Timing, quality: Option<u8>) -> Result<Vec<u8>> {
     const REPLACES: u8 = 2;
     let PixelRect { x, y, width, height } = patch.area;
     let fields = [x / 2, y / 2, width - 1, height - 1, timing.ticks(index, 1000).into()].map(three_bytes);
     let flags = if patch.blends { 0 } else { REPLACES };
-    Ok(chunk(b"ANMF", &[fields.as_flattened(), &[flags], &picture_chunk(&patch.pixels)?]))
+    let picture = match quality {
+        Some(quality) => lossy_picture_chunks(&patch.pixels, quality),
+        None => picture_chunk(&patch.pixels),
+    }?;
+    Ok(chunk(b"ANMF", &[fields.as_flattened(), &[flags], &picture]))
 }
 
 fn three_bytes(value: u32) -> [u8; 3] {

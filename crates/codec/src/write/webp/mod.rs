@@ -19,6 +19,14 @@ pub(super) fn picture_chunk(image: &Image) -> Result<Vec<u8>> {
     Ok(chunk(b"VP8L", &[&lossless::encode(image.as_bytes().as_chunks().0, image.width() as usize)]))
 }
 
+/// The chunks of a lossy picture's alpha and colour, as a frame of an animation holds them.
+pub(super) fn lossy_picture_chunks(image: &Image, quality: u8) -> Result<Vec<u8>> {
+    const FILE_HEADER: usize = 12;
+    const FEATURES_CHUNK: usize = 18;
+    let mut chunks = lossy::encode(image, quality.clamp(1, 100))?.split_off(FILE_HEADER);
+    Ok(if chunks.starts_with(b"VP8X") { chunks.split_off(FEATURES_CHUNK) } else { chunks })
+}
+
 pub(super) fn chunk(tag: &[u8; 4], parts: &[&[u8]]) -> Vec<u8> {
     let content = parts.concat();
     [tag, &(content.len() as u32).to_le_bytes(), &content[..], &[0][..content.len() % 2]].concat()

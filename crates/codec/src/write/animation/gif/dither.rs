@@ -34,7 +34,7 @@ impl Dither {
             return Self::of(if exact.is_empty() { vec![[0; 3]] } else { exact.to_vec() });
         }
         let swatches = histogram.swatches();
-        let dither = Self::of(palette::choose(&swatches));
+        let dither = Self::of(palette::choose(&swatches, histogram.most_colors()));
         let mut pairs = vec![None; CELLS];
         for (cell, pair) in
             parallel::map(&swatches, |swatch| (swatch.cell, dither.pair_for(swatch.mean * VISIBILITY)))

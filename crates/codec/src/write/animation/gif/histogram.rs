@@ -6,7 +6,7 @@ use marionet_core::{Color, Image};
 use super::LEAST_ALPHA;
 
 /// One entry of the palette is kept for clear pixels.
-pub(super) const MOST_COLORS: usize = 255;
+const MOST_COLORS: usize = 255;
 /// The colour cube is cut into cells of 4 × 4 × 4.
 pub(super) const CELLS: usize = 1 << 18;
 
@@ -25,6 +25,9 @@ pub(super) struct Histogram {
     cells: Vec<[u64; 4]>,
     /// Every colour, in order, for as long as they all fit in a palette.
     exact: Option<Vec<[u8; 3]>>,
+    /// How many colours may show, clear among them.
+    allowed: usize,
+    has_clear: bool,
 }
 
 /// The pixels of one cell.
@@ -36,13 +39,21 @@ pub(super) struct Swatch {
 }
 
 impl Histogram {
-    pub(super) fn new() -> Self {
-        Self { cells: vec![[0; 4]; CELLS], exact: Some(Vec::new()) }
+    pub(super) fn new(colors: u16) -> Self {
+        Self {
+            cells: vec![[0; 4]; CELLS],
+            exact: Some(Vec::new()),
+            allowed: colors.max(2).into(),
+            has_clear: false,
+        }
     }
 
     pub(super) fn add(&mut self, frame: &Image) {
         for run in frame.pixels().chunk_by(|a, b| a == b) {
-            let Some(color) = visible(run[0]) else { continue };
+            let Some(color) = visible(run[0]) else {
+                self.has_clear = true;
+                continue;
+            };
             let amounts =
                 [color[0], color[1], color[2], 1].map(|amount| u64::from(amount) * run.len() as u64);
             self.cells[cell_of(color)].iter_mut().zip(amounts).for_each(|(sum, amount)| *sum += amount);
@@ -55,8 +66,13 @@ impl Histogram {
         }
     }
 
+    /// How many entries the palette may have, beside the clear one.
+    pub(super) fn most_colors(&self) -> usize {
+        (self.allowed - usize::from(self.has_clear)).min(MOST_COLORS)
+    }
+
     pub(super) fn exact_colors(&self) -> Option<&[[u8; 3]]> {
-        self.exact.as_deref()
+        self.exact.as_deref().filter(|exact| exact.len() <= self.most_colors())
     }
 
     pub(super) fn swatches(&self) -> Vec<Swatch> {

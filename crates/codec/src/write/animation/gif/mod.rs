@@ -49,12 +49,12 @@ struct Placed {
 }
 
 impl GifEncoder {
-    pub(super) fn new(size: UVec2, timing: Timing) -> Self {
+    pub(super) fn new(size: UVec2, timing: Timing, colors: u16) -> Self {
         let (screen, first) = (Vec::new(), Vec::new());
         Self {
             size,
             timing,
-            histogram: Histogram::new(),
+            histogram: Histogram::new(colors),
             dither: None,
             screen,
             waiting: None,

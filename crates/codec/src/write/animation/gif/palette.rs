@@ -5,14 +5,14 @@ use quantette::deps::palette::Srgb;
 use quantette::wu::{BinnerF32x3, WuF32x3};
 use quantette::{PaletteCounts, PaletteSize};
 
-use super::histogram::{MOST_COLORS, Swatch};
+use super::histogram::Swatch;
 use crate::write::parallel;
 
 /// Scales colours so that distance follows what the eye notices: green most, blue least.
 pub(super) const VISIBILITY: Vec3 = Vec3::new(0.8, 1.0, 0.6);
 
-pub(super) fn choose(swatches: &[Swatch]) -> Vec<[u8; 3]> {
-    let mut entries = cluster_centers(swatches);
+pub(super) fn choose(swatches: &[Swatch], most: usize) -> Vec<[u8; 3]> {
+    let mut entries = cluster_centers(swatches, most);
     let homes = parallel::map(swatches, |swatch| nearest(&entries, swatch.mean * VISIBILITY));
     let mut pixels = vec![0; entries.len()];
     swatches.iter().zip(&homes).for_each(|(swatch, &home)| pixels[home] += swatch.pixels);
@@ -26,7 +26,7 @@ pub(super) fn choose(swatches: &[Swatch]) -> Vec<[u8; 3]> {
 }
 
 /// Scaled by [`VISIBILITY`].
-fn cluster_centers(swatches: &[Swatch]) -> Vec<Vec3> {
+fn cluster_centers(swatches: &[Swatch], most: usize) -> Vec<Vec3> {
     const TOTAL_WEIGHT: f64 = (1_u32 << 30) as f64;
     // Grows more slowly than the pixels, so that a small face keeps its colours beside a large sky.
     let weight = |swatch: &Swatch| (swatch.pixels as f64).sqrt() * (swatch.pixels as f64).sqrt().sqrt();
@@ -38,7 +38,7 @@ fn cluster_centers(swatches: &[Swatch]) -> Vec<Vec3> {
     let cells = BinnerF32x3::<64, 64, 64>::new((VISIBILITY * 256.0).to_array().map(|end| (0.0, end)));
     let clusters = colors.ok().and_then(|colors| WuF32x3::run_palette_counts(&colors, cells));
     let clusters = clusters.expect("there are colours, and their weights fit in 32 bits");
-    let centers = clusters.palette(PaletteSize::from_u16_clamped(MOST_COLORS as u16));
+    let centers = clusters.palette(PaletteSize::from_u16_clamped(most as u16));
     centers.iter().map(|center: &Srgb| center.into_components().into()).collect()
 }
 
