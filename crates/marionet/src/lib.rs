@@ -211,7 +211,7 @@ pub mod tools {
     pub use marionet_codec::{PixelFormat, page::PageFormat};
     pub use marionet_core::file_name::is_picture_name;
     pub use marionet_outline::{Outline, TraceOptions, trace, trace_frame, trace_rect, trace_region};
-    pub use marionet_tools::{AtlasOptions, Footprint, pack_atlas};
+    pub use marionet_tools::{AtlasOptions, Footprint, pack_animations, pack_atlas};
     pub use marionet_tools::{Conversion, ConvertOptions, convert_skeleton};
     pub use marionet_tools::{
         Inspection, Job, ListedAsset, OverviewOptions, Report, UnpackOptions, contact_sheet,

@@ -6,6 +6,7 @@ use marionet::export::AnimationFormat;
 use super::Args;
 use super::options::{Backend, PictureArgs, Show};
 use super::output::Kind;
+use crate::pack::SheetArgs;
 
 fn those_that_hold<const N: usize>(cases: [(bool, &'static str); N]) -> impl Iterator<Item = &'static str> {
     cases.into_iter().filter_map(|(holds, warning)| holds.then_some(warning))
@@ -16,8 +17,10 @@ pub(super) fn of_output(args: &PictureArgs, kind: Kind) -> impl Iterator<Item = 
     let still = kind.still_format();
     let (is_still, is_numbered) = (matches!(kind, Kind::Still(_)), matches!(kind, Kind::Sequence(_)));
     let is_jpeg = matches!(still, Some(StillFormat::Jpeg { .. }));
-    let has_quality =
-        is_jpeg || kind.can_be_lossy_animation() || matches!(still, Some(StillFormat::LossyWebP { .. }));
+    let has_quality = is_jpeg
+        || kind == Kind::Sheet
+        || kind.can_be_lossy_animation()
+        || matches!(still, Some(StillFormat::LossyWebP { .. }));
     let [is_gif, is_mp4] =
         [AnimationFormat::Gif, AnimationFormat::Mp4].map(|format| kind == Kind::Animation(format));
     let (overdraw, alpha) =
@@ -33,6 +36,10 @@ pub(super) fn of_output(args: &PictureArgs, kind: Kind) -> impl Iterator<Item = 
             "numbered frames cannot hold --plays; .gif, .webp and .apng can",
         ),
         (is_numbered && args.still, "--still does nothing for numbered frames; take the %d out of the name"),
+        (
+            kind == Kind::Sheet && args.plays.is_some_and(|plays| plays > 1),
+            "a sprite sheet cannot hold --plays",
+        ),
         (kind.is_video() && args.plays.is_some(), "a video cannot hold --plays; --duration sets its length"),
         (
             args.quality.is_some() && !has_quality,
@@ -41,7 +48,7 @@ pub(super) fn of_output(args: &PictureArgs, kind: Kind) -> impl Iterator<Item = 
         (args.colors.is_some() && !is_gif, "--colors does nothing here: it is for .gif files"),
         (
             args.small && still != Some(StillFormat::SmallPng),
-            "--small does nothing here: it is for .png files",
+            "--small does nothing here: it is for .png stills and frames",
         ),
         (is_jpeg && alpha < 255, "a JPEG has no alpha, so white shows through --background"),
         (
@@ -62,6 +69,11 @@ pub(super) fn of_output(args: &PictureArgs, kind: Kind) -> impl Iterator<Item = 
             "--backend does nothing with --show overdraw, which the CPU counts",
         ),
     ])
+}
+
+pub(super) fn of_sheet(sheet: &SheetArgs, kind: Kind) -> Option<&'static str> {
+    (kind != Kind::Sheet && *sheet != SheetArgs::default())
+        .then_some("the options for a sprite sheet do nothing here; write .plist, .json or .atlas")
 }
 
 pub(super) fn of_margin(args: &Args) -> Option<&'static str> {

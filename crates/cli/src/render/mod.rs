@@ -25,6 +25,7 @@ use self::renderer::Renderer;
 use self::subject::{Canvas, Job, Subject};
 use crate::console::{self, Failure, Outcome};
 use crate::context::Context;
+use crate::pack::SheetArgs;
 use crate::skeleton_args::SkeletonArgs;
 
 const EXAMPLES: &str = "\
@@ -33,6 +34,9 @@ Examples:
   marionet render hero.skel --animation walk --swap weapon=axe.png -o walk.gif
   marionet render hero.skel --animation run --scale 0.25 --supersample 4 -o run.webp
   marionet render hero.skel --animation run --fps 60 -o frames/%04d.png
+  marionet render hero.skel --animation run --background black -o run.mp4
+  marionet render hero.skel --all-animations --scale 0.5 --fps 15 -o hero.plist
+  marionet render hero.skel --animation run --time 0.2 -o layers.psd
   marionet render characters/ --all-animations -o 'out/{name}/{animation}.apng'
   marionet render hero.skel --outfits players.json --focus head --size 256x256 -o avatars/
   marionet render my-game -o overview.png
@@ -47,7 +51,7 @@ pub(crate) struct Args {
     #[arg(required = true, value_name = "INPUT")]
     inputs: Vec<String>,
     /// .png, .jpg and .psd are stills; .gif, .webp, .apng, .mp4, .webm, .mov and frames/%04d.png are
-    /// animations. For many files, a
+    /// animations; .plist, .json and .atlas are sprite sheets. For many files, a
     /// folder, or a path with {name}, {animation} and {outfit}. Folders into one still give an overview
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
@@ -60,7 +64,7 @@ pub(crate) struct Args {
     /// [default: the setup pose for a still, else the longest]
     #[arg(long = "animation", value_name = "NAME")]
     animations: Vec<String>,
-    /// Write a file for each animation
+    /// Write a file for each animation, or all into one sprite sheet
     #[arg(long, conflicts_with = "animations")]
     all_animations: bool,
     /// Write a file for each outfit: outfit files, folders of them, or lists of them
@@ -72,6 +76,8 @@ pub(crate) struct Args {
     /// Room on each side, in pixels or as a percentage [default: 2, or 25% with --focus]
     #[arg(long, value_name = "N[%]", value_parser = parse_margin)]
     margin: Option<Margin>,
+    #[command(flatten, next_help_heading = "Sprite sheet")]
+    sheet: SheetArgs,
 }
 
 pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
@@ -93,7 +99,7 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     idle_options::of_margin(&args).inspect(|warning| console::warn(warning));
     args.skeleton.warn_of_idle_fit();
     let outfits = outfits::read_all(&args.outfits, &context.assets())?;
-    let renderer = Renderer::new(&args.picture, output, context)?;
+    let renderer = Renderer::new(&args.picture, &args.sheet, output, context)?;
     renderer.for_each(&inputs.files, |input| {
         // Each input has caches of its own, so that memory does not grow with their number.
         match jobs(input, &args, &outfits, &mut context.assets(), &renderer) {
@@ -112,7 +118,8 @@ pub(crate) fn run_scene(
     args: &PictureArgs,
     context: &Context,
 ) -> Outcome {
-    let renderer = Renderer::new(args, Output::new(output, args, Axes::default())?, context)?;
+    let renderer =
+        Renderer::new(args, &SheetArgs::default(), Output::new(output, args, Axes::default())?, context)?;
     renderer.render_all(name, name, &[scene_job(file)]);
     renderer.finish()
 }
@@ -136,6 +143,10 @@ fn jobs<'a>(
             let file = SceneFile::load(assets, path)?;
             file.warnings.iter().for_each(|warning| renderer.warn(warning));
             Ok(vec![scene_job(file)])
+        }
+        AssetKind::Atlas | AssetKind::Animations | AssetKind::Texture if renderer.makes_sheets() => {
+            Err(refusal("a sprite sheet is filmed from a skeleton or a scene")
+                .with_help("`marionet pack` packs pictures and atlases"))
         }
         AssetKind::Atlas => sprites::atlas(assets, path, args, renderer),
         AssetKind::Animations => sprites::animations(assets, path, args, renderer),

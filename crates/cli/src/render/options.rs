@@ -96,6 +96,15 @@ pub(super) enum Format {
     Webm,
     Mov,
     Psd,
+    Plist,
+    Json,
+    Atlas,
+}
+
+impl Format {
+    pub(super) fn is_sheet(self) -> bool {
+        matches!(self, Self::Plist | Self::Json | Self::Atlas)
+    }
 }
 
 /// Room round a skeleton, on each side.

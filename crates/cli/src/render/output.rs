@@ -9,6 +9,7 @@ use marionet::{Color, StillFormat};
 
 use super::options::{Format, PictureArgs};
 use crate::console::{Failure, Outcome};
+use crate::pack::is_atlas_output;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -16,6 +17,8 @@ pub(super) enum Kind {
     Animation(AnimationFormat),
     /// One file for each frame.
     Sequence(StillFormat),
+    /// An atlas of the frames of any number of animations.
+    Sheet,
 }
 
 impl Kind {
@@ -54,7 +57,7 @@ impl<T> Axes<T> {
 #[derive(Debug)]
 pub(super) struct Output {
     /// May hold placeholders.
-    template: PathBuf,
+    pub(super) template: PathBuf,
     pub(super) kind: Kind,
     /// Whether it stands for more than one file.
     pub(super) is_many: bool,
@@ -63,12 +66,14 @@ pub(super) struct Output {
 impl Output {
     /// `varies` says which placeholders are needed to keep the files apart.
     pub(super) fn new(given: &Path, args: &PictureArgs, varies: Axes<bool>) -> Outcome<Self> {
-        let needed: Vec<&str> =
-            varies.by_placeholder().into_iter().filter_map(|(name, varies)| varies.then_some(name)).collect();
-        let text = given.to_string_lossy();
+        let (text, is_many) = (given.to_string_lossy(), varies.input || varies.animation || varies.outfit);
         let is_folder = text.ends_with(std::path::is_separator)
             || given.is_dir()
-            || (!needed.is_empty() && given.extension().is_none() && !text.contains('{'));
+            || (is_many && given.extension().is_none() && !text.contains('{'));
+        let is_sheet = args.format.map_or(!is_folder && is_atlas_output(given), Format::is_sheet);
+        let placeholders = Axes { animation: varies.animation && !is_sheet, ..varies }.by_placeholder();
+        let needed: Vec<&str> =
+            placeholders.into_iter().filter_map(|(name, varies)| varies.then_some(name)).collect();
         let template = if is_folder {
             let moves = !args.still && (varies.animation || args.fps.is_some() || args.duration.is_some());
             let format = args.format.unwrap_or(if moves { Format::Gif } else { Format::Png });
@@ -108,10 +113,12 @@ fn fill(template: &str, labels: Axes<&str>) -> String {
 
 fn kind_of(path: &Path, args: &PictureArgs) -> Outcome<Kind> {
     let named = path.extension().and_then(|extension| Format::from_str(extension.to_str()?, true).ok());
+    // As `.atlas.txt` is.
+    let named = named.or(is_atlas_output(path).then_some(Format::Atlas));
     let Some(format) = args.format.or(named) else {
         return Err(Failure::WrongCall(format!(
             "{} does not say which format to write\n help: .png, .jpg and .psd are stills; .gif, .webp, .apng, \
-             .mp4, .webm, .mov and frames/%04d.png are animations",
+             .mp4, .webm, .mov and frames/%04d.png are animations; .plist, .json and .atlas are sprite sheets",
             path.display()
         )));
     };
@@ -127,6 +134,10 @@ fn kind_of(path: &Path, args: &PictureArgs) -> Outcome<Kind> {
         }
         _ if numbered || args.still => {
             return Err(Failure::WrongCall("stills and numbered frames are PNG, JPEG, WebP or PSD".into()));
+        }
+        Format::Plist | Format::Json | Format::Atlas if named == Some(format) => return Ok(Kind::Sheet),
+        Format::Plist | Format::Json | Format::Atlas => {
+            return Err(Failure::WrongCall("a sprite sheet's name must end in its --format".into()));
         }
         Format::Webp => return Ok(Kind::Animation(AnimationFormat::WebP)),
         Format::Gif => return Ok(Kind::Animation(AnimationFormat::Gif)),

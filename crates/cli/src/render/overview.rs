@@ -38,6 +38,7 @@ pub(super) fn run(args: &Args, context: &Context) -> Outcome {
         return Err(refusal(&format!("a folder's overview cannot take {option}")));
     }
     idle_options::of_output(&args.picture, kind).for_each(console::warn);
+    idle_options::of_sheet(&args.sheet, kind).inspect(|warning| console::warn(warning));
 
     let (mut options, rig) = (OverviewOptions::default(), args.skeleton.rig_options());
     (options.size, options.background) = (args.picture.size, args.picture.background);

@@ -51,6 +51,13 @@ impl Subject {
         self.scene.nodes().any(|node| node.skeleton().is_some())
     }
 
+    /// What a skeleton that was given directly plays.
+    pub(super) fn animation_name(&self) -> Option<&str> {
+        let Canvas::Round(node, _) = self.canvas else { return None };
+        let skeleton = self.scene.skeleton(node).ok()?;
+        Some(skeleton.rig().animation(skeleton.playing(0)?.animation()?).ok()?.name())
+    }
+
     pub(super) fn moves(&self) -> bool {
         let has_physics =
             |node: NodeRef<'_>| node.skeleton().is_some_and(|skeleton| skeleton.rig().has_physics());

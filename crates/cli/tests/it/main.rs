@@ -7,11 +7,15 @@ mod folders;
 mod help;
 #[cfg(target_os = "linux")]
 mod interruptions;
+mod layers;
 mod limits;
 #[cfg(feature = "encoders")]
 mod pages;
+mod previews;
 mod render;
 mod repacking;
+mod sheets;
 mod skeletons;
 mod studio;
+mod video;
 mod warnings;

@@ -115,3 +115,8 @@ pub(crate) fn size(image: &Image) -> (u32, u32) {
 pub(crate) fn count(image: &Image, color: Color) -> usize {
     image.pixels().iter().filter(|&&pixel| pixel == color).count()
 }
+
+/// The most that two colours differ by in any channel.
+pub(crate) fn difference(one: Color, other: Color) -> u8 {
+    one.to_array().into_iter().zip(other.to_array()).map(|(one, other)| one.abs_diff(other)).max().unwrap()
+}

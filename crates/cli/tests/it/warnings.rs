@@ -87,7 +87,8 @@ fn an_option_of_render_that_has_no_effect_is_pointed_out() {
     let studio = Studio::new();
     for (words, warning) in [
         ("hero.json --quality 90 -o a.png", "--quality does nothing"),
-        ("hero.json --animation slide --quality 50 -o a.webp", "--quality does nothing"),
+        ("hero.json --animation slide --quality 50 -o a.gif", "--quality does nothing"),
+        ("hero.json --colors 16 -o a.png", "--colors does nothing"),
         ("hero.json --small -o a.jpg", "--small does nothing"),
         ("hero.json --animation slide --small -o a.apng", "--small does nothing"),
         ("hero.json --plays 2 -o a.png", "--plays does nothing"),

@@ -1,5 +1,6 @@
 //! Pictures, folders of them and other atlases, to atlas files.
 
+mod animations;
 mod atlases;
 mod pictures;
 mod scaling;
@@ -17,6 +18,7 @@ use marionet_core::{Error, ErrorKind, Result};
 
 use crate::files::{Found, find_all, likely_kind, real_path};
 use crate::job::{Job, Report, guarded};
+pub use animations::pack_animations;
 use target::Target;
 
 /// How to write an atlas.
@@ -119,7 +121,7 @@ pub fn pack_atlas(
 /// Frames are called `walk_000.png`, or in a Spine atlas `walk` with an `index`. A plist's clips go beside it in
 /// `NAME-animations.plist`. If `NAME.png` is an input, the pages are `NAME-sheet.png` and so on.
 /// [`AtlasOptions::scale`] must be 1, since the frames have been painted at their size.
-pub fn pack_clips(
+fn pack_clips(
     assets: &Assets,
     clips: Vec<SheetClip>,
     size: UVec2,

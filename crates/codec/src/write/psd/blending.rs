@@ -32,32 +32,22 @@ impl Backdrop {
         Self { width: size.x as usize, pixels: vec![Vec4::ZERO; size.x as usize * size.y as usize] }
     }
 
-    /// Lays `painted` on top. Gives the layer with straight alpha, and its mask if it needs one.
-    pub(super) fn lay(
-        &mut self,
-        blend: LayerBlend,
-        corner: UVec2,
-        painted: &Image,
-    ) -> (Image, Option<Vec<u8>>) {
-        let (mut layer, mut mask, mut hides) = (painted.clone(), Vec::new(), false);
+    /// Lays `painted` on top, and gives the layer with straight alpha.
+    pub(super) fn lay(&mut self, blend: LayerBlend, corner: UVec2, painted: &Image) -> Image {
+        let mut layer = painted.clone();
         for y in 0..layer.height() {
             let start = (corner.y + y) as usize * self.width + corner.x as usize;
-            for (pixel, below) in layer.row_mut(y).iter_mut().zip(&mut self.pixels[start..]) {
+            let pairs = layer.row_mut(y).iter_mut().zip(&mut self.pixels[start..]);
+            for (pixel, below) in pairs.filter(|(pixel, _)| **pixel != Color::TRANSPARENT) {
                 *pixel = match blend {
                     LayerBlend::Add => glow(to_unit(*pixel).truncate(), *below),
-                    _ => pixel.unpremultiplied(),
+                    LayerBlend::Multiply => shade(pixel.unpremultiplied(), *below),
+                    LayerBlend::Normal | LayerBlend::Screen => pixel.unpremultiplied(),
                 };
-                let mut top = to_unit(*pixel);
-                if blend == LayerBlend::Multiply {
-                    let shown = to_byte(share_of_shade(top, *below));
-                    mask.push(shown);
-                    hides |= shown < 255 && pixel.a > 0;
-                    top.w *= f32::from(shown) / 255.0;
-                }
-                *below = compose(blend, top, *below);
+                *below = compose(blend, to_unit(*pixel), *below);
             }
         }
-        (layer, hides.then_some(mask))
+        layer
     }
 }
 
@@ -90,11 +80,13 @@ fn glow(light: Vec3, below: Vec4) -> Color {
     color.extend(f32::from(alpha) / 255.0).to_array().map(to_byte).into()
 }
 
-/// How much of a multiply layer's pixel to show, so as to come closest to darkening `below` and adding no alpha.
-fn share_of_shade(top: Vec4, below: Vec4) -> f32 {
+/// A multiply layer's pixel, faded so as to come closest to darkening `below` and adding no alpha.
+fn shade(pixel: Color, below: Vec4) -> Color {
+    let top = to_unit(pixel);
     let wanted = (below.truncate() * (top.truncate() - 1.0) * top.w).extend(0.0);
     let full = compose(LayerBlend::Multiply, top, below) - below;
-    if full.length_squared() < 1e-6 { below.w } else { full.dot(wanted) / full.length_squared() }
+    let share = if full.length_squared() < 1e-6 { below.w } else { full.dot(wanted) / full.length_squared() };
+    Color { a: to_byte(top.w * share.min(1.0)), ..pixel }
 }
 
 fn to_unit(color: Color) -> Vec4 {

@@ -12,10 +12,10 @@ use super::{check_size, over};
 const LONGEST_SIDE: u32 = 30_000;
 /// Photoshop opens no more, counting both ends of a group.
 const MOST_LAYERS: usize = 8000;
+const LONGEST_PACKET: usize = 128;
 const RUN_LENGTH_CODED: [u8; 2] = [0, 1];
-/// The format's number for each of a pixel's bytes, and for a layer's mask.
+/// The format's number for each of a pixel's bytes.
 const CHANNELS: [i16; 4] = [0, 1, 2, -1];
-const MASK: i16 = -2;
 
 /// Writes one document, from the bottom layer up. Layers are compressed as they come.
 #[derive(Debug)]
@@ -33,7 +33,6 @@ struct Layer<'a> {
     blend: &'a [u8],
     corner: UVec2,
     pixels: Image,
-    mask: Option<Vec<u8>>,
     /// The format's number for one end of a group.
     divider: Option<u32>,
 }
@@ -51,14 +50,14 @@ impl PsdEncoder {
 
     /// Adds a layer on top. `painted` is premultiplied, and must lie within the canvas when put at `corner`.
     pub fn add(&mut self, name: &str, blend: LayerBlend, corner: UVec2, painted: &Image) -> Result<()> {
-        let (pixels, mask) = self.backdrop.lay(blend, corner, painted);
+        let pixels = self.backdrop.lay(blend, corner, painted);
         let blend = match blend {
             LayerBlend::Normal => b"norm",
             LayerBlend::Add => b"lddg",
             LayerBlend::Multiply => b"mul ",
             LayerBlend::Screen => b"scrn",
         };
-        self.push(Layer { name, blend, corner, pixels, mask, divider: None })
+        self.push(Layer { name, blend, corner, pixels, divider: None })
     }
 
     /// The layers from here to [`end_group`](Self::end_group) form a group, which they blend through.
@@ -106,28 +105,24 @@ impl PsdEncoder {
         Ok(file)
     }
 
-    fn push(&mut self, Layer { name, blend, corner, pixels, mask, divider }: Layer<'_>) -> Result<()> {
+    fn push(&mut self, Layer { name, blend, corner, pixels, divider }: Layer<'_>) -> Result<()> {
         const OPAQUE_AND_SHOWN: [u8; 4] = [255, 0, 0, 0];
-        const HIDES_WHAT_LIES_OUTSIDE: [u8; 4] = [0; 4];
-        const NO_BLENDING_RANGES: [u8; 4] = [0; 4];
+        const NO_MASK_OR_BLENDING_RANGES: [u8; 8] = [0; 8];
         self.count += 1;
         if self.count > MOST_LAYERS {
             return Err(Error::invalid_argument(format!("a PSD cannot have over {MOST_LAYERS} layers")));
         }
         let area = [corner.y, corner.x, corner.y + pixels.height(), corner.x + pixels.width()];
-        let area = area.map(u32::to_be_bytes).concat();
-        let mask_fields = if mask.is_some() { block(&[&area, &HIDES_WHAT_LIES_OUTSIDE]) } else { block(&[]) };
-        self.records.extend(&area);
-        self.records.extend((4 + u16::from(mask.is_some())).to_be_bytes());
-        let planes = [3, 0, 1, 2].map(|channel| (CHANNELS[channel], plane(pixels.pixels(), channel)));
-        for (number, plane) in planes.into_iter().chain(mask.map(|mask| (MASK, mask))) {
-            let mut bytes = compressed(&plane, pixels.width());
+        self.records.extend(area.map(u32::to_be_bytes).as_flattened());
+        self.records.extend((CHANNELS.len() as u16).to_be_bytes());
+        for (channel, number) in CHANNELS.into_iter().enumerate() {
+            let mut bytes = compressed(&plane(pixels.pixels(), channel), pixels.width());
             self.records.extend(number.to_be_bytes());
             self.records.extend((bytes.len() as u32).to_be_bytes());
             self.channels.append(&mut bytes);
         }
         let divider = divider.map(|kind| tagged(b"lsct", &[&kind.to_be_bytes(), b"8BIM", blend]));
-        let extras = block(&[&mask_fields, &NO_BLENDING_RANGES, &names(name), &divider.unwrap_or_default()]);
+        let extras = block(&[&NO_MASK_OR_BLENDING_RANGES, &names(name), &divider.unwrap_or_default()]);
         self.records.extend([b"8BIM", blend, &OPAQUE_AND_SHOWN, &extras].concat());
         Ok(())
     }
@@ -176,15 +171,29 @@ fn compressed(plane: &[u8], width: u32) -> Vec<u8> {
     for row in plane.chunks(width as usize) {
         let start = rows.len();
         pack_bits(row, &mut rows);
+        // Pillow takes every channel to have an even length.
+        if row.as_ptr_range().end == plane.as_ptr_range().end && rows.len() % 2 == 1 {
+            rows.truncate(start);
+            pack_to_even_length(row, &mut rows);
+        }
         lengths.extend(((rows.len() - start) as u16).to_be_bytes());
     }
     [lengths, rows].concat()
 }
 
+/// Stores the row as it is, in one packet more than it needs if that makes `packed` even.
+fn pack_to_even_length(row: &[u8], packed: &mut Vec<u8>) {
+    let (first, rest) = row.split_at(row.len().min(LONGEST_PACKET));
+    let (odd, first) = first.split_at((packed.len() + row.len() + row.len().div_ceil(LONGEST_PACKET)) % 2);
+    for packet in odd.chunks(1).chain([first]).chain(rest.chunks(LONGEST_PACKET)) {
+        packed.push(packet.len() as u8 - 1);
+        packed.extend_from_slice(packet);
+    }
+}
+
 fn pack_bits(mut rest: &[u8], packed: &mut Vec<u8>) {
-    const LONGEST: usize = 128;
     while !rest.is_empty() {
-        let next = &rest[..rest.len().min(LONGEST)];
+        let next = &rest[..rest.len().min(LONGEST_PACKET)];
         let mut length = next.iter().take_while(|&&byte| byte == next[0]).count();
         if length >= 3 {
             packed.extend([(257 - length) as u8, next[0]]);

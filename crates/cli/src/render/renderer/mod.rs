@@ -1,11 +1,14 @@
 //! Painting jobs and writing their files, going on past those that fail.
 
+mod sheets;
+
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use indicatif::ProgressBar;
 use marionet::export::{AnimationFormat, Export, FramePattern, WorkBudget};
+use marionet::tools::AtlasOptions;
 use marionet::{CancelToken, Error, ErrorKind, OutputFiles, Result, Scene, StillFormat, View};
 use rayon::prelude::*;
 
@@ -16,11 +19,14 @@ use super::painter::Painter;
 use super::subject::{Canvas, Job, Subject};
 use crate::console::{self, Failure, Outcome};
 use crate::context::{Context, cancel_on_interrupt};
+use crate::pack::SheetArgs;
 
 pub(super) struct Renderer<'a> {
     args: &'a PictureArgs,
     context: &'a Context,
     output: Output,
+    /// If the output is a sprite sheet.
+    sheet: Option<AtlasOptions>,
     painter: Painter,
     cancel: CancelToken,
     bar: ProgressBar,
@@ -55,7 +61,12 @@ struct Source<'a> {
 }
 
 impl<'a> Renderer<'a> {
-    pub(super) fn new(args: &'a PictureArgs, output: Output, context: &'a Context) -> Outcome<Self> {
+    pub(super) fn new(
+        args: &'a PictureArgs,
+        sheet: &SheetArgs,
+        output: Output,
+        context: &'a Context,
+    ) -> Outcome<Self> {
         if args.show.contains(&Show::Overdraw) && args.show.iter().any(|&show| show != Show::Overdraw) {
             return Err(Failure::WrongCall("--show overdraw cannot be combined with another view".into()));
         }
@@ -63,6 +74,10 @@ impl<'a> Renderer<'a> {
             return Err(Failure::WrongCall("--show overdraw has no layers; write a .png".into()));
         }
         idle_options::of_output(args, output.kind).for_each(console::warn);
+        idle_options::of_sheet(sheet, output.kind).inspect(|warning| console::warn(warning));
+        let sheet = (output.kind == Kind::Sheet)
+            .then(|| sheet.options(&output.template, args.quality))
+            .transpose()?;
         if let (Kind::Animation(format), Some(fps)) = (output.kind, args.fps) {
             idle_options::of_rate(format, fps).inspect(|warning| console::warn(warning));
         }
@@ -76,6 +91,7 @@ impl<'a> Renderer<'a> {
             args,
             context,
             output,
+            sheet,
             painter,
             cancel: cancel_on_interrupt(),
             bar,
@@ -85,6 +101,10 @@ impl<'a> Renderer<'a> {
 
     pub(super) fn moves(&self) -> bool {
         self.output.moves()
+    }
+
+    pub(super) fn makes_sheets(&self) -> bool {
+        self.sheet.is_some()
     }
 
     /// Stills are made side by side. An animation takes all threads for its own frames.
@@ -101,6 +121,9 @@ impl<'a> Renderer<'a> {
     pub(super) fn render_all(&self, path: &str, label: &str, jobs: &[Job<'_>]) {
         let limits = self.context.limits();
         let source = Source { path, label, has_many_jobs: jobs.len() > 1, budget: WorkBudget::new(limits) };
+        if let Some(options) = &self.sheet {
+            return self.render_sheets(jobs, &source, options);
+        }
         self.bar.inc_length(jobs.len() as u64);
         // Stills that would not fit in memory side by side wait for a turn alone.
         let threads = if self.moves() { 1 } else { rayon::current_num_threads().min(jobs.len()) };
@@ -131,8 +154,7 @@ impl<'a> Renderer<'a> {
         if source.budget.is_spent() {
             return false;
         }
-        let path =
-            self.output.path(Axes { input: source.label, animation: &job.animation, outfit: &job.outfit });
+        let path = self.path_of(job, source);
         let written = match self.compose(job, source) {
             Ok((_, export, _)) if export.bytes_for_a_frame() > most_bytes => return false,
             composed => {
@@ -187,11 +209,32 @@ impl<'a> Renderer<'a> {
         self.tally.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    fn path_of(&self, job: &Job<'_>, source: &Source<'_>) -> PathBuf {
+        self.output.path(Axes { input: source.label, animation: &job.animation, outfit: &job.outfit })
+    }
+
+    fn subject_of(&self, job: &Job<'_>) -> Result<Subject> {
+        Ok(Subject { show: self.args.show.clone(), ..(job.make)()? })
+    }
+
+    /// Remembers which options the subject has a use for.
+    fn note(&self, subject: &Subject) {
+        let (motion, bones) = (subject.moves(), subject.has_skeleton());
+        let seen = &mut self.tally().seen;
+        *seen = Seen { motion: motion | seen.motion, bones: bones | seen.bones };
+    }
+
+    fn claim(&self, path: &Path) -> Result<()> {
+        if self.tally().taken.insert(path.to_owned()) {
+            return Ok(());
+        }
+        Err(Error::invalid_argument("two results have this name").in_file(path.display().to_string()))
+    }
+
     /// Makes the job's subject, and chooses its moment and its view.
     fn compose<'s>(&'s self, job: &Job<'_>, source: &'s Source<'_>) -> Result<(Subject, Export<'s>, View)> {
         let in_source = |error: Error| error.in_file(source.path);
-        let (mut subject, mut export) = ((job.make)()?, self.export(source));
-        subject.show.clone_from(&self.args.show);
+        let (mut subject, mut export) = (self.subject_of(job)?, self.export(source));
         if !self.moves()
             && self.args.time.is_none()
             && let Some((time, choice)) = subject.find_moment(&export).map_err(in_source)?
@@ -199,15 +242,22 @@ impl<'a> Renderer<'a> {
             self.warn(&format!("{}: {choice}", source.path));
             export = export.with_start(time);
         }
-        let view = match &subject.canvas {
-            Canvas::Own(view) => self.args.framing().resize(&mut subject.scene, *view),
-            Canvas::Round(_, framing) => export.frame(&subject.scene, framing),
-        };
-        let view = view.map_err(in_source)?;
-        let view = self.args.background.map_or(view, |color| view.with_background(color.premultiplied()));
-        let too_large = |error: Error| in_source(error).with_help("choose a smaller --size or --scale");
-        self.context.limits().check_canvas(view.pixel_size().x, view.pixel_size().y).map_err(too_large)?;
+        let view = self.view(std::slice::from_mut(&mut subject), &export).map_err(in_source)?;
         Ok((subject, export.with_view(view), view))
+    }
+
+    /// One view for a scene, or for one or more animations of a skeleton.
+    fn view(&self, subjects: &mut [Subject], export: &Export<'_>) -> Result<View> {
+        let view = match &subjects[0].canvas {
+            &Canvas::Own(view) => self.args.framing().resize(&mut subjects[0].scene, view),
+            Canvas::Round(_, framing) => {
+                export.frame_all(subjects.iter().map(|subject| &subject.scene), framing)
+            }
+        }?;
+        let view = self.args.background.map_or(view, |color| view.with_background(color.premultiplied()));
+        let too_large = |error: Error| error.with_help("choose a smaller --size or --scale");
+        self.context.limits().check_canvas(view.pixel_size().x, view.pixel_size().y).map_err(too_large)?;
+        Ok(view)
     }
 
     /// Everything but the view.
@@ -257,14 +307,8 @@ impl<'a> Renderer<'a> {
         path: &Path,
     ) -> Result<Written> {
         let in_output = |error: Error| error.in_file(path.display().to_string());
-        let (motion, bones) = (subject.moves(), subject.has_skeleton());
-        {
-            let mut tally = self.tally();
-            tally.seen = Seen { motion: motion | tally.seen.motion, bones: bones | tally.seen.bones };
-            if !tally.taken.insert(path.to_owned()) {
-                return Err(in_output(Error::invalid_argument("two results have this name")));
-            }
-        }
+        self.note(&subject);
+        self.claim(path)?;
         let files = self.context.outputs();
         match self.output.kind {
             Kind::Still(format) => {
@@ -274,6 +318,7 @@ impl<'a> Renderer<'a> {
             Kind::Sequence(format) => {
                 export.with_frame_format(format).save_among(&subject, path, None, &files)
             }
+            Kind::Sheet => unreachable!("`render_sheets` writes those"),
         }?;
         let count = files.paths().len();
         if let Some(stale) = FramePattern::find(path).map(|pattern| pattern.path_of(count))

@@ -1,0 +1,79 @@
+//! Lossy WebP, and GIFs of few colours.
+
+use std::collections::HashSet;
+use std::fs;
+
+use marionet::prelude::*;
+
+use crate::studio::*;
+
+/// Smooth, but with a grain that is costly to keep exactly. With `has_margin` its left 8 columns are clear.
+fn painting(has_margin: bool) -> Image {
+    Image::from_fn(64, 48, |x, y| {
+        let grain = (x * x * 37 + y * y * x * 91) % 7;
+        let color = Color::rgb((3 * x + grain) as u8, (4 * y + grain) as u8, 128);
+        if has_margin && x < 8 { Color::TRANSPARENT } else { color }
+    })
+}
+
+#[test]
+fn a_gif_shows_as_many_colours_as_are_asked_for() {
+    let studio = Studio::new();
+    for (has_margin, colors) in [(false, 2), (true, 2), (false, 16), (true, 16)] {
+        painting(has_margin).save(studio.path("art.png")).unwrap();
+        assert_eq!(studio.run(0, &format!("render art.png --colors {colors} -o a.gif")), "");
+        let shown = studio.picture("a.gif");
+        assert_eq!(shown.pixels().iter().collect::<HashSet<_>>().len(), colors);
+        assert_eq!(shown.pixel(0, 0).unwrap().a == 0, has_margin);
+    }
+    studio.run(0, "render hero.json --animation slide --colors 3 -o exact.gif");
+    assert_eq!([RED, GREEN].map(|color| count(&studio.picture("exact.gif"), color)), [64, 16]);
+    studio.run(2, "render art.png --colors 1 -o a.gif");
+}
+
+#[cfg(feature = "encoders")]
+#[test]
+fn a_quality_makes_webp_small_and_keeps_alpha() {
+    let studio = Studio::new();
+    painting(true).save(studio.path("art.png")).unwrap();
+    let bytes = |name| fs::metadata(studio.path(name)).unwrap().len();
+    studio.run(0, "render art.png --still -o exact.webp");
+    for (words, name) in
+        [("--still -o a.webp", "a.webp"), ("-o f%d.webp", "f0.webp"), ("-o b.webp", "b.webp")]
+    {
+        assert_eq!(studio.run(0, &format!("render art.png --quality 70 {words}")), "");
+        assert!(bytes(name) < bytes("exact.webp") / 2, "{name}");
+        for (shown, exact) in studio.picture(name).pixels().iter().zip(painting(true).pixels()) {
+            assert!(
+                shown.a == exact.a && (exact.a == 0 || difference(*shown, *exact) <= 16),
+                "{name}: {shown:?}"
+            );
+        }
+    }
+}
+
+#[cfg(feature = "encoders")]
+#[test]
+fn a_lossy_clip_plays_back_as_its_frames_and_leaves_no_trail() {
+    let studio = Studio::new();
+    for background in ["transparent", "blue"] {
+        let clip = format!("render hero.json --animation slide --fps 4 --scale 4 --background {background}");
+        studio.run(0, &format!("{clip} --quality 90 -o a.webp"));
+        studio.run(0, &format!("{clip} -o %d.png"));
+        let file = std::io::Cursor::new(fs::read(studio.path("a.webp")).unwrap());
+        let mut decoder = image_webp::WebPDecoder::new(file).unwrap();
+        assert_eq!(decoder.num_frames(), 4);
+        for number in 0..4 {
+            let mut bytes = vec![0; decoder.output_buffer_size().unwrap()];
+            assert_eq!(decoder.read_frame(&mut bytes).unwrap(), 250);
+            let exact = studio.picture(&format!("{number}.png"));
+            let pairs =
+                || bytes.as_chunks::<4>().0.iter().map(|&pixel| Color::from(pixel)).zip(exact.pixels());
+            assert!(pairs().all(|(shown, exact)| shown.a.abs_diff(exact.a) <= 1));
+            // Only the rims of the parts, 160 pixels long, mix their colours.
+            let far =
+                pairs().filter(|(shown, exact)| exact.a > 0 && difference(*shown, **exact) > 24).count();
+            assert!(far <= 2 * 160 + 8, "{background}, frame {number}: {far}");
+        }
+    }
+}
