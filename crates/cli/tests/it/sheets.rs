@@ -35,7 +35,14 @@ fn a_sheet_plays_back_as_the_skeleton_about_the_same_origin() {
             assert_eq!(first.region().page_rect().size().element_product(), 8.0 * 12.0);
 
             let (mut sprite, mut skeleton) = (Scene::new(), Scene::new());
-            sprite.add(Sprite::new(first)).play_frames(clip.clone()).unwrap();
+            let mut node = sprite.add(Sprite::new(first));
+            node.play_frames(clip.clone()).unwrap();
+            if file == "c.atlas" {
+                // A region has no anchor, so the game reads the origin.
+                let text = fs::read_to_string(studio.path(file)).unwrap();
+                assert_eq!(text.matches("origin: 6, 6\n").count(), 12);
+                node.anchor(6.0 / 32.0, 6.0 / 16.0);
+            }
             let mut hero = Skeleton::new(assets.rig("hero.json").unwrap());
             hero.play(name).unwrap();
             skeleton.add(hero);
