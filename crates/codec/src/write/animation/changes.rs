@@ -5,9 +5,6 @@ use marionet_core::{Color, Image, PixelRect};
 /// Unchanged pixels are left out only in runs this long. Shorter gaps cost more than they save.
 const SHORTEST_GAP: usize = 8;
 
-/// The squares that lossy WebP is coded in.
-const BLOCK: u32 = 16;
-
 /// The part of a frame that has to be stored.
 pub(super) struct Patch {
     pub(super) area: PixelRect,
@@ -17,35 +14,20 @@ pub(super) struct Patch {
 }
 
 impl Patch {
-    /// For an exact format. The patch's corner lies at multiples of `alignment`.
+    /// The patch's corner lies at multiples of `alignment`.
     pub(super) fn new(before: Option<&Image>, frame: &Image, alignment: u32) -> Self {
-        Self::of_changes(before, frame, alignment, |old, new| {
-            let blends = gains_by_blending(old.pixels(), new.pixels());
-            if blends {
-                leave_out_unchanged(old.pixels(), new.pixels_mut(), Color::TRANSPARENT);
-            }
-            blends
-        })
+        let mut patch = Self::replacing(before, frame, alignment);
+        if let Some(old) = before.map(|before| before.crop(patch.area))
+            && gains_by_blending(old.pixels(), patch.pixels.pixels())
+        {
+            leave_out_unchanged(old.pixels(), patch.pixels.pixels_mut(), Color::TRANSPARENT);
+            patch.blends = true;
+        }
+        patch
     }
 
-    /// For a lossy format. Its blocks lie at the same places in every frame, so that still areas do not shimmer.
-    pub(super) fn in_blocks(before: Option<&Image>, frame: &Image) -> Self {
-        Self::of_changes(before, frame, BLOCK, |old, new| {
-            let blends = new.pixels().iter().all(|pixel| pixel.a == 255);
-            if blends {
-                leave_out_unchanged_blocks(old, new);
-            }
-            blends
-        })
-    }
-
-    /// `thin_out` gets the changed area of both frames, and says whether the new one is to be blended.
-    fn of_changes(
-        before: Option<&Image>,
-        frame: &Image,
-        alignment: u32,
-        thin_out: impl Fn(&Image, &mut Image) -> bool,
-    ) -> Self {
+    /// One that never blends. A lossy encoder would smear the clear pixels into seams.
+    pub(super) fn replacing(before: Option<&Image>, frame: &Image, alignment: u32) -> Self {
         let Some(before) = before else {
             let area = PixelRect::new(0, 0, frame.width(), frame.height());
             return Self { area, pixels: frame.clone(), blends: false };
@@ -55,9 +37,7 @@ impl Patch {
         let corner =
             PixelRect::new(changed.x - changed.x % alignment, changed.y - changed.y % alignment, 1, 1);
         let area = union(changed, corner);
-        let (old, mut pixels) = (before.crop(area), frame.crop(area));
-        let blends = thin_out(&old, &mut pixels);
-        Self { area, pixels, blends }
+        Self { area, pixels: frame.crop(area), blends: false }
     }
 }
 
@@ -80,19 +60,6 @@ pub(super) fn leave_out_unchanged<T: Copy + PartialEq>(old: &[T], new: &mut [T],
             new[start..start + same].fill(clear);
         }
         start += same + 1;
-    }
-}
-
-/// They keep their colours, which a lossy encoder smears into their neighbours.
-fn leave_out_unchanged_blocks(old: &Image, new: &mut Image) {
-    for top in (0..old.height()).step_by(BLOCK as usize) {
-        for left in (0..old.width()).step_by(BLOCK as usize) {
-            let rows = top..(top + BLOCK).min(old.height());
-            let columns = left as usize..(left + BLOCK).min(old.width()) as usize;
-            if rows.clone().all(|y| old.row(y)[columns.clone()] == new.row(y)[columns.clone()]) {
-                rows.for_each(|y| new.row_mut(y)[columns.clone()].iter_mut().for_each(|pixel| pixel.a = 0));
-            }
-        }
     }
 }
 

@@ -160,7 +160,7 @@ impl<W: Write + Seek> AnimationEncoder<W> {
             State::WebP { previous, quality, .. } => {
                 encode_changes(previous, frames, |index, before, frame| {
                     let patch = if quality.is_some() {
-                        Patch::in_blocks(before, frame)
+                        Patch::replacing(before, frame, webp::LOSSY_BLOCK)
                     } else {
                         Patch::new(before, frame, 2)
                     };

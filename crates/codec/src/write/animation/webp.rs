@@ -7,6 +7,9 @@ use super::Timing;
 use super::changes::Patch;
 use crate::write::webp::{chunk, lossy_picture_chunks, picture_chunk};
 
+/// Lossy frames are coded in squares of this side. If those stay in place, still areas shimmer less.
+pub(super) const LOSSY_BLOCK: u32 = 16;
+
 /// The file's length is left at zero, to be written at the end.
 pub(super) fn header(size: UVec2, timing: Timing) -> Vec<u8> {
     const ANIMATED_WITH_ALPHA: [u8; 4] = [0x12, 0, 0, 0];
