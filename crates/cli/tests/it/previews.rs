@@ -1,7 +1,6 @@
 //! Lossy WebP, and GIFs of few colours.
 
 use std::collections::HashSet;
-use std::fs;
 
 use marionet::prelude::*;
 
@@ -36,7 +35,7 @@ fn a_gif_shows_as_many_colours_as_are_asked_for() {
 fn a_quality_makes_webp_small_and_keeps_alpha() {
     let studio = Studio::new();
     painting(true).save(studio.path("art.png")).unwrap();
-    let bytes = |name| fs::metadata(studio.path(name)).unwrap().len();
+    let bytes = |name| std::fs::metadata(studio.path(name)).unwrap().len();
     studio.run(0, "render art.png --still -o exact.webp");
     for (words, name) in
         [("--still -o a.webp", "a.webp"), ("-o f%d.webp", "f0.webp"), ("-o b.webp", "b.webp")]
@@ -45,9 +44,8 @@ fn a_quality_makes_webp_small_and_keeps_alpha() {
         assert!(bytes(name) < bytes("exact.webp") / 2, "{name}");
         let (shown, exact) = (studio.picture(name), painting(true));
         for (place, (&shown, &exact)) in shown.pixels().iter().zip(exact.pixels()).enumerate() {
-            // The first column that shows shares its colour with the clear one before it.
             assert!(
-                shown.a == exact.a && (place % 64 <= 8 || difference(shown, exact) <= 20),
+                shown.a == exact.a && (exact.a == 0 || difference(shown, exact) <= 20),
                 "{name}: {place} {shown:?}"
             );
         }
@@ -62,7 +60,7 @@ fn a_lossy_clip_plays_back_as_its_frames_and_leaves_no_trail() {
         let clip = format!("render hero.json --animation slide --fps 4 --scale 4 --background {background}");
         studio.run(0, &format!("{clip} --quality 90 -o a.webp"));
         studio.run(0, &format!("{clip} -o %d.png"));
-        let file = std::io::Cursor::new(fs::read(studio.path("a.webp")).unwrap());
+        let file = std::io::Cursor::new(std::fs::read(studio.path("a.webp")).unwrap());
         let mut decoder = image_webp::WebPDecoder::new(file).unwrap();
         assert_eq!(decoder.num_frames(), 4);
         for number in 0..4 {

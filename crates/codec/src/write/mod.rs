@@ -7,6 +7,7 @@ mod parallel;
 mod png;
 mod psd;
 mod resize;
+mod spread;
 mod still;
 mod webp;
 

@@ -97,7 +97,7 @@ impl Save for Image {
             StillFormat::SmallPng => super::png::encode(self, png::Compression::High),
             StillFormat::Jpeg { quality, background } => jpeg(self, quality, background),
             StillFormat::WebP => super::webp::encode(self),
-            StillFormat::LossyWebP { quality } => super::webp::lossy::encode(self, quality.clamp(1, 100)),
+            StillFormat::LossyWebP { quality } => super::webp::encode_lossy(self, quality),
             StillFormat::Psd => super::psd::encode(self),
         }
     }

@@ -14,12 +14,16 @@ struct Format {
     is_still: bool,
 }
 
-const FORMATS: [Format; 6] = [
+const FORMATS: [Format; 10] = [
     Format { name: "PNG", ending: ".png", is_still: true },
     Format { name: "JPEG", ending: ".jpg", is_still: true },
+    Format { name: "Layered PSD", ending: ".psd", is_still: true },
     Format { name: "GIF", ending: ".gif", is_still: false },
     Format { name: "WebP", ending: ".webp", is_still: false },
     Format { name: "APNG", ending: ".apng", is_still: false },
+    Format { name: "MP4", ending: ".mp4", is_still: false },
+    Format { name: "WebM", ending: ".webm", is_still: false },
+    Format { name: "MOV", ending: ".mov", is_still: false },
     Format { name: "Numbered PNGs", ending: "-%04d.png", is_still: false },
 ];
 

@@ -6,11 +6,16 @@ pub(super) mod lossy;
 use marionet_core::{Image, Result};
 
 use super::check_size;
+use super::spread::with_colors_spread;
 
 pub(super) const LONGEST_SIDE: u32 = 16_384;
 
 pub(super) fn encode(image: &Image) -> Result<Vec<u8>> {
     Ok(chunk(b"RIFF", &[b"WEBP", &picture_chunk(image)?]))
+}
+
+pub(super) fn encode_lossy(image: &Image, quality: u8) -> Result<Vec<u8>> {
+    lossy::encode(&with_colors_spread(image), quality.clamp(1, 100))
 }
 
 pub(super) fn picture_chunk(image: &Image) -> Result<Vec<u8>> {
@@ -23,7 +28,7 @@ pub(super) fn picture_chunk(image: &Image) -> Result<Vec<u8>> {
 pub(super) fn lossy_picture_chunks(image: &Image, quality: u8) -> Result<Vec<u8>> {
     const FILE_HEADER: usize = 12;
     const FEATURES_CHUNK: usize = 18;
-    let mut chunks = lossy::encode(image, quality.clamp(1, 100))?.split_off(FILE_HEADER);
+    let mut chunks = encode_lossy(image, quality)?.split_off(FILE_HEADER);
     Ok(if chunks.starts_with(b"VP8X") { chunks.split_off(FEATURES_CHUNK) } else { chunks })
 }
 

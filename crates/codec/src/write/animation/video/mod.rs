@@ -9,6 +9,7 @@ use marionet_core::{CancelToken, Color, Image, Result};
 
 use self::ffmpeg::Ffmpeg;
 use super::{AnimationFormat, Timing};
+use crate::write::spread::with_colors_spread;
 use crate::write::{check_size, over, parallel};
 
 const DEFAULT_QUALITY: u8 = 80;
@@ -85,30 +86,4 @@ fn opaque_and_even(frame: &Image) -> Image {
     Image::from_fn(size.x, size.y, |x, y| {
         over(frame.row(y.min(height - 1))[x.min(width - 1) as usize], Color::WHITE)
     })
-}
-
-/// Gives clear pixels near the picture its nearest colour. Their black would otherwise be smeared into its rim.
-fn with_colors_spread(frame: &Image) -> Image {
-    const REACH: u8 = 8;
-    let (mut spread, width) = (frame.clone(), frame.width() as usize);
-    let pixels = spread.pixels_mut();
-    let mut distances: Vec<u8> = pixels.iter().map(|pixel| if pixel.a > 0 { 0 } else { REACH }).collect();
-    // Down from the top left, then up from the bottom right.
-    for _ in 0..2 {
-        for row in (0..pixels.len()).step_by(width) {
-            for here in row..row + width {
-                for from in
-                    [if here > row { here - 1 } else { here }, here.checked_sub(width).unwrap_or(here)]
-                {
-                    if distances[from] + 1 < distances[here] {
-                        (distances[here], pixels[here]) =
-                            (distances[from] + 1, Color { a: 0, ..pixels[from] });
-                    }
-                }
-            }
-        }
-        pixels.reverse();
-        distances.reverse();
-    }
-    spread
 }
