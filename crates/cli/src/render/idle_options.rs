@@ -5,7 +5,7 @@ use marionet::export::AnimationFormat;
 
 use super::Args;
 use super::options::{Backend, PictureArgs, Show};
-use super::output::Kind;
+use super::output::{HAS_LOSSY_WEBP, Kind};
 use crate::pack::SheetArgs;
 
 fn those_that_hold<const N: usize>(cases: [(bool, &'static str); N]) -> impl Iterator<Item = &'static str> {
@@ -43,7 +43,11 @@ pub(super) fn of_output(args: &PictureArgs, kind: Kind) -> impl Iterator<Item = 
         (kind.is_video() && args.plays.is_some(), "a video cannot hold --plays; --duration sets its length"),
         (
             args.quality.is_some() && !has_quality,
-            "--quality does nothing here: it is for JPEG, WebP and video",
+            if HAS_LOSSY_WEBP {
+                "--quality does nothing here: it is for JPEG, WebP and video"
+            } else {
+                "--quality does nothing here: it is for JPEG and video, and for WebP with the Cargo feature `encoders`"
+            },
         ),
         (args.colors.is_some() && !is_gif, "--colors does nothing here: it is for .gif files"),
         (

@@ -36,9 +36,12 @@ impl Kind {
 
     /// Whether it is an animation file that takes a quality.
     pub(super) fn can_be_lossy_animation(self) -> bool {
-        self.is_video() || self == Self::Animation(AnimationFormat::WebP)
+        self.is_video() || HAS_LOSSY_WEBP && self == Self::Animation(AnimationFormat::WebP)
     }
 }
+
+/// Without it, `--quality` leaves a WebP exact and gets a warning.
+pub(super) const HAS_LOSSY_WEBP: bool = cfg!(feature = "encoders");
 
 /// Something for each of the three ways in which one command can make many files.
 #[derive(Clone, Copy, Debug, Default)]
@@ -130,7 +133,7 @@ fn kind_of(path: &Path, args: &PictureArgs) -> Outcome<Kind> {
         Format::Jpg => StillFormat::jpeg(args.quality.unwrap_or(90), Color::WHITE),
         Format::Psd => StillFormat::Psd,
         Format::Webp if numbered || args.still => {
-            args.quality.map_or(StillFormat::WebP, StillFormat::lossy_webp)
+            args.quality.filter(|_| HAS_LOSSY_WEBP).map_or(StillFormat::WebP, StillFormat::lossy_webp)
         }
         _ if numbered || args.still => {
             return Err(Failure::WrongCall("stills and numbered frames are PNG, JPEG, WebP or PSD".into()));

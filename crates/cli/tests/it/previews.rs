@@ -30,6 +30,16 @@ fn a_gif_shows_as_many_colours_as_are_asked_for() {
     studio.run(2, "render art.png --colors 1 -o a.gif");
 }
 
+#[cfg(not(feature = "encoders"))]
+#[test]
+fn without_encoders_a_quality_leaves_webp_exact_and_says_so() {
+    let studio = Studio::new();
+    studio.run(0, "demo --files art");
+    assert!(studio.run(0, "render art/props.png --still --quality 10 -o a.webp").contains("`encoders`"));
+    studio.run(0, "render art/props.png --still -o b.webp");
+    assert_eq!(studio.picture("a.webp"), studio.picture("b.webp"));
+}
+
 #[cfg(feature = "encoders")]
 #[test]
 fn a_quality_makes_webp_small_and_keeps_alpha() {

@@ -83,7 +83,7 @@ impl<'a> Renderer<'a> {
         }
         context.limits().check_seconds(args.time.unwrap_or(0.0))?;
         if output.is_many {
-            try_encoder(output.kind, args.quality)?;
+            try_encoder(output.kind)?;
         }
         let painter = Painter::new(args, context.limits())?;
         let bar = context.progress(if output.moves() { "frames" } else { "pictures" }, 0);
@@ -347,16 +347,13 @@ impl<'a> Renderer<'a> {
     }
 }
 
-/// Encodes a speck, so that a missing encoder is reported once, and not for each of many files.
-fn try_encoder(kind: Kind, quality: Option<u8>) -> Result<()> {
-    let mut export = quality.into_iter().fold(Export::new(View::new(16, 16)), Export::with_quality);
+/// Encodes a speck, so that a missing ffmpeg is reported once, and not for each of many files.
+fn try_encoder(kind: Kind) -> Result<()> {
     match kind {
-        Kind::Animation(format) if kind.can_be_lossy_animation() => {
-            export.with_cancel(cancel_on_interrupt()).encode(&Scene::new(), format).map(drop)
-        }
-        Kind::Still(format) | Kind::Sequence(format) => {
-            export.encode_still(&mut Scene::new(), format).map(drop)
-        }
+        Kind::Animation(format) if kind.is_video() => Export::new(View::new(16, 16))
+            .with_cancel(cancel_on_interrupt())
+            .encode(&Scene::new(), format)
+            .map(drop),
         _ => Ok(()),
     }
 }
