@@ -4,4 +4,5 @@ import './drawing.js';
 import './dress-up.js';
 import './display-object.js';
 import './loading.js';
+import './sheets.js';
 import './project.js';

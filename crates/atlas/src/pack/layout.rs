@@ -61,6 +61,17 @@ fn area(size: UVec2) -> u64 {
     u64::from(size.x) * u64::from(size.y)
 }
 
+pub(crate) fn largest_page(options: &PackOptions) -> UVec2 {
+    allowed_within(options.max_size, options)
+}
+
+/// The largest page of an allowed shape within `size`.
+fn allowed_within(size: UVec2, options: &PackOptions) -> UVec2 {
+    let size = if options.square { UVec2::splat(size.min_element()) } else { size };
+    let power_below = |side: u32| side.checked_ilog2().map_or(0, |power| 1 << power);
+    if options.power_of_two { size.map(power_below) } else { size }
+}
+
 impl<'a> Layout<'a> {
     pub(super) fn new(
         cells: &'a [Cell],
@@ -68,16 +79,7 @@ impl<'a> Layout<'a> {
         options: &'a PackOptions,
         budget: &'a Budget,
     ) -> Self {
-        let mut layout = Self { cells, spacing, options, largest: UVec2::ZERO, bin: Bin::default(), budget };
-        layout.largest = layout.allowed_within(options.max_size);
-        layout
-    }
-
-    /// The largest page of an allowed shape within `size`.
-    fn allowed_within(&self, size: UVec2) -> UVec2 {
-        let size = if self.options.square { UVec2::splat(size.min_element()) } else { size };
-        let power_below = |side: u32| side.checked_ilog2().map_or(0, |power| 1 << power);
-        if self.options.power_of_two { size.map(power_below) } else { size }
+        Self { cells, spacing, options, largest: largest_page(options), bin: Bin::default(), budget }
     }
 
     /// The smallest page of an allowed shape for cells that reach to `extent`.
@@ -181,7 +183,7 @@ impl<'a> Layout<'a> {
             {
                 while self.bin.work < enough_work {
                     let height = ((area(best.size) - 1) / u64::from(width)).min(self.largest.y.into());
-                    let page = self.allowed_within(UVec2::new(width, height as u32));
+                    let page = allowed_within(UVec2::new(width, height as u32), self.options);
                     if area(self.room_on(page)) < needed {
                         break;
                     }

@@ -12,6 +12,8 @@ use glam::UVec2;
 use marionet_core::{Budget, Error, Image, Limits, PixelRect, Region, Result, Turn};
 
 use crate::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage};
+#[cfg(feature = "repack")]
+pub(crate) use layout::largest_page;
 use layout::{Cell, Layout, Sheet, Spacing};
 pub use options::PackOptions;
 use piece::{Piece, Source};

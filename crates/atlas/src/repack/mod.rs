@@ -15,7 +15,7 @@ use glam::{Affine2, UVec2, Vec2};
 use marionet_core::{Budget, Image, Rect, Region, RegionMesh, Result, Turn};
 
 use crate::pack::piece::Source;
-use crate::pack::{add_meshes, arrange, clear_color};
+use crate::pack::{add_meshes, arrange, clear_color, largest_page};
 use crate::{AtlasFile, AtlasFormat, AtlasFrame, AtlasPage, PackOptions, is_nine_patch_name};
 pub use clips::{SheetClip, SheetFrame};
 pub use moving::OldPage;
@@ -210,13 +210,11 @@ impl AtlasBuilder {
         layout.power_of_two |= kind.power_of_two;
         // At the very edge of a page, filtering would read a region's own texels where it read its rim.
         let is_moved = |patch: &Patch| patch.shape == Shape::Moved;
-        let leaves_room = |patch: &Patch| (size_of(&patch.image) + 2).cmple(layout.max_size).all();
-        if self.is_for_spine()
-            && (*block, layout.border, layout.power_of_two) == (UVec2::ONE, 0, false)
-            && patches.iter().any(is_moved)
-            && patches.iter().all(leaves_room)
-        {
-            layout.border = 1;
+        let largest = patches.iter().map(|patch| size_of(&patch.image)).fold(UVec2::ZERO, UVec2::max);
+        let doubles = |side: u32| layout.power_of_two && side.saturating_sub(2).next_power_of_two() < side;
+        let is_cheap = (largest + 2).cmple(largest_page(&layout)).all() && !doubles(largest.max_element());
+        if self.is_for_spine() && *block == UVec2::ONE && is_cheap && patches.iter().any(is_moved) {
+            layout.border = layout.border.max(1);
         }
         let sources = patches.iter().map(|patch| Source {
             name: &self.atlas.frames[patch.frames[0].0].name,

@@ -11,7 +11,7 @@ use marionet_core::{Budget, Color, Image, Limits, Rect, Region, Result, Turn};
 use super::{
     AtlasBuilder, MeshReach, PageAlpha, PageKind, Patch, Shape, carried, may_turn, size_of, whole_texels,
 };
-use crate::pack::clear_color;
+use crate::pack::{clear_color, largest_page};
 use crate::{AtlasFile, AtlasFormat, AtlasPage};
 
 const MOVING: &str = "moving its frames";
@@ -171,12 +171,9 @@ impl AtlasBuilder {
         let is_rigid = cluster.len() > 1 || !regions().all(is_on_texels);
         let stays_spine = self.is_for_spine() && old.atlas.format == AtlasFormat::Spine;
         let is_allowed = |turn| turn == Turn::None || (layout.rotate && (turn == layout.turn || stays_spine));
-        let room =
-            if layout.power_of_two { layout.max_size.map(|side| 1 << side.ilog2()) } else { layout.max_size };
-        let room = if layout.square { UVec2::splat(room.min_element()) } else { room };
         let may_stay_together = (self.plan.block, layout.extrude) == (UVec2::ONE, 0)
             && (layout.share_duplicates || numbers.len() == cluster.len())
-            && (size.saturating_add(UVec2::splat(2 * layout.border)) - 2).cmple(room).all()
+            && (size.saturating_add(UVec2::splat(2 * layout.border)) - 2).cmple(largest_page(layout)).all()
             && regions().all(|region| is_allowed(region.turn));
         if (is_rigid && !may_stay_together)
             || (self.is_for_spine() && regions().any(|region| region.mesh.is_some()))

@@ -30,11 +30,13 @@ pub fn write_animations(atlas: &AtlasFile, sheets: &[String]) -> Result<Option<S
         xml.key("delayPerUnit").element("real", &(unit as f32).to_string());
         xml.key("frames").open("array");
         for (name, seconds) in steps() {
-            check_plist_name(name)?;
-            xml.open("dict");
-            xml.key("delayUnits").element("real", &((seconds / unit) as f32).to_string());
-            xml.key("spriteframe").element("string", name);
-            xml.close("dict");
+            xml.on_one_line(|xml| {
+                xml.open("dict");
+                xml.key("delayUnits").element("real", &((seconds / unit) as f32).to_string());
+                xml.key("spriteframe").element("string", name);
+                xml.close("dict");
+                check_plist_name(name)
+            })?;
         }
         xml.close("array");
         // The engine's count is unsigned, which makes −1 for ever.

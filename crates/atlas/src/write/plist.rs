@@ -23,7 +23,7 @@ pub fn write_plist(atlas: &AtlasFile, page: usize) -> Result<String> {
     names.chain([&page.file]).chain(&page.pixel_format).try_for_each(|name| check_plist_name(name))?;
     let mut xml = Xml::start();
     xml.key("frames").open("dict");
-    frames().try_for_each(|frame| write_frame(&mut xml, frame))?;
+    frames().try_for_each(|frame| xml.on_one_line(|xml| write_frame(xml, frame)))?;
     xml.close("dict");
     xml.key("metadata").open("dict");
     xml.key("format").element("integer", "3");
@@ -96,12 +96,13 @@ fn pair(pair: Vec2) -> String {
 pub(super) struct Xml {
     text: String,
     depth: usize,
+    is_on_one_line: bool,
 }
 
 impl Xml {
     /// Inside the root dictionary.
     pub(super) fn start() -> Self {
-        let mut xml = Self { text: HEADER.to_owned(), depth: 0 };
+        let mut xml = Self { text: HEADER.to_owned(), depth: 0, is_on_one_line: false };
         xml.open("dict");
         xml
     }
@@ -113,7 +114,21 @@ impl Xml {
     }
 
     fn line(&mut self, line: &str) {
-        self.text.extend(std::iter::repeat_n("\t", self.depth).chain([line, "\n"]));
+        if self.is_on_one_line {
+            self.text += line;
+        } else {
+            self.text.extend(std::iter::repeat_n("\t", self.depth).chain([line, "\n"]));
+        }
+    }
+
+    /// A line for each element would make a plist a fifth larger.
+    pub(super) fn on_one_line(&mut self, write: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.text += &"\t".repeat(self.depth);
+        self.is_on_one_line = true;
+        let written = write(self);
+        self.is_on_one_line = false;
+        self.text += "\n";
+        written
     }
 
     pub(super) fn open(&mut self, tag: &str) {

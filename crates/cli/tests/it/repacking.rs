@@ -295,12 +295,15 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
     studio.write("lost.atlas", "gone.png\nsize:4,4\nhat\nbounds:0,0,4,4\n");
     studio.write("vast.atlas", "hero.png\nhat\nbounds:0,0,2000000000,4\n");
     studio.write("new-2.json", "{}");
+    studio.write("cut.json", r#"{"frames": {"a": "#);
     let before = studio.list("");
     for (status, words, cause) in [
         (1, "hero.atlas -o hero.atlas", "this is an input"),
         (1, "hero.atlas -o hero.plist", "this is an input"),
         (1, "hero.atlas twin.atlas -o new.atlas", r#"a frame called "body" too"#),
         (1, "hero.atlas lost.atlas -o new.atlas", "gone.png"),
+        (1, "blue.png cut.json -o new.atlas", "line 1"),
+        (1, "hero.json -o new.atlas", "this is a Spine skeleton"),
         (1, "vast.atlas -o new.atlas", "texture_side"),
         (1, "hero.atlas -o new.atlas --scale 1e30", "texture_side"),
         (1, "hero.atlas -o new.json --max-size 8", "no part of an atlas"),

@@ -30,7 +30,7 @@ pub(crate) const ALPHA_STEPS: [[i8; 4]; 16] = [
 
 /// ETC2 adds its modes where ETC1's differential colour would overflow, so one decoder reads both.
 /// With `punch_through`, the differential bit says instead whether the block is opaque.
-pub(super) fn color(block: u64, punch_through: bool, texels: &mut [Color]) {
+pub(crate) fn color(block: u64, punch_through: bool, texels: &mut [Color]) {
     let flag = bits(block, 33, 1) == 1;
     let has_holes = punch_through && !flag;
     let channels = |lowest: u32, count| IVec3::from([16, 8, 0].map(|byte| bits(block, lowest + byte, count)));
@@ -66,7 +66,7 @@ fn widen(color: IVec3, width: u32) -> IVec3 {
 }
 
 /// One lone colour, and three in a line.
-fn t_palette(block: u64) -> [IVec3; 4] {
+pub(crate) fn t_palette(block: u64) -> [IVec3; 4] {
     let field = |lowest, count| bits(block, lowest, count);
     let lone = widen(IVec3::new(field(59, 2) << 2 | field(56, 2), field(52, 4), field(48, 4)), 4);
     let middle = widen(IVec3::new(field(44, 4), field(40, 4), field(36, 4)), 4);
@@ -75,7 +75,7 @@ fn t_palette(block: u64) -> [IVec3; 4] {
 }
 
 /// Two pairs of colours. The order of the pairs holds the distance's lowest bit.
-fn h_palette(block: u64) -> [IVec3; 4] {
+pub(crate) fn h_palette(block: u64) -> [IVec3; 4] {
     let field = |lowest, count| bits(block, lowest, count);
     let first = IVec3::new(field(59, 4), field(56, 3) << 1 | field(52, 1), field(51, 1) << 3 | field(47, 3));
     let second = IVec3::new(field(43, 4), field(39, 4), field(35, 4));

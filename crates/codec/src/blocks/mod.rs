@@ -5,15 +5,13 @@
 
 mod astc;
 mod dxt;
-mod etc;
+pub(crate) mod etc;
 mod pvrtc;
 
 use glam::UVec2;
 use marionet_core::{BlockFormat, Color, Image, Result};
 
 pub(crate) use self::astc::{FOOTPRINTS, Footprint};
-#[cfg(feature = "encoders")]
-pub(crate) use self::etc::ALPHA_STEPS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Compression {

@@ -8,7 +8,7 @@ use marionet_atlas::repack::{AtlasBuilder, Loss, MeshReach, OldPage};
 use marionet_atlas::{AtlasFile, AtlasFormat, every_frame, whole_pixel_region};
 use marionet_codec::page::{PageFormat, gpu_bytes};
 use marionet_codec::{AlphaPolicy, PixelFormat, TextureFile};
-use marionet_core::{Budget, Error, Filter, Image, Result};
+use marionet_core::{Budget, Error, ErrorKind, Filter, Image, Result};
 
 use super::scaling::Scaling;
 use super::target::{Target, has_translucent_color};
@@ -38,11 +38,18 @@ pub(super) fn add_all(
                 continue;
             }
             let file = assets.read_atlas(&path)?;
+            let mut warnings = Vec::new();
             for related in &file.related {
-                waiting.push_back(assets.locate(&path::beside(&path, related))?);
+                match assets.locate(&path::beside(&path, related)) {
+                    Err(error) if error.kind() == ErrorKind::NotFound => {
+                        warnings.push(format!(
+                            "{related:?} of its multi-pack is missing, and so are those frames"
+                        ));
+                    }
+                    found => waiting.push_back(found?),
+                }
             }
             report.before.disk_bytes += file_bytes(assets, &path);
-            let warnings = Vec::new();
             let mut input =
                 Input { assets, path: &path, file: &file, target, budget, nested: None, warnings };
             input.add_to(builder, &mut used, report).map_err(assets.blame(&path))?;

@@ -16,7 +16,7 @@ use marionet_codec::page::PageFormat;
 use marionet_core::file_name::is_picture_name;
 use marionet_core::{Error, ErrorKind, Result};
 
-use crate::files::{Found, find_all, likely_kind, real_path};
+use crate::files::{Found, find_all, likely_kind, real_path, why_unparsed};
 use crate::job::{Job, Report, guarded};
 pub use animations::pack_animations;
 use target::Target;
@@ -91,7 +91,10 @@ pub fn pack_atlas(
     let is_atlas = |file: &Found| {
         file.was_named
             && !is_picture_name(&file.path)
-            && matches!(likely_kind(assets, &file.path), Ok(AssetKind::Atlas | AssetKind::Frame))
+            && match likely_kind(assets, &file.path) {
+                Ok(AssetKind::Unknown) => why_unparsed(assets, &file.path).is_some(),
+                kind => matches!(kind, Ok(AssetKind::Atlas | AssetKind::Frame)),
+            }
     };
     let (atlases, mut found): (Vec<_>, Vec<_>) =
         find_all(assets, inputs, &mut report).into_iter().partition(is_atlas);

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use glam::UVec2;
 use marionet_assets::{AssetFiles, Assets, on_budget};
 use marionet_atlas::repack::AtlasBuilder;
+use marionet_atlas::{FileKind, identify};
 use marionet_codec::page::plain_gpu_bytes;
 use marionet_codec::sniff;
 use marionet_core::file_name::is_picture_name;
@@ -91,7 +92,13 @@ fn read_picture(
         budget.charge("the pictures", image.as_bytes().len() as u64)?;
         Ok(Some(Picture { image, size }))
     };
-    read().map_err(assets.blame(&file.path))
+    // A skeleton or a particle system is more likely to have been taken for an atlas than for a picture.
+    let explain = |error: Error| match assets.read(&file.path).map(|bytes| identify(&bytes, assets.limits()))
+    {
+        Ok(FileKind::Other | FileKind::Atlas) | Err(_) => error,
+        Ok(kind) => kind.mistaken_for(FileKind::Atlas),
+    };
+    read().map_err(explain).map_err(assets.blame(&file.path))
 }
 
 fn frame_name<'f>(

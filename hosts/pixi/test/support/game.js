@@ -7,10 +7,12 @@ import { after } from 'node:test';
 import { startBrowser } from '../../../../js/test/support/browser.js';
 import { addFixtures } from './fixtures.js';
 import { addStage, inCheckout, newProject, PEER } from './project.js';
+import { addSheets } from './sheets.js';
 
 export const project = newProject([PEER]);
 addStage(project);
 addFixtures(project);
+addSheets(project);
 project.copy(inCheckout('hosts/pixi/example'), '.');
 
 const manual = readFileSync(inCheckout('docs/pixi.md'), 'utf8');

@@ -1,4 +1,4 @@
-//! ASTC by Arm's encoder, and ETC by Intel's. Its colour blocks are ETC1's, which ETC2 contains.
+//! ASTC by Arm's encoder, and ETC1 by Intel's, whose blocks ETC2 starts from.
 
 use ctt_astcenc::bindings::{astcenc_image, astcenc_type_ASTCENC_TYPE_U8};
 use ctt_astcenc::{Context, Flags, Preset, Profile, Swizzle};
@@ -6,7 +6,7 @@ use ctt_intel_texture_compressor::{RgbaSurface, etc1};
 use glam::UVec2;
 use marionet_core::{CancelToken, Color, Image, Result};
 
-use super::{BAND_BLOCKS, EncodedPage, PageFormat, eac};
+use super::{BAND_BLOCKS, EncodedPage, PageFormat, eac, etc2};
 use crate::write::{check_size, encoder_fault, parallel};
 
 const ETC_BLOCK: UVec2 = UVec2::splat(4);
@@ -69,10 +69,12 @@ fn pkm(page: &Image, has_alpha: bool, watch: &Watch<'_>) -> Result<Vec<u8>> {
             return Ok(colors);
         }
         let across = band.width() as usize / 4;
-        let both = colors.as_chunks::<8>().0.iter().enumerate().flat_map(|(at, color)| {
-            let alpha =
-                |texel: usize| band.row((at / across * 4 + texel % 4) as u32)[at % across * 4 + texel / 4].a;
-            [eac::encode(std::array::from_fn(alpha)).to_be_bytes(), *color]
+        let both = colors.as_chunks::<8>().0.iter().enumerate().flat_map(|(at, etc1)| {
+            let texel = |x: usize, y: usize| band.row((at / across * 4 + y) as u32)[at % across * 4 + x];
+            let alpha = eac::encode(std::array::from_fn(|at| texel(at / 4, at % 4).a));
+            let color =
+                etc2::improve(u64::from_be_bytes(*etc1), std::array::from_fn(|at| texel(at % 4, at / 4)));
+            [alpha, color].map(u64::to_be_bytes)
         });
         Ok(both.flatten().collect())
     })?;

@@ -1,6 +1,6 @@
 //! The alpha half of an ETC2 block: a base, and one of sixteen tables of eight steps, scaled.
 
-use crate::blocks::ALPHA_STEPS;
+use crate::blocks::etc::ALPHA_STEPS;
 
 /// The block for sixteen alphas, which are listed column by column.
 pub(super) fn encode(alphas: [u8; 16]) -> u64 {

@@ -4,6 +4,8 @@
 mod blocks;
 #[cfg(feature = "encoders")]
 mod eac;
+#[cfg(feature = "encoders")]
+mod etc2;
 mod palette;
 mod png;
 mod pvr;
