@@ -23,7 +23,7 @@ pub fn write_json(atlas: &AtlasFile, page: usize, files: &[String]) -> Result<St
         ("size", size(stated.size.unwrap_or_default().as_vec2())),
         ("scale", json!(stated.scale.to_string())),
     ];
-    meta.extend(stated.claims_premultiplied.then(|| ("premultiplyAlpha", json!(true))));
+    meta.extend(stated.claims_premultiplied.then_some(("premultiplyAlpha", json!(true))));
     let related: Vec<&String> = files.iter().filter(|&file| *file != files[page]).collect();
     meta.extend((!related.is_empty()).then(|| ("related_multi_packs", json!(related))));
 
