@@ -83,7 +83,7 @@ test('an outfit goes on item by item, and comes back as the data of its file', a
   const { assets, scene, rig, hero } = await puppet();
   await hero.wear({ items: [{ name: 'robe', skins: ['wizard'] }] });
   await hero.putOn(HELMET);
-  assert.deepEqual(hero.outfit, { version: 2, items: [{ name: 'robe', skins: ['wizard'] }, HELMET] });
+  assert.deepEqual(hero.outfit, { version: 1, items: [{ name: 'robe', skins: ['wizard'] }, HELMET] });
   const dressed = corners(scene.draw(VIEW));
 
   assets.addFile('guard.outfit.json', JSON.stringify(hero.outfit));
@@ -140,6 +140,12 @@ test('a worn picture is read back, adjusted in its item and removed', async () =
   assert.match(hero.dressWarnings.join(), /`box` changes nothing/);
   assert.deepEqual(hero.removePicture('cape', 0).outfit.items, [{ name: 'flag' }]);
   assert.deepEqual([hero.canSwap('cape'), hero.canSwap('badge')], [true, false]);
+});
+
+test('a placed swap makes the outfit version 2 only on a mesh', async () => {
+  const { hero } = await puppet();
+  await hero.putOn({ name: 'flag', swap: [{ slot: 'cape', picture: 'hat-top.png', rotation: 30 }] });
+  assert.equal(hero.outfit.version, 2);
 });
 
 test('a group of slots is borrowed directly, or by an outfit that names its lender', async () => {

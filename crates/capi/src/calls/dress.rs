@@ -248,7 +248,7 @@ pub extern "C" fn mn_skeleton_take_off(skeleton: SkeletonHandle, name: Text) -> 
 /// What it wears, as the text of an outfit file. Direct swaps and dyes are not part of it.
 #[unsafe(no_mangle)]
 pub extern "C" fn mn_skeleton_get_outfit(skeleton: SkeletonHandle, json: Out<Text>) -> Status {
-    call(|| skeleton.with(|skeleton| json.set(Text::lend(&skeleton.outfit().to_json()))))
+    call(|| skeleton.with(|skeleton| json.set(Text::lend(&skeleton.outfit_json()))))
 }
 
 /// Shows another rig's attachment in a slot. `mn_skeleton_unswap` takes it back.

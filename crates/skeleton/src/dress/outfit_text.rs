@@ -7,22 +7,37 @@ use serde::{Serialize, Serializer};
 use super::group::Member;
 use super::outfit_file::VERSION;
 use super::{Fit, GroupLoan, Item, Order, Outfit, Pivot, Placing, Swap};
+use crate::Skeleton;
 
 impl Outfit {
     /// The text of an outfit file, which this and all later releases read. It is of version 1 if that can say it all.
     pub fn to_json(&self) -> String {
-        let version = if self.items().all(Item::suits_version_1) { 1 } else { VERSION };
+        self.to_json_for(&|_| true)
+    }
+
+    /// `may_have_mesh` takes a slot's name.
+    fn to_json_for(&self, may_have_mesh: &dyn Fn(&str) -> bool) -> String {
+        let version = if self.items().all(|item| item.suits_version_1(may_have_mesh)) { 1 } else { VERSION };
         let file =
             SavedOutfit { version, items: self.items().map(|item| SavedItem::new(item, version)).collect() };
         serde_json::to_string_pretty(&file).expect("every key is a string") + "\n"
     }
 }
 
+impl Skeleton {
+    /// As [`Outfit::to_json`] of what it wears, but of version 1 wherever that looks the same on this character.
+    pub fn outfit_json(&self) -> String {
+        self.outfit().to_json_for(&|slot| self.rig.find(slot).map_or(true, |slot| self.may_show_mesh(slot)))
+    }
+}
+
 impl Item {
-    fn suits_version_1(&self) -> bool {
+    fn suits_version_1(&self, may_have_mesh: &dyn Fn(&str) -> bool) -> bool {
         self.loans.is_empty()
             && self.swaps().chain(self.overlays()).all(|(_, swap)| swap.placing.is_basic())
-            && self.swaps().all(|(_, swap)| swap.skips_meshes || !swap.placing.depends_on_version())
+            && self.swaps().all(|(slot, swap)| {
+                swap.skips_meshes || !swap.placing.depends_on_version() || !may_have_mesh(slot)
+            })
     }
 }
 

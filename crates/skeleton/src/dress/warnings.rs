@@ -69,6 +69,16 @@ impl Skeleton {
         warnings
     }
 
+    /// In any skin, or by a loan.
+    pub(super) fn may_show_mesh(&self, slot: SlotId) -> bool {
+        let mut entries = self.rig.skins.iter().flat_map(|skin| &skin.entries);
+        self.changes(slot).has_loan()
+            || entries.any(|&(key, id)| {
+                self.rig.placeholders[key.index()].slot == slot
+                    && matches!(self.rig.attachments[id.index()].kind, AttachmentKind::Mesh { .. })
+            })
+    }
+
     fn kinds_by_key(&self) -> Vec<Kinds> {
         let mut all = vec![Kinds::default(); self.rig.placeholders.len()];
         for &(key, id) in self.rig.skins.iter().flat_map(|skin| &skin.entries) {
