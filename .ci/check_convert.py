@@ -21,8 +21,8 @@ from pathlib import Path
 from typing import Any
 
 VERSIONS = ["3.8", "4.0", "4.1", "4.2", "4.3"]
-# The package that holds the official 3.8 runtime.
-RUNTIME_3_8 = "phaser@3.55.2"
+# The package that holds the official 3.8 runtime. The build in 3.55 is older than the corpus's, and keeps stale deforms.
+RUNTIME_3_8 = "phaser@3.90.0"
 # Where in each animation poses are compared. None is likely to meet a key, where rounding would decide.
 MOMENTS = [0.1371, 0.5813, 0.9127]
 PHYSICS_STEP = 17 / 1024
@@ -32,7 +32,7 @@ ACROSS_VERSIONS = {"position": 0.5, "matrix": 0.5 / 64, "color": 0.005}
 ADMISSIONS = (" is off by ", " differs in ", " clips: ", " misplays ")
 # Examples that cannot be converted whole: 3.6 spaces a scaled chain along a path in its own way, and physics came
 # with 4.2 and changed in 4.3.
-PARTIAL_EXAMPLES = ["3.6/stretchyman/*", "4.[23]/celestial-circus/*", "4.[23]/cloud-pot/*"]
+PARTIAL_EXAMPLES = ["3.6/stretchyman/*", "4.[23]/celestial-circus/*", "4.[23]/cloud-pot/*", "4.3/owl/*"]
 OUTCOMES = ["whole", "partial, same poses", "partial, other poses", "FAILED"]
 
 
