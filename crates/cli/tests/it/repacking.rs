@@ -295,6 +295,8 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
     studio.write("lost.atlas", "gone.png\nsize:4,4\nhat\nbounds:0,0,4,4\n");
     studio.write("vast.atlas", "hero.png\nhat\nbounds:0,0,2000000000,4\n");
     studio.write("new-2.json", "{}");
+    studio.write("rig.json", &studio.text("hero.json"));
+    studio.write("Info.plist", "<plist><dict><key>CFBundleName</key><string>Game</string></dict></plist>");
     studio.write("cut.json", r#"{"frames": {"a": "#);
     let before = studio.list("");
     for (status, words, cause) in [
@@ -304,6 +306,8 @@ fn a_refusal_names_its_cause_and_writes_nothing() {
         (1, "hero.atlas lost.atlas -o new.atlas", "gone.png"),
         (1, "blue.png cut.json -o new.atlas", "line 1"),
         (1, "hero.json -o new.atlas", "this is a Spine skeleton"),
+        (1, "blue.png -o rig.json", "no part of an atlas"),
+        (1, "blue.png -o Info.plist", "no part of an atlas"),
         (1, "vast.atlas -o new.atlas", "texture_side"),
         (1, "hero.atlas -o new.atlas --scale 1e30", "texture_side"),
         (1, "hero.atlas -o new.json --max-size 8", "no part of an atlas"),

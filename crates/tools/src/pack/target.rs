@@ -7,7 +7,7 @@ use glam::UVec2;
 use marionet_assets::Assets;
 use marionet_atlas::repack::{AtlasBuilder, Built, Plan};
 use marionet_atlas::{
-    AtlasFormat, AtlasFrame, FileKind, check_plist_name, check_spine_name, identify, write_animations,
+    AtlasFormat, AtlasFrame, FileKind, check_plist_name, check_spine_name, try_identify, write_animations,
     write_json, write_plist, write_spine,
 };
 use marionet_codec::page::{PageFormat, PageTraits, page_steps, page_traits};
@@ -243,11 +243,20 @@ impl<'a> Target<'a> {
             let clips = write_animations(atlas, &names).map_err(|error| self.blame(error))?;
             texts.extend(clips.map(|clips| (self.beside(0, "-animations.plist"), clips)));
         }
-        // The caller named only the first.
-        for (at, (path, _)) in texts.iter().enumerate().skip(1).filter(|(_, (path, _))| path.is_file()) {
+        // A skeleton and a game's settings end in .json and .plist too.
+        for (at, (path, _)) in texts.iter().enumerate().filter(|(_, (path, _))| destination(path).is_file()) {
             guard.check(path)?;
-            let kind = if at < files { FileKind::Atlas } else { FileKind::AnimationPlist };
-            if !std::fs::read(path).is_ok_and(|bytes| identify(&bytes, self.assets.limits()) == kind) {
+            let old = std::fs::read(destination(path))
+                .map_err(|cause| Error::io(path.display().to_string(), &cause))?;
+            let own_kind = if at < files { FileKind::Atlas } else { FileKind::AnimationPlist };
+            let is_named_and_no_json = at == 0 && !self.is_json();
+            let may_go = match try_identify(&old, self.assets.limits()) {
+                Ok(FileKind::Other) if old.trim_ascii().is_empty() => true,
+                Ok(FileKind::Other) => is_named_and_no_json && !old.windows(5).any(|word| word == b"plist"),
+                Ok(kind) => kind == own_kind,
+                Err(_) => is_named_and_no_json,
+            };
+            if !may_go {
                 return Err(in_the_way(path, "this would be overwritten, and is no part of an atlas"));
             }
         }
