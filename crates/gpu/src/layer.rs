@@ -9,7 +9,7 @@ use marionet_core::{DrawList, Error, ErrorKind, PixelRect, Result, View};
 use crate::Target;
 use crate::device::Gpu;
 use crate::layouts::{Layouts, Uniform};
-use crate::mirror::{ListBuffers, Look};
+use crate::mirror::{ListBuffers, Steady};
 use crate::recipe::Recipe;
 
 /// A [`DrawList`] that [`GpuPainter::prepare`](crate::GpuPainter::prepare) has made ready to draw.
@@ -90,8 +90,8 @@ impl Layer {
         let whole = PixelRect::new(0, 0, self.surface_size.x, self.surface_size.y);
         set_viewport(pass, whole);
         pass.set_bind_group(0, &globals.group, &[]);
-        let ListBuffers { positions, looks, indices } = &self.buffers;
-        for (slot, buffer) in (0..).zip([&positions.buffer, &looks.buffer].into_iter().flatten()) {
+        let ListBuffers { animated, steady, indices } = &self.buffers;
+        for (slot, buffer) in (0..).zip([&animated.buffer, &steady.buffer].into_iter().flatten()) {
             pass.set_vertex_buffer(slot, buffer.slice(..));
         }
         if let Some(indices) = &indices.buffer {
@@ -133,7 +133,7 @@ impl Layer {
         list: &DrawList,
         recipes: &[Recipe],
     ) -> Result<()> {
-        let largest = (list.vertices().len() * size_of::<Look>()).max(size_of_val(list.indices())) as u64;
+        let largest = (list.vertices().len() * size_of::<Steady>()).max(size_of_val(list.indices())) as u64;
         if largest > gpu.limits.max_buffer_size {
             let most = gpu.limits.max_buffer_size;
             let cause =

@@ -11,10 +11,11 @@ use marionet_core::DrawList;
 use crate::device::{Gpu, buffer};
 use crate::recipe::Recipe;
 
-/// The bits of a vertex's position, which is all that moving and posing change.
-pub(crate) type Position = [u32; 2];
-/// The bits of its texture coordinates and two colours, and its recipe.
-pub(crate) type Look = [u32; 5];
+/// The bits of a vertex's position and colour. Most characters have a slot that fades, so in a crowd nearly
+/// every block has new colours as well as new positions.
+pub(crate) type Animated = [u32; 3];
+/// The bits of its texture coordinates and dark colour, and its recipe.
+pub(crate) type Steady = [u32; 4];
 
 /// Each write to a buffer costs about as much as some thousands of bytes more, so items are compared and sent in blocks.
 const FEWEST_IN_A_BLOCK: usize = 256;
@@ -24,8 +25,8 @@ const MOST_BLOCKS: usize = 1024;
 /// One list on the device.
 #[derive(Debug, Default)]
 pub(crate) struct ListBuffers {
-    pub(crate) positions: Mirror<Position>,
-    pub(crate) looks: Mirror<Look>,
+    pub(crate) animated: Mirror<Animated>,
+    pub(crate) steady: Mirror<Steady>,
     pub(crate) indices: Mirror<u32>,
 }
 
@@ -33,21 +34,21 @@ impl ListBuffers {
     /// Brings the buffers up to date, and gives the bytes that it sent. `recipes` has one for each vertex, or none.
     pub(crate) fn update(&mut self, gpu: &Gpu, list: &DrawList, recipes: &[Recipe]) -> u64 {
         let (vertices, indices) = (bytemuck::cast_slice::<_, [u32; 6]>(list.vertices()), list.indices());
-        self.positions.make_room(gpu, vertices.len(), wgpu::BufferUsages::VERTEX);
-        self.looks.make_room(gpu, vertices.len(), wgpu::BufferUsages::VERTEX);
+        self.animated.make_room(gpu, vertices.len(), wgpu::BufferUsages::VERTEX);
+        self.steady.make_room(gpu, vertices.len(), wgpu::BufferUsages::VERTEX);
         self.indices.make_room(gpu, indices.len(), wgpu::BufferUsages::INDEX);
         for block in blocks(vertices.len()) {
             let vertices = vertices[block.clone()].iter();
-            self.positions.take(block.start, vertices.clone().map(|&[x, y, ..]| [x, y]));
-            let look = |(&[_, _, u, v, color, dark], at): (&[u32; 6], usize)| {
-                [u, v, color, dark, recipes.get(at).copied().unwrap_or(0)]
+            self.animated.take(block.start, vertices.clone().map(|&[x, y, _, _, color, _]| [x, y, color]));
+            let steady = |(&[_, _, u, v, _, dark], at): (&[u32; 6], usize)| {
+                [u, v, dark, recipes.get(at).copied().unwrap_or(0)]
             };
-            self.looks.take(block.start, vertices.zip(block).map(look));
+            self.steady.take(block.start, vertices.zip(block).map(steady));
         }
         for block in blocks(indices.len()) {
             self.indices.take(block.start, indices[block].iter().copied());
         }
-        self.positions.send(gpu) + self.looks.send(gpu) + self.indices.send(gpu)
+        self.animated.send(gpu) + self.steady.send(gpu) + self.indices.send(gpu)
     }
 }
 

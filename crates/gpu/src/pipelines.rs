@@ -7,7 +7,7 @@ use marionet_core::{Error, Result};
 use crate::blending::Blending;
 use crate::device::Gpu;
 use crate::layouts::{Layouts, Uniform};
-use crate::mirror::{Look, Position};
+use crate::mirror::{Animated, Steady};
 use crate::shader::{Variant, cover_source};
 use crate::target::Attachments;
 
@@ -15,14 +15,14 @@ const MATERIAL_VALUES: usize = 16;
 
 const VERTEX_BUFFERS: [Option<wgpu::VertexBufferLayout<'static>>; 2] = [
     Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Position>() as u64,
+        array_stride: size_of::<Animated>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x2],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x2, 2 => Unorm8x4],
     }),
     Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<Look>() as u64,
+        array_stride: size_of::<Steady>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![1 => Float32x2, 2 => Unorm8x4, 3 => Unorm8x4, 4 => Uint32],
+        attributes: &wgpu::vertex_attr_array![1 => Float32x2, 3 => Unorm8x4, 4 => Uint32],
     }),
 ];
 

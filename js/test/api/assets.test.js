@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { gzipSync } from 'node:zlib';
 
-import { Assets, Scene } from 'marionet';
+import { Scene } from 'marionet';
 
 import {
   demoAnswer,
@@ -217,13 +217,13 @@ test("a sheet's own animations play with their durations", async () => {
 
 test('mipmaps are made for all that is loaded, or for one texture', async () => {
   const stripes = pixels(4, 2, (x) => (x % 2 ? [200, 200, 200, 255] : [0, 0, 0, 255]));
-  const assets = new Assets(null, { mipmaps: true }).addFile('a.png', png(stripes));
+  const assets = memoryAssets({ mipmaps: true }).addFile('a.png', png(stripes));
   for (const source of ['a.png', png(stripes), stripes]) {
     const { texture } = await assets.picture(source);
     assert.deepEqual([texture.mipmaps, texture.levelCount], [true, 3]);
     assert.deepEqual([...texture.pixels(2).data], [100, 100, 100, 255]);
   }
-  const { texture } = await new Assets().picture(stripes);
+  const { texture } = await memoryAssets().picture(stripes);
   assert.deepEqual([texture.mipmaps, texture.levelCount], [false, 1]);
   texture.mipmaps = true;
   assert.deepEqual([texture.levelCount, texture.generation], [3, 1]);

@@ -28,21 +28,22 @@ fn only_the_blocks_that_changed_are_sent() {
     list.set_view(list.view().looking_at([30.0, 20.0].into(), 1.0));
     assert_eq!(sent(&mut painter, &list), 0, "scrolled");
     list.vertices_mut()[2000..2004].iter_mut().for_each(|vertex| vertex.position[1] += 20.0);
-    assert_eq!(sent(&mut painter, &list), 256 * 8, "one moved");
+    assert_eq!(sent(&mut painter, &list), 256 * 12, "one moved");
     list.vertices_mut()[..4].iter_mut().for_each(|vertex| vertex.color = Color::BLACK);
-    assert_eq!(sent(&mut painter, &list), 256 * 20, "one tinted");
+    assert_eq!(sent(&mut painter, &list), 256 * 12, "one tinted");
+    list.vertices_mut()[..4].iter_mut().for_each(|vertex| vertex.uv = [0.5; 2]);
+    assert_eq!(sent(&mut painter, &list), 256 * 16, "one with another frame");
     list.vertices_mut().iter_mut().for_each(|vertex| vertex.position[0] += 1.0);
-    assert_eq!(sent(&mut painter, &list), 4000 * 8, "all moved");
+    assert_eq!(sent(&mut painter, &list), 4000 * 12, "all moved");
     list.vertices_mut()[3000..3004].iter_mut().for_each(|vertex| vertex.position[0] = f32::NAN);
-    assert_eq!([sent(&mut painter, &list), sent(&mut painter, &list)], [256 * 8, 0], "not a number");
+    assert_eq!([sent(&mut painter, &list), sent(&mut painter, &list)], [256 * 12, 0], "not a number");
 }
 
 #[test]
-fn a_walking_character_sends_its_positions_alone() {
+fn a_walking_character_sends_its_positions_and_colours_alone() {
     let Some(mut painter) = painter() else { return };
     let demo = Assets::from_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../marionet/demo"));
     let mut puppet = Skeleton::new(demo.rig("puppet.json").unwrap());
-    puppet.hide("glow").unwrap();
     puppet.play("walk").unwrap();
     let mut list = DrawList::new(View::new(64, 64).fitting(puppet.bounds().unwrap()));
     for _ in 0..2 {
@@ -51,7 +52,7 @@ fn a_walking_character_sends_its_positions_alone() {
         puppet.emit(&mut list, &Default::default());
         painter.paint(&list).unwrap();
     }
-    assert_eq!(painter.stats().sent_bytes, list.vertices().len() as u64 * 8);
+    assert_eq!(painter.stats().sent_bytes, list.vertices().len() as u64 * 12);
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Writes sprites and skeletons into a draw list.
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec2Swizzles, Vec4, Vec4Swizzles};
 use marionet_core::{Color, DrawList, DrawState, ListEdit, Placement, Rect, Vertex};
 use marionet_skeleton::SlotId;
 
@@ -161,9 +161,11 @@ impl Emitter<'_> {
 }
 
 /// Bottom left, top left, top right, bottom right.
-#[inline]
+#[inline(always)]
 pub(super) fn quad_corners(area: Rect, to_scene: &Affine2) -> [Vec2; 4] {
-    let [left, right] = [area.min.x, area.max.x].map(|x| to_scene.translation + to_scene.matrix2.x_axis * x);
-    let [bottom, top] = [area.min.y, area.max.y].map(|y| to_scene.matrix2.y_axis * y);
-    [left + bottom, left + top, right + top, right + bottom]
+    let (axes, area) = (Vec4::from_array(to_scene.matrix2.to_cols_array()), Vec4::from((area.min, area.max)));
+    let left_and_right = to_scene.translation.xyxy() + axes.xyxy() * area.xxzz();
+    let bottom_and_top = axes.zwzw() * area.yyww();
+    let (rising, falling) = (left_and_right + bottom_and_top, left_and_right + bottom_and_top.zwxy());
+    [rising.xy(), falling.xy(), rising.zw(), falling.zw()]
 }

@@ -17,7 +17,7 @@ mod parts;
 mod refresh;
 mod skeletons;
 
-use glam::{Affine2, Vec2};
+use glam::{Affine2, Vec2, Vec4};
 use marionet_core::{Blend, Color, DrawList, ListMark, Rect, Splice, Texture, View};
 
 use crate::sprite::Shape;
@@ -93,15 +93,17 @@ impl Placed {
     };
 
     /// As in Cocos2d-x the content box counts, but a picture that spills out of it is kept too.
-    #[inline]
+    #[inline(always)]
     fn is_outside(&self, window: Option<Rect>) -> bool {
-        let misses = |area: Rect, window| !area.transformed(&self.to_scene).touches(window);
-        window.is_some_and(|window| {
-            self.may_be_culled
-                && !window.contains(quad_corners(self.picture, &self.to_scene)[0])
-                && misses(self.picture, window)
-                && misses(Rect { min: Vec2::ZERO, max: self.content_size }, window)
-        })
+        let Some(window) = window else { return false };
+        // One corner settles it for nearly all that are inside.
+        let [corner, ..] = quad_corners(self.picture, &self.to_scene);
+        let has_corner_inside =
+            Vec4::from((window.min, corner)).cmple(Vec4::from((corner, window.max))).all();
+        !has_corner_inside
+            && self.may_be_culled
+            && !self.picture.transformed(&self.to_scene).touches(window)
+            && !Rect { min: Vec2::ZERO, max: self.content_size }.transformed(&self.to_scene).touches(window)
     }
 }
 

@@ -28,6 +28,16 @@ impl Drawing {
         let (mut start, mut end) = (usize::MAX, 0);
         let (marked, places, pending) =
             (&mut tree.changes[..], &self.order.places[..], &mut self.pending[..]);
+        // Where most have changed, one pass over all is quicker than looking each up.
+        if 2 * tree.changed.len() > marked.len() {
+            for (pending, &Visit { node, parent }) in pending.iter_mut().zip(&self.order.visits) {
+                *pending = marked[node as usize] | marked[parent as usize];
+                marked[node as usize] = *pending;
+            }
+            marked.fill(0);
+            tree.changed.clear();
+            return 0..pending.len();
+        }
         for node in tree.changed.drain(..) {
             let changes = std::mem::take(&mut marked[node as usize]);
             let place = places[node as usize];

@@ -117,7 +117,7 @@ impl Pose {
         follows_bone: false,
     };
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn to_parent(&self) -> Affine2 {
         Affine2::from_mat2_translation(self.linear, self.position - self.linear * self.pivot)
     }
@@ -330,12 +330,14 @@ impl Tree {
     }
 
     /// From the node's space to its parent's, by way of the bone that it follows.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn to_parent(&self, index: Index) -> Affine2 {
         let pose = &self.poses[index as usize];
         if pose.follows_bone { self.followed_bone(index) * pose.to_parent() } else { pose.to_parent() }
     }
 
+    #[cold]
+    #[inline(never)]
     fn followed_bone(&self, index: Index) -> Affine2 {
         let bone = self.skeleton(self.links(index).parent).zip(self.node(index).bone);
         bone.and_then(|(skeleton, bone)| skeleton.bone_world(bone).ok()).unwrap_or_default()
