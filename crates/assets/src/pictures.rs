@@ -84,14 +84,24 @@ impl Assets {
             Err(error) if !ends_a_search(&error) => Ok(None),
             found => found,
         };
+        let keys = outfit.picture_keys();
+        #[cfg(feature = "creator")]
+        let lent: std::collections::HashSet<&str> =
+            outfit.lenders().into_iter().flat_map(|(rig, atlas)| [Some(rig), atlas]).flatten().collect();
         let beside = |key: &str| {
             assets.load().budget.charge("its outfits", key.len() as u64)?;
             let (name, frame) = key.split_at(key.find('#').unwrap_or(key.len()));
             let found = file(&path::join(folder, name))?.map(|found| found + frame);
             #[cfg(feature = "creator")]
             if found.is_none() {
+                let wanted = match (lent.contains(key), keys.binary_search(&key).is_ok()) {
+                    // A short name can mean both a skeleton and its page, so it stays short.
+                    (true, true) => return Ok(None),
+                    (true, false) => Wanted::Any,
+                    (false, _) => Wanted::Picture,
+                };
                 return Ok(assets
-                    .find_in_creator(&path::join(folder, key), Wanted::Picture)?
+                    .find_in_creator(&path::join(folder, key), wanted)?
                     .map(|asset| asset.key()));
             }
             Ok(found)
@@ -100,7 +110,7 @@ impl Assets {
         let names = outfit.items().flat_map(|item| item.slots().chain(item.skins()).chain([item.name()]));
         let bytes: usize = names.map(|name| 256 + name.len() + folder.len()).sum();
         assets.load().budget.charge("its outfits", bytes as u64)?;
-        gather(outfit.picture_keys().into_iter().map(beside))?;
+        gather(keys.iter().copied().map(beside))?;
         let outfit =
             outfit.with_picture_keys(|key| beside(key).ok().flatten().unwrap_or_else(|| key.to_owned()));
         let pictures = |key: &str| match file(key)? {
@@ -111,9 +121,18 @@ impl Assets {
         wear_within(skeleton, &outfit, &WithLenders(pictures, lenders), &assets.load().budget)
     }
 
-    /// A lender's paths are as written if there are such files, and else start at `folder`.
+    /// A lender's paths are as written if there are such files or assets, and else start at `folder`.
     fn lender_in(&self, folder: &str, rig: &str, atlas: Option<&str>) -> Result<Arc<Rig>> {
-        let placed = |file: &str| Ok(self.find_as_written(file)?.unwrap_or_else(|| path::join(folder, file)));
+        let placed = |file: &str| -> Result<String> {
+            if let Some(found) = self.find_as_written(file)? {
+                return Ok(found);
+            }
+            #[cfg(feature = "creator")]
+            if let Some(asset) = self.find_in_creator(&path::tidy(file), Wanted::Any)? {
+                return Ok(asset.key());
+            }
+            Ok(path::join(folder, file))
+        };
         let options = RigOptions { atlas: atlas.map(placed).transpose()?, ..RigOptions::default() };
         self.rig_with(&placed(rig)?, &options)
     }

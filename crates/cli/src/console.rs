@@ -77,6 +77,7 @@ fn option_that_helps(error: &Error) -> Option<&'static str> {
         Remedy::NameAtlas => "use --atlas FILE, or \"atlas\" in a scene file",
         Remedy::AllowMissing => "use --allow-missing, or \"allow_missing\" in a scene file",
         Remedy::TrustPagePaths => "use --trust-page-paths",
+        Remedy::Overwrite => "--overwrite replaces it",
         _ => return None,
     })
 }

@@ -57,6 +57,8 @@ pub enum Remedy {
     AllowMissing,
     /// Let an atlas name pages outside its own folder.
     TrustPagePaths,
+    /// Let files that are there already be replaced.
+    Overwrite,
 }
 
 /// Why a call failed. It prints as `file: place: cause`, with advice on a second line.

@@ -112,7 +112,10 @@ fn a_template_wears_what_was_painted_and_does_not_overwrite_it() {
     Image::filled(8, 8, BLUE).save(studio.path("parts/head/head.png")).unwrap();
     assert_eq!(count(&studio.render("hero.json --outfit parts/template.outfit.json"), BLUE), 40);
     let said = studio.run(1, "template hero.json -o parts --skin ../Tall");
-    assert!(said.contains("head.png") && said.contains("painted on"), "{said}");
+    assert!(
+        said.contains("head.png") && said.contains("painted on") && said.contains("--overwrite"),
+        "{said}"
+    );
     assert_eq!(count(&studio.picture("parts/head/head.png"), BLUE), 64);
     studio.run(0, "template hero.json -o parts --overwrite");
     assert_eq!(count(&studio.picture("parts/head/head.png"), GREEN), 16);

@@ -187,6 +187,31 @@ fn keys_work_in_swaps_outfits_and_scenes() {
 }
 
 #[test]
+fn a_games_skeleton_lends_to_an_outfit_in_another_folder() {
+    let studio = games();
+    fs::create_dir(studio.path("in")).unwrap();
+    let meta = json!({"importer": "image", "uuid": format!("0f{TAIL}"), "subMetas": {}});
+    studio.write("project/assets/parts/hero.png.meta", &meta.to_string());
+    let assets = assets_of(&studio);
+    // `project#hero` also names the skeleton's page, and `project` is found from the assets' own folder.
+    for (rig, picture) in [
+        ("../project#hero", "../build#gem"),
+        ("../project#hero", "../project#hero"),
+        ("../build#hero.json", "../build#gem"),
+        ("project#hero", "../build#gem"),
+    ] {
+        let loan = json!({"rig": rig, "slots": [{"slot": "head", "from": "body"}]});
+        let item = json!({"name": "a", "borrow": [loan], "swap": [{"slot": "body", "picture": picture}]});
+        studio.write("in/look.json", &json!({"version": 2, "items": [item]}).to_string());
+        let mut hero = Skeleton::new(assets.rig("project#hero").unwrap());
+        assets.dress(&mut hero, "in/look.json").unwrap_or_else(|error| panic!("{rig}: {error}"));
+        let worn = hero.outfit();
+        let lender = assets.locate(&marionet::path::join("in", rig)).or_else(|_| assets.locate(rig)).unwrap();
+        assert!([&*lender, rig].contains(&worn.lenders()[0].0), "{:?}", worn.lenders());
+    }
+}
+
+#[test]
 fn a_build_unpacks_inside_the_folder_to_files_that_open() {
     let studio = games();
     let (status, output, errors) = run(&studio, "unpack build -o out");

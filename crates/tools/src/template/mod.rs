@@ -9,7 +9,7 @@ use std::sync::Arc;
 use marionet_assets::Assets;
 use marionet_codec::{OutputFiles, Save, StillFormat};
 use marionet_core::cut_out::cut_out;
-use marionet_core::{AlphaMode, Budget, Error, Frame, Image, Limits, Result};
+use marionet_core::{AlphaMode, Budget, Error, Frame, Image, Limits, Remedy, Result};
 use marionet_skeleton::{
     AttachmentInfo, Fit, Item, Outfit, Rig, Skeleton, SkinInfo, SlotId, Stencil, Swap, cost, stencil,
 };
@@ -72,7 +72,8 @@ pub fn write_template(
                 Error::invalid_argument("this is there already, and may have been painted on or edited");
             return Err(refusal
                 .in_file(path.display().to_string())
-                .with_help("choose another folder, or use the option `overwrite`"));
+                .with_help("choose another folder to keep it")
+                .with_remedy(Remedy::Overwrite));
         }
         outputs.write(path, bytes)
     };
