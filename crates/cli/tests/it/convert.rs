@@ -293,3 +293,16 @@ fn a_stretching_chain_is_straightened_by_keys_for_3_8() {
         json!({"bones": {"lower": {"translate": [{"y": -3}]}}, "ik": {"reach": [{"stretch": true}]}});
     assert_eq!(converted(&studio, "3.8")["animations"]["a"], wanted);
 }
+
+#[test]
+fn following_along_one_axis_becomes_keys_in_3_8() {
+    let bones = json!([{"name": "root"}, {"name": "hip", "parent": "root", "x": 3, "y": 50}, {"name": "shadow", "parent": "root"}]);
+    let follow = json!([{"name": "follow", "bones": ["shadow"], "target": "hip", "mixY": 0}]);
+    let leap = json!({"a": {"bones": {"hip": {"translate": [{}, {"time": 1, "x": 20, "y": 9}]}}}});
+    let studio = studio_with("4.2", json!({"bones": bones, "transform": follow, "animations": leap}));
+    assert_eq!(
+        losses(&studio, "3.8"),
+        json!(["Spine 3.8 has one mix for x and y, which differ in constraints: \"follow\""])
+    );
+    assert_near(&pose(&studio, 0.5)["bones"]["shadow"], &[1.0, 0.0, 0.0, 1.0, 13.0, 0.0]);
+}

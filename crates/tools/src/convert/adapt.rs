@@ -11,7 +11,7 @@ use marionet_spine::data::{
 use super::constraints::family;
 use super::curves::channels_of;
 use super::document::Document;
-use super::findings::{Findings, Remarks};
+use super::findings::Findings;
 use super::release::Release;
 use super::skins::rigid_points;
 
@@ -33,7 +33,7 @@ impl Document {
             };
         }
         self.adapt_constraints(findings);
-        self.check_mixes(findings);
+        self.adapt_mixes(findings);
         if !self.to.since(V4_3) {
             self.adapt_clips(findings);
         }
@@ -73,39 +73,37 @@ impl Document {
         }
     }
 
-    fn check_mixes(&self, Findings { losses, .. }: &mut Findings) {
-        let (rig, to) = (&self.rig, self.to);
-        let check = |losses: &mut Remarks, name: &str, mixes: &[f32]| {
-            let pairs = mixes[1..].as_chunks().0;
-            if !to.since(V4_0) && pairs.iter().any(|[x, y]| x != y) {
-                losses.name(format!("{to} has one mix for x and y, which differ in constraints"), name);
-            }
-        };
-        for data in rig.constraints.iter().filter(|data| data.runs) {
-            match &data.kind {
-                ConstraintKind::Transform(transform) => check(losses, &data.name, &transform.mixes),
-                ConstraintKind::Path(path) => check(losses, &data.name, &path.mixes),
-                _ => {}
+    fn adapt_mixes(&mut self, Findings { losses, .. }: &mut Findings) {
+        let to = self.to;
+        // Each constraint's mixes at the keys of each of its timelines.
+        let mut keyed = vec![Vec::<Vec<Vec<f32>>>::new(); self.rig.constraints.len()];
+        for animation in &self.rig.animations {
+            for timeline in &animation.timelines {
+                if let Target::Setting(id, SettingChannels::TransformMixes | SettingChannels::PathMixes) =
+                    timeline.target
+                {
+                    let channels = self.mixes(id, channels_of(animation, timeline));
+                    let at = |key: usize| channels.iter().map(|channel| channel.keys[key].value).collect();
+                    keyed[id.index()].push((0..channels[0].keys.len()).map(at).collect());
+                }
             }
         }
-        for animation in &rig.animations {
-            for timeline in &animation.timelines {
-                let Target::Setting(id, SettingChannels::TransformMixes | SettingChannels::PathMixes) =
-                    timeline.target
-                else {
-                    continue;
-                };
-                let (data, channels) =
-                    (&rig.constraints[id.index()], self.mixes(id, channels_of(animation, timeline)));
-                let mixes_at =
-                    |key: usize| channels.iter().map(|channel| channel.keys[key].value).collect::<Vec<_>>();
-                for mixes in (0..channels[0].keys.len()).filter(|_| data.runs).map(mixes_at) {
-                    check(losses, &data.name, &mixes);
-                    if to.since(V4_0) && !to.since(V4_3) && mixes.get(5) != mixes_at(0).get(5) {
-                        let cause = "keeps to the first key's shear mix when it reads JSON, so it misplays constraints";
-                        losses.name(format!("the JavaScript runtime of {to} {cause}"), &data.name);
-                    }
-                }
+        let has_two = |mixes: &[f32]| !to.since(V4_0) && mixes[1..].as_chunks().0.iter().any(|[x, y]| x != y);
+        let changes_shear = |keys: &Vec<Vec<f32>>| keys.iter().any(|mixes| mixes.get(5) != keys[0].get(5));
+        for (data, timelines) in self.rig.constraints.iter_mut().zip(keyed).filter(|(data, _)| data.runs) {
+            // One that would be wrong even at rest is better gone.
+            data.runs = match &data.kind {
+                ConstraintKind::Transform(transform) => !has_two(&transform.mixes),
+                ConstraintKind::Path(path) => !has_two(&path.mixes),
+                _ => continue,
+            };
+            if !data.runs || timelines.iter().flatten().any(|mixes| has_two(mixes)) {
+                losses.name(format!("{to} has one mix for x and y, which differ in constraints"), &data.name);
+            }
+            if to.since(V4_0) && !to.since(V4_3) && timelines.iter().any(changes_shear) {
+                let cause =
+                    "keeps to the first key's shear mix when it reads JSON, so it misplays constraints";
+                losses.name(format!("the JavaScript runtime of {to} {cause}"), &data.name);
             }
         }
     }
