@@ -4,6 +4,7 @@
 //! Sprites and skeletons turn frames into a [`DrawList`] for a [`View`], and a painter turns that
 //! into a [`Canvas`].
 
+mod alpha_masks;
 mod blend;
 mod blocks;
 mod budget;
@@ -47,8 +48,8 @@ pub use pending::gather;
 pub use rect::{PixelRect, Rect};
 pub use region::{Region, RegionMesh, Turn};
 pub use texture::{
-    AlphaMode, Filter, Sampling, Texture, TextureData, WeakTexture, mipmapped_texture, premultiplied_data,
-    premultiplied_texture, texture_file_name, texture_holders, texture_replacements,
+    AlphaMode, Filter, Sampling, Texture, TextureData, WeakTexture, alpha_masks, mipmapped_texture,
+    premultiplied_data, premultiplied_texture, texture_file_name, texture_holders, texture_replacements,
 };
 pub use texture_tracker::{TextureChange, TextureTracker};
 pub use view::View;

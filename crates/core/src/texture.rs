@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock, Weak};
 
 use glam::UVec2;
 
+use crate::alpha_masks::AlphaMasks;
 use crate::mipmaps::levels_below;
 use crate::{Blend, Blocks, Color, Error, Image, Result};
 
@@ -68,6 +69,7 @@ pub struct TextureData {
     has_made_levels: bool,
     blocks: Option<Arc<Blocks>>,
     host_id: Option<u64>,
+    masks: AlphaMasks,
 }
 
 impl TextureData {
@@ -75,7 +77,15 @@ impl TextureData {
     pub fn new(image: Image, alpha: AlphaMode) -> Self {
         let image = if image.pixels().is_empty() { Image::filled(1, 1, Color::TRANSPARENT) } else { image };
         let size = UVec2::new(image.width(), image.height());
-        Self { size, alpha, levels: vec![image].into(), has_made_levels: false, blocks: None, host_id: None }
+        Self {
+            size,
+            alpha,
+            levels: vec![image].into(),
+            has_made_levels: false,
+            blocks: None,
+            host_id: None,
+            masks: AlphaMasks::default(),
+        }
     }
 
     /// Adds the levels below the full size. Each is half the one before, rounded down, and at least 1.
@@ -88,7 +98,7 @@ impl TextureData {
             }
             Arc::make_mut(&mut self.levels).push(image);
         }
-        Ok(self)
+        Ok(Self { masks: AlphaMasks::default(), ..self })
     }
 
     /// With levels of our own making, unless it was given some, or without them.
@@ -100,7 +110,7 @@ impl TextureData {
         } else if !is_wanted && std::mem::take(&mut self.has_made_levels) {
             self.levels = self.levels[..1].to_vec().into();
         }
-        self
+        Self { masks: AlphaMasks::default(), ..self }
     }
 
     /// Keeps the blocks that the pixels were decoded from, for a GPU to take as they are. They must hold the
@@ -139,11 +149,12 @@ impl TextureData {
         self.host_id
     }
 
-    /// Memory held by pixels and blocks.
+    /// Memory held by pixels and blocks. Once the CPU painter has drawn it, there is up to a sixteenth more,
+    /// which says where it is clear and where opaque.
     pub fn byte_size(&self) -> usize {
         let pixels = self.levels.iter().map(|level| level.as_bytes().len());
         let blocks = self.blocks.iter().flat_map(|b| b.levels.iter().chain(b.alpha_levels.iter().flatten()));
-        pixels.chain(blocks.map(Vec::len)).sum()
+        pixels.chain(blocks.map(Vec::len)).sum::<usize>() + self.masks.byte_size()
     }
 }
 
@@ -219,6 +230,7 @@ impl Texture {
                 has_made_levels: false,
                 blocks: None,
                 host_id: Some(host_id),
+                masks: AlphaMasks::default(),
             },
         )
     }
@@ -347,6 +359,12 @@ pub fn mipmapped_texture(name: impl Into<String>, data: TextureData) -> Texture 
     texture
 }
 
+/// A mask for each level, which `make` gives the first time. They go with the pixels, so none is ever stale.
+#[inline]
+pub fn alpha_masks(data: &TextureData, make: impl FnMut(&Image) -> Vec<i8>) -> &[Vec<i8>] {
+    data.masks.0.get_or_init(|| data.levels.iter().map(make).collect())
+}
+
 /// The same picture with premultiplied texels. Those that the host owns stay as they are.
 pub fn premultiplied_data(mut data: TextureData) -> TextureData {
     if data.alpha == AlphaMode::Premultiplied || data.host_id.is_some() {
@@ -358,7 +376,7 @@ pub fn premultiplied_data(mut data: TextureData) -> TextureData {
         data.blocks = None;
     }
     data.blocks.take_if(|blocks| blocks.alpha_levels.is_some());
-    TextureData { alpha: AlphaMode::Premultiplied, ..data }
+    TextureData { alpha: AlphaMode::Premultiplied, masks: AlphaMasks::default(), ..data }
 }
 
 /// What a skeleton paints with in place of `texture`.

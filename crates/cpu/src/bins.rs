@@ -1,13 +1,14 @@
 //! Sorting triangles and quads into bands of rows.
 //!
-//! A band is a tile as wide as the canvas. It fits the second-level cache, it is a plain slice of the
-//! canvas that one thread can own, and it never cuts a span. Sorting is the only step that threads
-//! cannot share, so it does the least it can: it finds the rows and leaves all other set-up to the band.
+//! A band is as wide as the canvas. It fits the second-level cache, it is a plain slice of the
+//! canvas that one thread can own, and it never cuts a span. No band can start until sorting ends,
+//! so that does the least it can: it finds the rows and leaves all other set-up to the band.
 
 use std::ops::Range;
 
-use marionet_core::{DrawList, PixelRect};
+use marionet_core::{DrawList, PixelRect, Result};
 
+use crate::pool::Pool;
 use crate::rules::{self, Projection};
 use crate::shape;
 
@@ -22,56 +23,104 @@ pub(crate) struct Primitive {
     pub(crate) run: u32,
 }
 
-/// How far through a list the sorting has come.
-#[derive(Default)]
-pub(crate) struct Progress {
-    run: usize,
-    index: usize,
-}
-
-impl Progress {
-    pub(crate) fn is_done(&self, list: &DrawList) -> bool {
-        self.run == list.runs().len()
+impl Primitive {
+    #[inline(always)]
+    pub(crate) fn is_quad(&self) -> bool {
+        self.corners[2] != self.corners[3]
     }
 }
+
+/// Sorting this many indices takes about as long as handing them to a thread does.
+const FEWEST_SHARED_INDICES: usize = 3 * 2048;
 
 /// For each band, what touches it, in drawing order.
 #[derive(Debug, Default)]
 pub(crate) struct Bins {
-    bands: Vec<Vec<Primitive>>,
+    /// The first `used` follow each other in the list.
+    parts: Vec<Part>,
+    used: usize,
 }
 
 impl Bins {
-    /// Sorts the next part of the list into bands of `band_rows`, which is a power of two.
+    /// Sorts some of the list's `indices`, from the first on, into bands of `band_rows`, which is a power of two.
+    /// Leaves the rest in `indices`.
     pub(crate) fn sort(
         &mut self,
         list: &DrawList,
+        indices: &mut Range<usize>,
         band_rows: u32,
-        progress: &mut Progress,
-    ) -> &[Vec<Primitive>] {
+        pool: &mut Pool,
+        threads: usize,
+    ) -> Result<()> {
+        let count = threads.min(indices.len() / FEWEST_SHARED_INDICES).max(1);
+        self.parts.resize_with(count.max(self.parts.len()), Part::default);
+        let (parts, mut start) = (&mut self.parts[..count], indices.start);
+        for (part, left) in parts.iter_mut().zip((1..=count).rev()) {
+            let end = between_primitives(
+                &list.indices()[..indices.end],
+                start + (indices.end - start) / 3 / left * 3,
+            );
+            (part.indices, start) = (start..end, end);
+        }
+        let sort = |part: &mut Part, (): &mut ()| part.sort(list, band_rows, MOST_ENTRIES / count);
+        pool.share(parts.iter_mut(), &mut vec![(); count], sort)?;
+        // Those after one that is full must wait for the rest of it.
+        self.used = parts.iter().position(|part| !part.indices.is_empty()).unwrap_or(count - 1) + 1;
+        indices.start = parts[self.used - 1].indices.start;
+        Ok(())
+    }
+
+    pub(crate) fn band(&self, number: usize) -> impl Iterator<Item = &[Primitive]> + Clone {
+        self.parts[..self.used].iter().map(move |part| &part.bands[number][..])
+    }
+}
+
+/// A stretch of the list, which one thread sorts.
+#[derive(Debug, Default)]
+struct Part {
+    /// What is still to be sorted.
+    indices: Range<usize>,
+    bands: Vec<Vec<Primitive>>,
+}
+
+impl Part {
+    fn sort(&mut self, list: &DrawList, band_rows: u32, most_entries: usize) {
         let band_count = list.view().pixel_size().y.div_ceil(band_rows) as usize;
         self.bands.resize_with(band_count.max(self.bands.len()), Vec::new);
         self.bands.iter_mut().for_each(Vec::clear);
-        let projection = Projection::new(list.view());
-        let band_shift = band_rows.ilog2();
+        let (projection, band_shift, bands) =
+            (Projection::new(list.view()), band_rows.ilog2(), &mut self.bands[..]);
+        let first_run = list.runs().partition_point(|run| run.indices().end <= self.indices.start);
         let mut entries = 0;
-        while let Some(run) = list.runs().get(progress.run).filter(|_| entries < MOST_ENTRIES) {
-            let clip = rules::clip(list.view(), run.state().scissor);
-            let mut indices = &list.indices()[progress.index..run.indices().end];
-            while let Some((corners, rest)) = split_primitive(indices).filter(|_| entries < MOST_ENTRIES) {
+        for (run, number) in list.runs()[first_run..].iter().zip(first_run as u32..) {
+            let (clip, end) =
+                (rules::clip(list.view(), run.state().scissor), run.indices().end.min(self.indices.end));
+            let mut indices = &list.indices()[self.indices.start..end];
+            while let Some((corners, rest)) = split_primitive(indices).filter(|_| entries < most_entries) {
                 indices = rest;
                 if let Some(rows) = rows_touched(list, corners, &projection, clip) {
                     for band in rows.start >> band_shift..((rows.end - 1) >> band_shift) + 1 {
-                        self.bands[band as usize].push(Primitive { corners, run: progress.run as u32 });
+                        bands[band as usize].push(Primitive { corners, run: number });
                         entries += 1;
                     }
                 }
             }
-            progress.index = run.indices().end - indices.len();
-            progress.run += usize::from(indices.is_empty());
+            self.indices.start = end - indices.len();
+            if self.indices.is_empty() || !indices.is_empty() {
+                break;
+            }
         }
-        &self.bands[..band_count]
     }
+}
+
+/// The first place from `at` on that cannot be the middle of a quad. Quads are then the same however a list is shared.
+fn between_primitives(indices: &[u32], mut at: usize) -> usize {
+    let starts_with_quad =
+        |indices: &[u32]| split_primitive(indices).is_some_and(|(_, rest)| indices.len() - rest.len() > 3);
+    while at >= 3 && starts_with_quad(&indices[at - 3..]) {
+        at += 3;
+    }
+    at
 }
 
 /// The corners of the first quad or triangle, and the indices after it.

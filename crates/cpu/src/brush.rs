@@ -6,6 +6,7 @@ use marionet_core::{
     AlphaMode, AlphaRule, Blend, BlendFactor, DrawState, PixelRect, Result, Sampling, TextureData, View,
 };
 
+use crate::mask::Mask;
 use crate::rules;
 
 #[derive(Debug)]
@@ -32,6 +33,17 @@ impl Brush {
             blender: Blender::new(state.blend, state.blend.for_alpha(alpha_rule)),
             clip: rules::clip(view, state.scissor),
         })
+    }
+
+    /// The mask of a mipmap level, if it has a use and clear texels leave the canvas as it is.
+    pub(crate) fn mask(&self, level: usize) -> Option<Mask<'_>> {
+        let data = self.texture.as_deref()?;
+        let clear_does_nothing = match self.blender {
+            Blender::Over | Blender::Add => data.alpha_mode() == AlphaMode::Premultiplied,
+            Blender::StraightOver | Blender::StraightAdd => true,
+            Blender::Any { .. } => false,
+        };
+        clear_does_nothing.then(|| Mask::of(data, level)).flatten()
     }
 }
 
@@ -63,5 +75,11 @@ impl Blender {
             (Blend::ADDITIVE, KEEP) => Self::StraightAdd,
             _ => Self::Any { color, alpha },
         }
+    }
+
+    /// Whether an opaque fragment leaves no trace of what was behind it.
+    #[inline(always)]
+    pub(crate) fn can_hide(self) -> bool {
+        matches!(self, Self::Over | Self::StraightOver)
     }
 }

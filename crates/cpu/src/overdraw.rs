@@ -117,8 +117,12 @@ fn walk(
             cancel.check()?;
             if let Some(rows) = bins::rows_touched(list, corners, &projection, clip) {
                 let [a, b, c, d] = corners.map(|corner| &list.vertices()[corner as usize]);
-                let shapes = [[a, b, c], [c, d, a]].map(|triangle| Shape::triangle(triangle, &projection));
-                visit(rows.len(), &mut shapes.iter().flatten().flat_map(|shape| shape.spans(clip)))?;
+                let shapes =
+                    [[a, b, c, c], [c, d, a, a]].map(|triangle| Shape::new(triangle, false, &projection));
+                visit(
+                    rows.len(),
+                    &mut shapes.iter().filter(|shape| shape.is_whole()).flat_map(|shape| shape.spans(clip)),
+                )?;
             }
         }
     }

@@ -3,14 +3,14 @@
 use glam::UVec2;
 use marionet_core::{CancelToken, Canvas, Color, DrawList, Image, Limits, Result};
 
-use crate::bins::{Bins, Progress};
+use crate::bins::Bins;
 use crate::brush::Brush;
-use crate::kernels::{Band, InstructionSet};
+use crate::kernels::{Band, Frame, InstructionSet, Workspace};
 use crate::overdraw::{self, Overdraw};
-use crate::pool::{self, Pool};
+use crate::pool::Pool;
 
-/// A band of this many pixels fits a second-level cache of 512 KiB.
-const BAND_PIXELS: u32 = 1 << 17;
+/// A band of this many pixels fits a second-level cache, beside its queues and the texels that it shows.
+const BAND_PIXELS: u32 = 1 << 16;
 /// Painting this many pixels takes about as long as waking threads does.
 const SMALL_JOB_PIXELS: usize = 1 << 16;
 /// Setting up a triangle takes about as long as painting this many pixels.
@@ -43,6 +43,8 @@ pub struct CpuPainter {
     /// One for each run. Empty between frames, so that the painter keeps no texture alive.
     brushes: Vec<Brush>,
     bins: Bins,
+    /// One for each thread.
+    workspaces: Vec<Workspace>,
 }
 
 impl CpuPainter {
@@ -54,7 +56,7 @@ impl CpuPainter {
         Self::default()
     }
 
-    /// Paints on the calling thread (1), on that many threads of its own (2 or more), or as
+    /// Paints on the calling thread (1), on that and threads of its own (2 or more in all), or as
     /// [`new`](Self::new) says (0). Without the `threads` feature the calling thread does everything.
     #[must_use]
     pub fn with_threads(self, threads: usize) -> Self {
@@ -80,7 +82,8 @@ impl CpuPainter {
         Self { cancel, ..self }
     }
 
-    /// The vector instructions that it paints with: `avx2`, `sse4.1`, `sse2`, `neon`, `simd128` or `scalar`.
+    /// The vector instructions that it paints with: `avx512`, `avx2`, `sse4.1`, `sse2`, `neon`, `simd128`
+    /// or `scalar`.
     pub fn instruction_set(&self) -> &'static str {
         self.instruction_set.name()
     }
@@ -98,7 +101,8 @@ impl CpuPainter {
     }
 
     /// As [`paint`](Self::paint), in the memory of `canvas`, which takes on the size of the list's view.
-    /// Once warm, it allocates nothing. After an error the canvas is empty.
+    /// Once warm, it allocates nothing but a few bytes to wake each further thread. After an error the
+    /// canvas is empty.
     pub fn paint_into(&mut self, list: &DrawList, canvas: &mut Canvas) -> Result<()> {
         let mut bytes = std::mem::take(canvas).into_premultiplied().into_bytes();
         self.check(list)?;
@@ -149,22 +153,21 @@ impl CpuPainter {
         let threads = if is_small { 1 } else { self.pool.threads() };
         let band_rows = band_rows(size, threads as u32);
         let band_pixels = band_rows as usize * size.x as usize;
+        let threads = threads.min(pixels.len().div_ceil(band_pixels));
+        self.workspaces.resize_with(threads.max(self.workspaces.len()), Workspace::default);
+        let frame = Frame { list, brushes: &self.brushes, cancel: &self.cancel };
         let mut background = Some(list.view().background());
-        let mut progress = Progress::default();
-        while background.is_some() || !progress.is_done(list) {
-            let bins = self.bins.sort(list, band_rows, &mut progress);
-            let (brushes, cancel, clear_to) = (&self.brushes[..], &self.cancel, background.take());
-            let paint_band = |number: usize, pixels: &mut [Color]| {
-                if let Some(color) = clear_to {
-                    bytemuck::cast_slice_mut::<_, [u8; 4]>(pixels).fill(color.to_array());
-                }
-                let band = Band { pixels, top: number as u32 * band_rows, width: size.x };
-                self.instruction_set.paint(band, &bins[number], list, brushes, cancel);
-            };
-            match threads {
-                1 => pool::in_turn(pixels, band_pixels, paint_band),
-                _ => self.pool.share(pixels, band_pixels, paint_band)?,
-            }
+        let mut unsorted = 0..list.runs().last().map_or(0, |run| run.indices().end);
+        while background.is_some() || !unsorted.is_empty() {
+            let clear_to = background.take();
+            // What threads sort beyond the end of a round is lost, so they share the first alone.
+            let sorters = if clear_to.is_some() { threads } else { 1 };
+            self.bins.sort(list, &mut unsorted, band_rows, &mut self.pool, sorters)?;
+            let bands = pixels.chunks_mut(band_pixels).enumerate();
+            self.pool.share(bands, &mut self.workspaces[..threads], |(number, pixels), workspace| {
+                let band = Band { pixels, top: number as u32 * band_rows, width: size.x, clear_to };
+                self.instruction_set.paint(band, self.bins.band(number), frame, workspace);
+            })?;
             self.cancel.check()?;
         }
         Ok(())

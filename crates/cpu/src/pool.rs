@@ -33,27 +33,43 @@ impl Pool {
         if self.threads == 0 { rayon::current_num_threads() } else { self.threads.min(MOST_THREADS) }
     }
 
-    /// Calls `work` with the number and the items of each chunk, on any thread.
-    pub(crate) fn share<T: Send>(
+    /// Does each task on one of as many threads as there are `workspaces`, of which there is at least one.
+    ///
+    /// The calling thread is among them, so work starts at once, and a thread that is slow to wake only takes
+    /// fewer tasks.
+    pub(crate) fn share<T, W: Send>(
         &mut self,
-        items: &mut [T],
-        chunk: usize,
-        work: impl Fn(usize, &mut [T]) + Sync,
+        tasks: impl Iterator<Item = T> + Send,
+        workspaces: &mut [W],
+        work: impl Fn(T, &mut W) + Sync,
     ) -> Result<()> {
-        use marionet_core::{Error, ErrorKind};
-        use rayon::prelude::*;
+        use std::sync::{Mutex, PoisonError};
 
+        use marionet_core::{Error, ErrorKind};
+
+        let (ours, others) = workspaces.split_at_mut(1);
+        let tasks = Mutex::new(tasks);
+        let next = || tasks.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let take_tasks = &|workspace: &mut W| std::iter::from_fn(next).for_each(|task| work(task, workspace));
+        if others.is_empty() {
+            take_tasks(&mut ours[0]);
+            return Ok(());
+        }
         if self.threads != 0 && self.own.is_none() {
-            let builder = rayon::ThreadPoolBuilder::new().num_threads(self.threads());
+            let builder = rayon::ThreadPoolBuilder::new().num_threads(self.threads() - 1);
             let pool = builder.thread_name(|number| format!("marionet-paint-{number}")).build();
             let failed = |cause| Error::new(ErrorKind::Io, format!("cannot start threads to paint: {cause}"));
             self.own = Some(pool.map_err(failed)?);
         }
-        let chunks = items.par_chunks_mut(chunk).with_max_len(1).enumerate();
-        let run = || chunks.for_each(|(number, items)| work(number, items));
+        let together = |scope: &_| {
+            for workspace in others {
+                rayon::Scope::spawn(scope, move |_| take_tasks(workspace));
+            }
+            take_tasks(&mut ours[0]);
+        };
         match &self.own {
-            Some(pool) => pool.install(run),
-            None => run(),
+            Some(pool) => pool.in_place_scope(together),
+            None => rayon::in_place_scope(together),
         }
         Ok(())
     }
@@ -65,18 +81,13 @@ impl Pool {
         1
     }
 
-    pub(crate) fn share<T>(
+    pub(crate) fn share<T, W>(
         &mut self,
-        items: &mut [T],
-        chunk: usize,
-        work: impl Fn(usize, &mut [T]),
+        tasks: impl Iterator<Item = T>,
+        workspaces: &mut [W],
+        work: impl Fn(T, &mut W),
     ) -> Result<()> {
-        in_turn(items, chunk, work);
+        tasks.for_each(|task| work(task, &mut workspaces[0]));
         Ok(())
     }
-}
-
-/// As [`Pool::share`], on this thread.
-pub(crate) fn in_turn<T>(items: &mut [T], chunk: usize, work: impl Fn(usize, &mut [T])) {
-    items.chunks_mut(chunk).enumerate().for_each(|(number, items)| work(number, items));
 }

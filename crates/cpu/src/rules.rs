@@ -27,7 +27,12 @@ impl Projection {
     /// The vertex's place, snapped to a subpixel.
     #[inline(always)]
     pub(crate) fn place(&self, vertex: &Vertex) -> DVec2 {
-        let [x, y] = vertex.position;
+        self.snap(vertex.position[0], vertex.position[1])
+    }
+
+    /// The same from a vertex's position.
+    #[inline(always)]
+    pub(crate) fn snap(&self, x: f32, y: f32) -> DVec2 {
         (self.0.transform_point2(DVec2::new(x.into(), y.into())) + ROUNDER / SUBPIXELS) - ROUNDER / SUBPIXELS
     }
 }

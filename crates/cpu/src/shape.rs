@@ -7,11 +7,11 @@
 //! clipping before they could take a huge triangle. Only edges of millions of pixels can be misjudged,
 //! and then both of an edge's triangles judge it alike.
 
+use std::hint::select_unpredictable as either;
 use std::ops::{Add, Mul, Range, Sub};
 
 use glam::DVec2;
 use marionet_core::{PixelRect, Vertex};
-use wide::f64x4;
 
 use crate::rules::{self, Projection, SUBPIXELS};
 
@@ -68,24 +68,39 @@ impl<T: Varying> Basis<T> {
 }
 
 #[derive(Clone, Copy)]
-struct Edge {
+pub(crate) struct Edge {
     /// In row 0. Rounded, it is the first pixel to the right of the edge.
-    x: f64,
-    slope: f64,
+    pub(crate) x: f64,
+    pub(crate) slope: f64,
 }
 
 impl Edge {
-    /// The `x` and `slope` of four edges, from their ends' x and y. They come out the same whichever end
-    /// is given first, so two shapes that share an edge neither overlap nor gape.
+    /// It comes out the same whichever end is given first, so two shapes that share it neither overlap nor gape.
     #[inline(always)]
-    fn four([x, y]: [f64x4; 2], [other_x, other_y]: [f64x4; 2]) -> [f64x4; 2] {
+    fn new(from: DVec2, to: DVec2) -> Self {
         const SMALLEST_NUDGE: f64 = 1.0 / (1u64 << 36) as f64;
-        let per_row = 1.0 / (other_y - y);
-        let slope = (other_x - x) * per_row;
-        let nudge = (per_row.abs() * (0.5 / (SUBPIXELS * SUBPIXELS))).fast_max(f64x4::splat(SMALLEST_NUDGE));
+        let per_row = 1.0 / (to.y - from.y);
+        let slope = (to.x - from.x) * per_row;
+        let nudge = larger(per_row.abs() * (0.5 / (SUBPIXELS * SUBPIXELS)), SMALLEST_NUDGE);
         // The end nearer to the canvas loses the fewest digits. Measuring from off the grid rules out a tie.
-        let is_nearer = (y - 0.25 / SUBPIXELS).abs().simd_lt((other_y - 0.25 / SUBPIXELS).abs());
-        [is_nearer.select(x, other_x) + (0.5 - is_nearer.select(y, other_y)) * slope - nudge, slope]
+        let is_nearer = (from.y - 0.25 / SUBPIXELS).abs() < (to.y - 0.25 / SUBPIXELS).abs();
+        let near = either_point(is_nearer, from, to);
+        Self { x: near.x + (0.5 - near.y) * slope - nudge, slope }
+    }
+
+    #[inline(always)]
+    fn unless(self, take_other: bool, other: Self) -> Self {
+        Self { x: either(take_other, other.x, self.x), slope: either(take_other, other.slope, self.slope) }
+    }
+
+    /// A side has one or two edges: the first and the last of those that run its way.
+    #[inline(always)]
+    fn side([a, b, c, d]: [Self; 4], runs_its_way: [bool; 4]) -> [Self; 2] {
+        let [a_does, b_does, c_does, d_does] = runs_its_way;
+        [
+            d.unless(c_does, c).unless(b_does, b).unless(a_does, a),
+            a.unless(b_does, b).unless(c_does, c).unless(d_does, d),
+        ]
     }
 
     #[inline(always)]
@@ -94,61 +109,51 @@ impl Edge {
     }
 }
 
-/// A triangle or a parallelogram, in pixels.
-pub(crate) struct Shape<'a> {
+/// A triangle or a parallelogram, in pixels. Its methods take no branch, so that a loop over many is vectorised.
+pub(crate) struct Shape {
     /// A triangle's third corner is there twice.
-    pub(crate) corners: [&'a Vertex; 4],
-    pub(crate) places: [DVec2; 4],
+    places: [DVec2; 4],
+    pub(crate) uvs: [DVec2; 4],
     is_quad: bool,
     basis: Basis<DVec2>,
     /// Of the basis's sides: positive if the shape winds clockwise on the canvas.
     area: f64,
 }
 
-impl<'a> Shape<'a> {
-    /// `None` if it has no area or a corner is not finite.
+impl Shape {
+    /// A triangle's third corner is given twice.
     #[inline(always)]
-    pub(crate) fn triangle([a, b, c]: [&'a Vertex; 3], projection: &Projection) -> Option<Self> {
-        let shape = Self::new([a, b, c, c], false, projection);
-        shape.area.is_normal().then_some(shape)
+    pub(crate) fn new(corners: [&Vertex; 4], is_quad: bool, projection: &Projection) -> Self {
+        let numbers = corners.map(|corner| bytemuck::cast([corner.position, corner.uv]));
+        Self::from_numbers(numbers.each_ref(), is_quad, projection)
     }
 
-    /// `None` unless one shape paints the quad as its two triangles would.
+    /// From each corner's position and UV.
     #[inline(always)]
-    pub(crate) fn parallelogram(corners: [&'a Vertex; 4], projection: &Projection) -> Option<Self> {
+    pub(crate) fn from_numbers([a, b, c, d]: [&[f32; 4]; 4], is_quad: bool, projection: &Projection) -> Self {
+        let place = |corner: &[f32; 4]| projection.snap(corner[0], corner[1]);
+        let uv = |corner: &[f32; 4]| DVec2::new(corner[2].into(), corner[3].into());
+        let (places, uvs) = ([place(a), place(b), place(c), place(d)], [uv(a), uv(b), uv(c), uv(d)]);
+        let basis = Basis::new(places, is_quad);
+        Self { places, uvs, is_quad, basis, area: basis.sides[0].perp_dot(basis.sides[1]) }
+    }
+
+    /// For a triangle, whether it has an area and finite corners. For a quad of one colour, whether one
+    /// shape paints it as its two triangles would.
+    #[inline(always)]
+    pub(crate) fn is_whole(&self) -> bool {
         const UV_NOISE: f64 = 4.0 * f32::EPSILON as f64;
-        let shape = Self::new(corners, true, projection);
-        let twist = |[a, b, c, d]: [DVec2; 4]| (a - b + c - d).abs();
-        let [first, second] = shape.basis.sides;
-        let [a, b, c, d] = shape.places;
+        let twists_within = |[a, b, c, d]: [DVec2; 4], most: f64| {
+            let twist = (a - b + c - d).abs();
+            (twist.x <= most) & (twist.y <= most)
+        };
+        let ([first, second], [a, b, c, d], area) = (self.basis.sides, self.places, self.area.abs());
         // Snapping can fold a very thin quad, and can tilt two level edges opposite ways, which puts
         // three edges on one side.
-        let is_thick = shape.area.abs() > (first.abs() + second.abs()).element_sum();
-        let is_lopsided = (b.y - a.y) * (c.y - d.y) < 0.0 || (d.y - a.y) * (c.y - b.y) < 0.0;
-        let is_even = twist(shape.places).cmple(DVec2::splat(2.0 / SUBPIXELS)).all()
-            && twist(shape.uvs()).cmple(DVec2::splat(UV_NOISE)).all()
-            && shape.is_one_color();
-        (is_even && is_thick && !is_lopsided && shape.area.is_finite()).then_some(shape)
-    }
-
-    #[inline(always)]
-    fn new(corners @ [a, b, c, d]: [&'a Vertex; 4], is_quad: bool, projection: &Projection) -> Self {
-        let places = [projection.place(a), projection.place(b), projection.place(c), projection.place(d)];
-        let basis = Basis::new(places, is_quad);
-        Self { corners, places, is_quad, basis, area: basis.sides[0].perp_dot(basis.sides[1]) }
-    }
-
-    #[inline(always)]
-    pub(crate) fn uvs(&self) -> [DVec2; 4] {
-        let [a, b, c, d] = self.corners;
-        [rules::uv(a), rules::uv(b), rules::uv(c), rules::uv(d)]
-    }
-
-    #[inline(always)]
-    pub(crate) fn is_one_color(&self) -> bool {
-        let colors = |corner: &Vertex| bytemuck::cast::<_, u64>([corner.color, corner.dark]);
-        let [a, b, c, d] = self.corners;
-        (colors(a) ^ colors(b)) | (colors(a) ^ colors(c)) | (colors(a) ^ colors(d)) == 0
+        let is_thick = area > (first.abs() + second.abs()).element_sum();
+        let is_lopsided = ((b.y - a.y) * (c.y - d.y) < 0.0) | ((d.y - a.y) * (c.y - b.y) < 0.0);
+        let is_even = twists_within(self.places, 2.0 / SUBPIXELS) & twists_within(self.uvs, UV_NOISE);
+        (f64::MIN_POSITIVE..=f64::MAX).contains(&area) & (!self.is_quad | is_even & is_thick & !is_lopsided)
     }
 
     /// The plane that has these values at the corners.
@@ -167,20 +172,15 @@ impl<'a> Shape<'a> {
     #[inline(always)]
     pub(crate) fn spans(&self, clip: PixelRect) -> Spans {
         let [a, b, c, d] = self.places;
-        let from = [f64x4::from_array([a.x, b.x, c.x, d.x]), f64x4::from_array([a.y, b.y, c.y, d.y])];
-        let to = [f64x4::from_array([b.x, c.x, d.x, a.x]), f64x4::from_array([b.y, c.y, d.y, a.y])];
-        let [x, slope] = Edge::four(from, to).map(f64x4::to_array);
-        let fall = (to[1] - from[1]) * self.area.signum();
-        // A side has one or two edges: the first and the last of those that run its way.
-        let side = |runs_its_way: f64x4| {
-            let edges = runs_its_way.to_bitmask();
-            let edge = |number: u32| Edge { x: x[number as usize % 4], slope: slope[number as usize % 4] };
-            [edge(edges.trailing_zeros()), edge((edges | 1).ilog2())]
-        };
-        let (left, right) = (side(fall.simd_lt(f64x4::ZERO)), side(fall.simd_gt(f64x4::ZERO)));
+        let edges = [Edge::new(a, b), Edge::new(b, c), Edge::new(c, d), Edge::new(d, a)];
+        let turn = 1f64.copysign(self.area);
+        let [ab, bc, cd, da] =
+            [(b.y - a.y) * turn, (c.y - b.y) * turn, (d.y - c.y) * turn, (a.y - d.y) * turn];
+        let left = Edge::side(edges, [ab < 0.0, bc < 0.0, cd < 0.0, da < 0.0]);
+        let right = Edge::side(edges, [ab > 0.0, bc > 0.0, cd > 0.0, da > 0.0]);
         let columns = f64::from(clip.x)..f64::from(clip.x + clip.width);
         let [bounds, rows] = pixel_bounds(&self.places, clip);
-        Spans { rows: if bounds.is_empty() { 0..0 } else { rows }, left, right, columns }
+        Spans { rows: rows.start..either(bounds.is_empty(), 0, rows.end), bounds, left, right, columns }
     }
 }
 
@@ -194,10 +194,9 @@ pub(crate) fn pixel_bounds(&[a, b, c, d]: &[DVec2; 4], clip: PixelRect) -> [Rang
     let high = |a: DVec2, b: DVec2| DVec2::new(larger(a.x, b.x), larger(a.y, b.y));
     let first = DVec2::new(clip.x.into(), clip.y.into());
     let end = first + DVec2::new(clip.width.into(), clip.height.into());
-    let pixel = |place: DVec2| low(high(place + TIE_BREAK, first), end).to_array().map(round_wrapping);
-    let [left, top] = pixel(low(low(b, a), low(d, c)));
-    let [right, bottom] = pixel(high(high(b, a), high(d, c)));
-    [left..right, top..bottom]
+    let pixel = |place: DVec2| low(high(place + TIE_BREAK, first), end);
+    let (least, most) = (pixel(low(low(b, a), low(d, c))), pixel(high(high(b, a), high(d, c))));
+    [round_wrapping(least.x)..round_wrapping(most.x), round_wrapping(least.y)..round_wrapping(most.y)]
 }
 
 /// Neighbouring pixels of one row.
@@ -212,9 +211,12 @@ pub(crate) struct Span {
 /// One span for each row of a shape, from the top.
 pub(crate) struct Spans {
     pub(crate) rows: Range<u32>,
-    left: [Edge; 2],
-    right: [Edge; 2],
-    columns: Range<f64>,
+    /// The columns that any of them can have.
+    pub(crate) bounds: Range<u32>,
+    pub(crate) left: [Edge; 2],
+    pub(crate) right: [Edge; 2],
+    /// Of the clip.
+    pub(crate) columns: Range<f64>,
 }
 
 impl Spans {
@@ -240,6 +242,18 @@ impl Iterator for Spans {
 #[inline(always)]
 pub(crate) fn round_wrapping(value: f64) -> u32 {
     (value + rules::ROUNDER).to_bits() as u32
+}
+
+#[inline(always)]
+fn either_point(condition: bool, chosen: DVec2, other: DVec2) -> DVec2 {
+    DVec2::new(either(condition, chosen.x, other.x), either(condition, chosen.y, other.y))
+}
+
+/// Whether the corners are all tinted alike.
+#[inline(always)]
+pub(crate) fn is_one_color([a, b, c, d]: [&Vertex; 4]) -> bool {
+    let colors = |corner: &Vertex| bytemuck::cast::<_, u64>([corner.color, corner.dark]);
+    (colors(a) ^ colors(b)) | (colors(a) ^ colors(c)) | (colors(a) ^ colors(d)) == 0
 }
 
 /// NaN gives the start of the range.

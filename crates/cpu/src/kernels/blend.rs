@@ -1,109 +1,64 @@
 //! The last stage: fragments onto the canvas.
 
-use marionet_core::{BlendFactor, Color};
+use marionet_core::BlendFactor;
 
-use super::channels::{ALPHA_BITS, COLOR_BITS, Channels, FULL_FACTOR, FULL_LEVEL};
-use super::groups::Group;
-use super::lanes::{Lanes, MOST_PIXELS};
+use super::channels::{ALPHA_BITS, COLOR_BITS, Channels, FULL_FACTOR, OPAQUE};
+use super::lanes::Lanes;
+use super::stamps::Stamp;
+use super::tiles::Tile;
 use crate::brush::Blender;
 
 impl Blender {
-    /// Blends each group's fragments into `pixels`, in order.
+    /// Blends each stamp's fragments into `tiles`, in order.
     #[inline(always)]
-    pub(super) fn blend<L: Lanes>(self, groups: &[Group], fragments: &[Channels<L>], pixels: &mut [Color]) {
+    pub(super) fn blend<L: Lanes>(self, stamps: &[Stamp], fragments: &[Channels<L>], tiles: &mut [Tile]) {
         match self {
-            Self::Over => blend_all(groups, fragments, Onto(Over::<false>, pixels)),
-            Self::StraightOver => blend_all(groups, fragments, Onto(Over::<true>, pixels)),
-            Self::Add => blend_all(groups, fragments, Onto(Add::<false>, pixels)),
-            Self::StraightAdd => blend_all(groups, fragments, Onto(Add::<true>, pixels)),
+            Self::Over => blend_all(Over::<false>, stamps, fragments, tiles),
+            Self::StraightOver => blend_all(Over::<true>, stamps, fragments, tiles),
+            Self::Add => blend_all(Add::<false>, stamps, fragments, tiles),
+            Self::StraightAdd => blend_all(Add::<true>, stamps, fragments, tiles),
             Self::Any { color, alpha } => {
                 let [src, dst] = [Factor::new(color.src, alpha.src), Factor::new(color.dst, alpha.dst)];
-                blend_all(groups, fragments, Onto(Any { src, dst }, pixels));
+                blend_all(Any { src, dst }, stamps, fragments, tiles);
             }
         }
     }
 }
 
 #[inline(always)]
-fn blend_all<L: Lanes>(groups: &[Group], fragments: &[Channels<L>], canvas: impl Sink<L>) {
+fn blend_all<L: Lanes>(
+    equation: impl Equation,
+    stamps: &[Stamp],
+    fragments: &[Channels<L>],
+    tiles: &mut [Tile],
+) {
     L::compile(
         #[inline(always)]
         move || {
-            let mut canvas = canvas;
-            for (group, &fragment) in groups.iter().zip(fragments) {
-                canvas.put(group, fragment);
+            let (equation, tiles) = (equation, tiles);
+            for (stamp, fragments) in stamps.iter().zip(fragments.chunks_exact(L::PARTS)) {
+                let (tile, coverage) = (&mut tiles[stamp.tile as usize], stamp.coverage);
+                for (part, &fragment) in fragments.iter().enumerate() {
+                    let canvas = tile.part(part);
+                    let blended = equation.apply(fragment, canvas).to_pixels();
+                    tile.set_part(part, L::select(coverage, part, blended, canvas));
+                }
             }
         },
     );
 }
 
-/// Takes the fragments of each group in turn.
-pub(super) trait Sink<L> {
-    /// Says that `put` will soon be called for this group.
-    #[inline(always)]
-    fn prepare(&self, _: &Group) {}
-
-    fn put(&mut self, group: &Group, fragment: Channels<L>);
-}
-
-/// Keeps them for a later stage.
-impl<L> Sink<L> for std::slice::IterMut<'_, Channels<L>> {
-    #[inline(always)]
-    fn put(&mut self, _: &Group, fragment: Channels<L>) {
-        if let Some(kept) = self.next() {
-            *kept = fragment;
-        }
-    }
-}
-
-/// Blends them into a band's pixels.
-pub(super) struct Onto<'a, E>(pub(super) E, pub(super) &'a mut [Color]);
-
-impl<L: Lanes, E: Equation> Sink<L> for Onto<'_, E> {
-    #[inline(always)]
-    fn prepare(&self, group: &Group) {
-        L::prefetch(self.1, group.at as usize + L::PIXELS / 2);
-    }
-
-    #[inline(always)]
-    fn put(&mut self, group: &Group, fragment: Channels<L>) {
-        let (Self(equation, pixels), at) = (self, group.at as usize);
-        if let Some(whole) = pixels.get_mut(at..at + L::PIXELS) {
-            blend_group(equation, group, fragment, whole);
-        } else {
-            std::hint::cold_path();
-            let (last, mut padded) = (&mut pixels[at..], [Color::TRANSPARENT; MOST_PIXELS]);
-            padded[..last.len()].copy_from_slice(last);
-            blend_group(equation, group, fragment, &mut padded);
-            last.copy_from_slice(&padded[..last.len()]);
-        }
-    }
-}
-
-/// Pixels past the end of the span are written back as they were.
-#[inline(always)]
-fn blend_group<L: Lanes>(
-    equation: &impl Equation,
-    group: &Group,
-    fragment: Channels<L>,
-    pixels: &mut [Color],
-) {
-    let canvas = L::read(pixels);
-    let covered = L::splat32(group.remaining).greater32(L::count_up());
-    covered.select(equation.apply(fragment, canvas).to_pixels(), canvas).write(pixels);
-}
-
-pub(super) trait Equation {
+trait Equation {
     /// The new levels of the canvas's pixels.
     fn apply<L: Lanes>(&self, fragment: Channels<L>, canvas: L) -> Channels<L>;
 }
 
-pub(super) struct Over<const STRAIGHT: bool>;
+struct Over<const STRAIGHT: bool>;
 
 impl<const STRAIGHT: bool> Equation for Over<STRAIGHT> {
     #[inline(always)]
     fn apply<L: Lanes>(&self, fragment: Channels<L>, canvas: L) -> Channels<L> {
-        let behind = Channels::factors(canvas) * (Channels::all(FULL_LEVEL) - fragment.alphas());
+        let behind = Channels::factors(canvas) * (Channels::all(OPAQUE) - fragment.alphas());
         behind + if STRAIGHT { fragment.premultiplied() } else { fragment }
     }
 }

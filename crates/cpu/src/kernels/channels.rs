@@ -6,6 +6,7 @@
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Mul, Sub};
 
+use bytemuck::{Pod, Zeroable};
 use marionet_core::Color;
 use wide::{u8x16, u16x8};
 
@@ -13,6 +14,9 @@ use super::lanes::Lanes;
 
 pub(super) const FULL_LEVEL: i16 = 255 * 128;
 pub(super) const FULL_FACTOR: i16 = i16::MAX;
+/// A full level times a full factor: the highest alpha of a fragment, which is always tinted. Blending must keep
+/// nothing at all of what lies behind that, or leaving hidden stamps out would change the picture.
+pub(super) const OPAQUE: i16 = FULL_LEVEL - 1;
 
 /// The channels of one pixel, as 64 bits with red lowest.
 pub(super) const COLOR_BITS: u64 = 0xFFFF_FFFF_FFFF;
@@ -26,7 +30,8 @@ pub(super) fn factors_of(color: Color) -> u64 {
 }
 
 /// The first two pixels of each block, and the last two.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
 pub(super) struct Channels<L>(pub(super) [L; 2]);
 
 impl<L: Lanes> Channels<L> {

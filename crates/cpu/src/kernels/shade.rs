@@ -4,8 +4,9 @@ use glam::DVec4;
 use marionet_core::{Color, Vertex};
 
 use super::channels::{COLOR_BITS, Channels, FULL_FACTOR, FULL_LEVEL, factors_of};
-use super::groups::{Group, Rows};
 use super::lanes::Lanes;
+use super::stamps::Stamp;
+use super::tiles::{Grid, ramp};
 use crate::shape::Shape;
 
 /// A gradient's factors carry this many more bits, so that steps add up across a whole canvas.
@@ -21,23 +22,30 @@ pub(super) struct Shading {
 }
 
 impl Shading {
-    pub(super) fn new(shape: &Shape<'_>, premultiply: bool) -> Self {
-        let (light, dark) = (Tint::new(shape, |corner| corner.color), Tint::new(shape, |corner| corner.dark));
+    pub(super) fn new(shape: &Shape, corners: [&Vertex; 4], premultiply: bool) -> Self {
+        let (light, dark) = (
+            Tint::new(shape, corners.map(|corner| corner.color)),
+            Tint::new(shape, corners.map(|corner| corner.dark)),
+        );
         Self { light, dark, premultiply }
     }
 
     #[inline(always)]
-    pub(super) fn shade<L: Lanes>(&self, groups: &[Group], rows: Rows, fragments: &mut [Channels<L>]) {
+    pub(super) fn shade<L: Lanes>(&self, stamps: &[Stamp], grid: Grid, fragments: &mut [Channels<L>]) {
         L::compile(
             #[inline(always)]
             move || {
                 let full = Channels::all(FULL_LEVEL);
-                for (group, fragment) in groups.iter().zip(fragments) {
-                    let sample = if self.premultiply { fragment.premultiplied() } else { *fragment };
-                    let (light, dark) = (self.light.factors(group, rows), self.dark.factors(group, rows));
-                    let white = full - (full - sample.alphas()) * dark.alphas();
-                    let shadow = (white - sample) * (dark & Channels::splat(COLOR_BITS));
-                    *fragment = (sample * light + shadow).max(Channels::all(0)).min(full);
+                for (stamp, fragments) in stamps.iter().zip(fragments.chunks_exact_mut(L::PARTS)) {
+                    let corner = grid.corner_of(stamp.tile);
+                    for (part, fragment) in fragments.iter_mut().enumerate() {
+                        let sample = if self.premultiply { fragment.premultiplied() } else { *fragment };
+                        let (light, dark) =
+                            (self.light.factors(corner, part), self.dark.factors(corner, part));
+                        let white = full - (full - sample.alphas()) * dark.alphas();
+                        let shadow = (white - sample) * (dark & Channels::splat(COLOR_BITS));
+                        *fragment = (sample * light + shadow).max(Channels::all(0)).min(full);
+                    }
                 }
             },
         );
@@ -56,8 +64,7 @@ enum Tint {
 }
 
 impl Tint {
-    fn new(shape: &Shape<'_>, which: fn(&Vertex) -> Color) -> Self {
-        let colors = shape.corners.map(which);
+    fn new(shape: &Shape, colors: [Color; 4]) -> Self {
         if colors == [colors[0]; 4] {
             return Self::Even(factors_of(colors[0]));
         }
@@ -70,16 +77,16 @@ impl Tint {
     }
 
     #[inline(always)]
-    fn factors<L: Lanes>(&self, group: &Group, rows: Rows) -> Channels<L> {
+    fn factors<L: Lanes>(&self, (column, row): (u32, u32), part: usize) -> Channels<L> {
         let (origin, across, down) = match self {
             Self::Even(factors) => return Channels::splat(*factors),
             Self::Gradient { origin, across, down } => (origin, across, down),
         };
-        let (column, row) = rows.place_of(group);
         let mut planar = [L::zeroed(); 4];
         for (channel, factors) in planar.iter_mut().enumerate() {
             let change = across[channel].wrapping_mul(column).wrapping_add(down[channel].wrapping_mul(row));
-            let values = L::ramp(origin[channel].wrapping_add(change), across[channel]);
+            let values =
+                ramp::<L>(origin[channel].wrapping_add(change), across[channel], down[channel], part);
             *factors = values.clamp32(L::zeroed(), L::splat32(FULL_GRADIENT)).shift_right32::<EXTRA_BITS>();
         }
         let [red, green, blue, alpha] = planar;

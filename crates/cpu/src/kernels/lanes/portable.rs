@@ -4,7 +4,11 @@ use bytemuck::cast;
 use marionet_core::Color;
 use wide::{i16x8, i32x4, u8x16, u16x8, u32x4};
 
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+use super::neon::mix_rows;
 use super::vector::Lanes;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+use super::wasm::mix_rows;
 
 pub(super) const NAME: &str = if cfg!(all(target_arch = "aarch64", target_feature = "neon")) {
     "neon"
@@ -29,7 +33,22 @@ macro_rules! lanewise {
     )*};
 }
 
+#[cfg(not(any(
+    all(target_arch = "aarch64", target_feature = "neon"),
+    all(target_arch = "wasm32", target_feature = "simd128")
+)))]
+#[inline(always)]
+fn mix_rows(top: Portable, bottom: Portable, weights: [Portable; 2]) -> [Portable; 2] {
+    let (top, bottom) = (top.interleave8(Portable::ZERO), bottom.interleave8(Portable::ZERO));
+    [0, 1].map(|half| {
+        let [top, bottom, weight]: [i16x8; 3] = cast([top[half], bottom[half], weights[half]]);
+        cast(top * (i16x8::splat(128) - weight) + bottom * weight)
+    })
+}
+
 impl Lanes for Portable {
+    const MIX_IS_NEGATIVE: bool = false;
+
     #[inline(never)]
     fn compile(work: impl FnOnce()) {
         work();
@@ -47,30 +66,46 @@ impl Lanes for Portable {
 
     #[inline(always)]
     #[expect(unsafe_code, reason = "a bounds check would cost more than the load")]
-    unsafe fn load_blocks(texels: *const Color, offsets: &[u32], lane: usize) -> Self {
+    unsafe fn load_blocks(texels: *const Color, offset: impl Fn(usize) -> usize) -> Self {
         // SAFETY: the caller says that these 16 bytes are readable.
-        unsafe { texels.add(offsets[lane] as usize).cast::<Self>().read_unaligned() }
+        unsafe { texels.add(offset(0)).cast::<Self>().read_unaligned() }
     }
 
     lanewise! {
         add32: u32x4 = |a, b| a + b;
         mul32: u32x4 = |a, b| a * b;
-        greater32: i32x4 = |a, b| a.simd_gt(b);
+        min32: i32x4 = |a, b| a.min(b);
+        max32: i32x4 = |a, b| a.max(b);
+        sub32: u32x4 = |a, b| a - b;
         add16: i16x8 = |a, b| a.saturating_add(b);
         sub16: i16x8 = |a, b| a - b;
         scale16: i16x8 = |a, b| a.mul_scale_round(b);
         min16: i16x8 = |a, b| a.min(b);
         max16: i16x8 = |a, b| a.max(b);
         narrow: i16x8 = |a, b| u8x16::narrow_i16x8(a, b);
-        dot8: i16x8 = |bytes, weights| {
-            let high: i16x8 = cast(cast::<_, u16x8>(bytes) >> 8);
-            (bytes & i16x8::splat(0xFF)) * ((weights << 8) >> 8) + high * (weights >> 8)
-        };
+        sub8: u8x16 = |a, b| a.saturating_sub(b);
+        min8: u8x16 = |a, b| a.min(b);
+        look_up8: u8x16 = |a, b| a.shuffle(b);
     }
 
     #[inline(always)]
-    fn clamp32(self, low: Self, high: Self) -> Self {
-        cast(cast::<_, i32x4>(self).max(cast(low)).min(cast(high)))
+    fn row_weights(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn mix_rows(top: Self, bottom: Self, weights: [Self; 2]) -> [Self; 2] {
+        mix_rows(top, bottom, weights)
+    }
+
+    #[inline(always)]
+    fn splat_block(bytes: [u8; 16]) -> Self {
+        cast(bytes)
+    }
+
+    #[inline(always)]
+    fn shuffle32(self, order: [u8; 4]) -> Self {
+        Self::from_array(order.map(|lane| self.as_array()[usize::from(lane)]))
     }
 
     #[inline(always)]
@@ -110,7 +145,7 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn select(self, chosen: Self, other: Self) -> Self {
-        self.bitselect(chosen, other)
+    fn select(bits: u16, part: usize, chosen: Self, other: Self) -> Self {
+        (Self::splat(bits.into()) & Self::pixel_bits(part)).simd_eq(Self::ZERO).bitselect(other, chosen)
     }
 }

@@ -5,49 +5,54 @@ use glam::DVec2;
 use marionet_core::{Filter, Image, Sampling};
 
 use super::texels::{Source, Texels, Weights, gather, sample_all};
-use crate::kernels::blend::Sink;
 use crate::kernels::channels::Channels;
-use crate::kernels::groups::{Group, Rows, TEXEL};
 use crate::kernels::lanes::{Lanes, MOST_PIXELS};
+use crate::kernels::stamps::{Face, Stamp, Stamps, TEXEL};
+use crate::kernels::tiles::{COLUMNS, Grid, ROWS};
 use crate::shape::{Plane, larger, round_wrapping, smaller};
 
-/// As [`sample`](super::sample), for groups that all take their coordinates from `texels`.
+/// As [`sample`](super::sample), for stamps that all take their coordinates from `texels`.
 #[inline(always)]
 pub(in crate::kernels) fn sample_anywhere<L: Lanes>(
     image: &Image,
     sampling: Sampling,
     texels: &Plane<DVec2>,
-    rows: Rows,
-    groups: &[Group],
-    sink: impl Sink<L>,
+    grid: Grid,
+    stamps: Stamps<'_>,
+    fragments: &mut [Channels<L>],
 ) {
-    sample_all(Anywhere { image: Texels::of(image), sampling, texels: *texels, rows }, groups, sink);
+    sample_all(Anywhere { image: Texels::of(image), sampling, texels: *texels, grid }, stamps, fragments);
 }
 
 struct Anywhere<'a> {
     image: Texels<'a>,
     sampling: Sampling,
     texels: Plane<DVec2>,
-    rows: Rows,
+    grid: Grid,
 }
 
 impl Source for Anywhere<'_> {
     #[inline(always)]
-    fn levels<L: Lanes>(&self, group: &Group) -> Channels<L> {
-        let Self { image, sampling, texels, rows } = *self;
-        let (column, row) = rows.place_of(group);
-        let start = texels.at(0.0, row.into());
-        let x = Taps::<L>::new(start.x, texels.across.x, column, image.width, sampling.repeat_x);
-        let y = Taps::<L>::new(start.y, texels.across.y, column, image.height, sampling.repeat_y);
+    fn levels<L: Lanes>(&self, stamp: &Stamp, _: &Face, part: usize) -> Channels<L> {
+        let Self { image, sampling, texels, grid } = *self;
+        let (left, top) = grid.corner_of(stamp.tile);
+        let mut places = [[0.0; MOST_PIXELS]; 2];
+        for (lane, pixel) in (part * L::PIXELS..).take(L::PIXELS).enumerate() {
+            let (column, row) =
+                (f64::from(left) + f64::from(COLUMNS.0[pixel]), f64::from(top) + f64::from(ROWS.0[pixel]));
+            [places[0][lane], places[1][lane]] = texels.at(column, row).to_array();
+        }
+        let x = Taps::<L>::new(&places[0], image.width, sampling.repeat_x);
+        let y = Taps::<L>::new(&places[1], image.height, sampling.repeat_y);
         let width = L::splat32(image.width);
         let (top, bottom) = (y.first.mul32(width), y.second.mul32(width));
         let top_left = gather(image, &top.add32(x.first));
         if sampling.filter == Filter::Nearest {
             return Channels::levels(top_left);
         }
-        let left = top_left.interleave8(gather(image, &bottom.add32(x.first)));
-        let right = gather(image, &top.add32(x.second)).interleave8(gather(image, &bottom.add32(x.second)));
-        Weights::new([x.fraction, y.fraction]).mix(left, right)
+        let left = [top_left, gather(image, &bottom.add32(x.first))];
+        let right = [gather(image, &top.add32(x.second)), gather(image, &bottom.add32(x.second))];
+        Weights::new([x.fraction, y.fraction]).mix_corners(left, right)
     }
 }
 
@@ -60,16 +65,14 @@ struct Taps<L> {
 }
 
 impl<L: Lanes> Taps<L> {
-    /// For the pixels from `column` on, where column 0 has the coordinate `start`.
     #[inline(always)]
-    fn new(start: f64, step: f64, column: u32, size: u32, repeats: bool) -> Self {
+    fn new(places: &[f64], size: u32, repeats: bool) -> Self {
         let (size, last) = (f64::from(size), f64::from(size - 1));
         let (period, per_period, after_last) =
             if repeats { (size, size.recip(), 0.0) } else { (0.0, 0.0, last) };
         let highest = if repeats { size.next_down() } else { last };
         let [mut first, mut second, mut fraction] = [[0; MOST_PIXELS]; 3];
-        for lane in 0..L::PIXELS {
-            let free = start + step * (f64::from(column) + lane as f64);
+        for (lane, &free) in places[..L::PIXELS].iter().enumerate() {
             let place = smaller(larger(free - (free * per_period).floor() * period, 0.0), highest);
             let whole = place.floor();
             first[lane] = round_wrapping(whole);

@@ -1,12 +1,12 @@
-//! What the samplers share: finding texels, weighing them, and the loop over groups.
+//! What the samplers share: finding texels, weighing them, and the loop over stamps.
 
 use bytemuck::Zeroable;
 use marionet_core::{Color, Image};
 
-use crate::kernels::blend::Sink;
 use crate::kernels::channels::Channels;
-use crate::kernels::groups::Group;
 use crate::kernels::lanes::{Lanes, MOST_PIXELS};
+use crate::kernels::stamps::{Face, Stamp, Stamps};
+use crate::kernels::tiles::Tile;
 
 /// An image's fields as values, which a loop can keep in registers.
 #[derive(Clone, Copy)]
@@ -22,66 +22,115 @@ impl<'a> Texels<'a> {
     }
 }
 
-/// Where a group's samples lie. A loop of its own works this out, so that the loads do not wait for it.
+/// Where a stamp's samples lie. A loop of its own works this out, so that the loads do not wait for it.
 #[derive(Clone, Copy, Zeroable)]
-pub(in crate::kernels) struct Footprint<L> {
+pub(in crate::kernels) struct Footprint {
     /// Of each pixel's texel, or the top left of its four.
-    pub(super) offsets: L,
-    pub(super) weights: Weights<L>,
+    pub(super) offsets: Tile,
+    /// As in [`Weights`].
+    pub(super) right: Tile,
+    pub(super) rows: Tile,
 }
 
 /// How the four texels round each pixel are mixed, in the low half of its lane.
-#[derive(Clone, Copy, Zeroable)]
+///
+/// Rows are mixed first, as bytes. Their weights have 7 bits, so a sample is off by at most one level, and that
+/// only between black and white. Columns get 15 bits.
+#[derive(Clone, Copy)]
 pub(super) struct Weights<L> {
     /// The right column's factor.
-    right: L,
-    /// A byte each for the top and the bottom row. They add up to −128, since a byte cannot hold 128.
-    rows: L,
+    pub(super) right: L,
+    /// From [`Lanes::row_weights`].
+    pub(super) rows: L,
 }
 
 impl<L: Lanes> Weights<L> {
     /// From coordinates whose low 16 bits are the fraction.
     #[inline(always)]
     pub(super) fn new([x, y]: [L; 2]) -> Self {
-        let whole = L::splat16(128);
-        let bottom = y.shift_right16::<1>().scale16(whole);
-        Self { right: x.shift_right16::<1>(), rows: (bottom ^ whole).sub16(bottom.shift_left16::<8>()) }
+        Self {
+            right: x.shift_right16::<1>(),
+            rows: y.shift_right16::<1>().scale16(L::splat16(128)).row_weights(),
+        }
     }
 
-    /// Mixes two columns of texels, in each of which the top and the bottom row's bytes alternate.
+    /// Mixes a left and a right column, each of which is a top and a bottom texel for every pixel.
     #[inline(always)]
-    pub(super) fn mix(self, left: [L; 2], right: [L; 2]) -> Channels<L> {
+    pub(super) fn mix_corners(self, left: [L; 2], right: [L; 2]) -> Channels<L> {
         let rows = Channels::spread(self.rows).0;
-        let minus_left = Channels([left[0].dot8(rows[0]), left[1].dot8(rows[1])]);
-        let minus_right = Channels([right[0].dot8(rows[0]), right[1].dot8(rows[1])]);
-        (minus_left - minus_right) * Channels::spread(self.right) - minus_left
+        self.mix_columns(L::mix_rows(left[0], left[1], rows), L::mix_rows(right[0], right[1], rows))
+    }
+
+    /// Mixes a top and a bottom row for the first two pixels of each block, and for the last two.
+    /// A row has the two pixels' left texels, and then their right ones.
+    #[inline(always)]
+    pub(super) fn mix_pairs(self, first: [L; 2], last: [L; 2]) -> Channels<L> {
+        let rows = Channels::spread(self.rows).0;
+        let first = L::mix_rows(first[0], first[1], [rows[0]; 2]);
+        let last = L::mix_rows(last[0], last[1], [rows[1]; 2]);
+        self.mix_columns([first[0], last[0]], [first[1], last[1]])
+    }
+
+    #[inline(always)]
+    fn mix_columns(self, left: [L; 2], right: [L; 2]) -> Channels<L> {
+        let (left, right, share) = (Channels(left), Channels(right), Channels::spread(self.right));
+        if L::MIX_IS_NEGATIVE { (left - right) * share - left } else { (right - left) * share + left }
     }
 }
 
 /// A sampler that needs no loop of its own.
 pub(super) trait Source {
-    fn levels<L: Lanes>(&self, group: &Group) -> Channels<L>;
+    fn levels<L: Lanes>(&self, stamp: &Stamp, face: &Face, part: usize) -> Channels<L>;
 }
 
 #[inline(always)]
-pub(super) fn sample_all<L: Lanes>(source: impl Source, groups: &[Group], sink: impl Sink<L>) {
+pub(super) fn sample_all<L: Lanes>(source: impl Source, stamps: Stamps<'_>, fragments: &mut [Channels<L>]) {
     L::compile(
         #[inline(always)]
         move || {
-            let mut sink = sink;
-            for group in groups {
-                sink.put(group, source.levels(group) * Channels::splat(group.tint));
-            }
+            let source = source;
+            fill(
+                stamps,
+                std::iter::repeat(()),
+                fragments,
+                #[inline(always)]
+                |stamp, face, (), part| source.levels(stamp, face, part),
+            );
         },
     );
 }
 
-/// Each pixel's coordinates, kept `margin` texels from the right and bottom, and its texel's offset.
+/// Tints the `levels` of each part of each stamp into `fragments`. Each stamp comes with one of `extras`.
 #[inline(always)]
-pub(super) fn locate<L: Lanes>(group: &Group, image: Texels<'_>, margin: u32) -> ([L; 2], L) {
-    let (last_x, last_y) = (((image.width - margin) << 16) - 1, ((image.height - margin) << 16) - 1);
-    let x = L::ramp(group.texel[0], group.step[0]).clamp32(L::zeroed(), L::splat32(last_x));
-    let y = L::ramp(group.texel[1], group.step[1]).clamp32(L::zeroed(), L::splat32(last_y));
+pub(super) fn fill<L: Lanes, T: Copy>(
+    stamps: Stamps<'_>,
+    extras: impl Iterator<Item = T>,
+    fragments: &mut [Channels<L>],
+    mut levels: impl FnMut(&Stamp, &Face, T, usize) -> Channels<L>,
+) {
+    for ((stamp, fragments), extra) in
+        stamps.list.iter().zip(fragments.chunks_exact_mut(L::PARTS)).zip(extras)
+    {
+        // It will be blended next.
+        L::prefetch(stamps.tiles, stamp.tile as usize);
+        let face = stamps.face_of(stamp);
+        let tint = Channels::splat(face.tint);
+        for (part, fragment) in fragments.iter_mut().enumerate() {
+            *fragment = levels(stamp, face, extra, part) * tint;
+        }
+    }
+}
+
+/// Keeps coordinates from 0 to just short of `texels`.
+#[inline(always)]
+pub(super) fn below<L: Lanes>(coordinates: L, texels: u32) -> L {
+    coordinates.clamp32(L::zeroed(), L::splat32((texels << 16) - 1))
+}
+
+/// The coordinates, kept `margin` texels from the right and bottom, and each pixel's texel's offset.
+#[inline(always)]
+pub(super) fn locate<L: Lanes>([x, y]: [L; 2], image: Texels<'_>, margin: u32) -> ([L; 2], L) {
+    let (x, y) = (below(x, image.width - margin), below(y, image.height - margin));
     ([x, y], y.shift_right32::<16>().mul32(L::splat32(image.width)).add32(x.shift_right32::<16>()))
 }
 
