@@ -34,7 +34,7 @@ pub struct HeldTexture {
     pub path: String,
     /// Width and height in texels.
     pub size: UVec2,
-    /// Memory held by its pixels, mipmaps and compressed blocks, and by any copies made for dress-up.
+    /// Memory held by its pixels, mipmaps and compressed blocks, by the CPU painter's mask, and by any copies made for dress-up.
     pub bytes: usize,
     /// Holders besides the texture cache: frames, draw lists and the caller's handles.
     pub users: usize,

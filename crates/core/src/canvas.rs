@@ -53,3 +53,8 @@ impl Canvas {
         self.clone().into_image()
     }
 }
+
+/// Whether [`Canvas::into_image`] makes every pixel opaque, where it would otherwise unpremultiply them.
+pub fn has_opaque_background(canvas: &Canvas) -> bool {
+    canvas.opaque
+}

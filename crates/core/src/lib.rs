@@ -33,7 +33,7 @@ pub use blend::{AlphaRule, Blend, BlendFactor};
 pub use blocks::{BlockFormat, Blocks};
 pub use budget::{Budget, Reserved};
 pub use cancel::CancelToken;
-pub use canvas::Canvas;
+pub use canvas::{Canvas, has_opaque_background};
 pub use color::Color;
 pub use draw_list::{
     DrawList, DrawState, ListEdit, ListMark, Placement, QUAD_INDICES, Run, Splice, Vertex, splice_list,

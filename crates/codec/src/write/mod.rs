@@ -6,6 +6,7 @@ pub mod page;
 mod parallel;
 mod png;
 mod psd;
+mod quick_png;
 mod resize;
 mod spread;
 mod still;

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use marionet_core::{Canvas, Color, Error, Image, Result};
+use marionet_core::{Canvas, Color, Error, Image, Result, has_opaque_background};
 
+use super::quick_png::{self, Alpha};
 use super::{check_size, encoder_fault, over};
 use crate::write_atomically;
 
@@ -93,6 +94,7 @@ pub trait Save {
 impl Save for Image {
     fn encode(&self, format: StillFormat) -> Result<Vec<u8>> {
         match format {
+            StillFormat::Png if quick_png::suits(self) => quick_png::encode(self, Alpha::Keep),
             StillFormat::Png => super::png::encode(self, png::Compression::Fast),
             StillFormat::SmallPng => super::png::encode(self, png::Compression::High),
             StillFormat::Jpeg { quality, background } => jpeg(self, quality, background),
@@ -105,6 +107,10 @@ impl Save for Image {
 
 impl Save for Canvas {
     fn encode(&self, format: StillFormat) -> Result<Vec<u8>> {
+        if format == StillFormat::Png && quick_png::suits(self.premultiplied()) {
+            let alpha = if has_opaque_background(self) { Alpha::MakeOpaque } else { Alpha::Unpremultiply };
+            return quick_png::encode(self.premultiplied(), alpha);
+        }
         self.to_image().encode(format)
     }
 }

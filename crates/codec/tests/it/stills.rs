@@ -25,6 +25,47 @@ fn lossless_formats_return_every_byte() {
 }
 
 #[test]
+fn a_large_png_returns_every_byte_whatever_repeats_in_it() {
+    let noisy = Image::from_rgba(300, 130, noise(300 * 130 * 4, 5)).unwrap();
+    let speck = |x: u32, y: u32| noisy.row(y % 130)[x as usize % 300];
+    let specked =
+        |width, height, one_in: u8| {
+            Image::from_fn(width, height, |x, y| {
+                if speck(x, y).r % one_in == 0 { speck(x, y) } else { speck(0, y / 5) }
+            })
+        };
+    let narrow = [1, 3, 4, 5, 8, 17].map(|width| specked(width, 4100 / width + 1, 9));
+    let wide = [(64, 2), (65, 30), (66, 200), (323, 255), (4099, 255)]
+        .map(|(width, one_in)| specked(width, 66, one_in));
+    // Row `y` ends in a run of `y` groups of four pixels, so runs have every length.
+    let runs =
+        Image::from_fn(1040, 260, |x, y| if x + 4 * y == 1039 { speck(x, y) } else { Color::TRANSPARENT });
+    for image in narrow.into_iter().chain(wide).chain([runs, Image::new(64, 64), noisy.clone()]) {
+        let file = image.encode(StillFormat::Png).unwrap();
+        assert!(open(&file).into_image() == image, "{image:?}");
+        let chunks = file[8..].windows(4).enumerate().filter(|(_, tag)| tag == b"IDAT");
+        let stream = chunks.flat_map(|(at, _)| {
+            &file[at + 12..][..u32::from_be_bytes(file[at + 4..at + 8].try_into().unwrap()) as usize]
+        });
+        // Unlike the decoder, this looks at the checksum.
+        let stream: Vec<u8> = stream.copied().collect();
+        let length =
+            std::io::copy(&mut flate2::read::ZlibDecoder::new(&stream[..]), &mut std::io::sink()).unwrap();
+        assert_eq!(length as u32, (4 * image.width() + 1) * image.height());
+    }
+}
+
+#[test]
+fn a_large_canvas_is_saved_as_its_image_is() {
+    let pixels =
+        Image::from_fn(257, 256, |x, y| Color::rgba(x as u8, (x * y / 256) as u8, (x / 2) as u8, y as u8));
+    for background in [Color::TRANSPARENT, Color::BLACK] {
+        let canvas = Canvas::from_painted(pixels.clone(), background);
+        assert!(open(&canvas.encode(StillFormat::Png).unwrap()).into_image() == canvas.to_image());
+    }
+}
+
+#[test]
 fn a_jpeg_lies_over_its_background() {
     let format = StillFormat::jpeg(95, Color::rgb(0, 0, 200));
     let file = Image::filled(16, 16, Color::rgba(200, 0, 0, 128)).encode(format).unwrap();

@@ -11,12 +11,14 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use crate::scenes::{errors, noise, paint, rectangle, reference, texture_of};
+use crate::scenes::{
+    errors, noise, one_quad, paint, paint_exactly, rectangle, reference, texture_of, vertex,
+};
 
 const SIDE: u32 = 70;
 
 /// Rounding errors have no hard bound, so a fresh seed could fail once in a great while.
-fn seeded(cases: u32) -> ProptestConfig {
+pub(crate) fn seeded(cases: u32) -> ProptestConfig {
     ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() }
 }
 
@@ -105,6 +107,35 @@ proptest! {
 }
 
 proptest! {
+    #![proptest_config(seeded(200))]
+
+    #[test]
+    fn an_upright_picture_of_any_scale_is_within_rounding(
+        [width, height] in prop::array::uniform2(2..40u32),
+        corner in prop::array::uniform2(-2560..5120),
+        texels_for_a_pixel in prop::array::uniform2(prop_oneof![4 => -2.3f32..2.3, 1 => select(vec![-2.0, -1.0, 1.0, 2.0])]),
+        middle in prop::array::uniform2(0.0f32..1.0),
+    ) {
+        let texture = texture_of(noise(width, height, 3), AlphaMode::Straight);
+        let reach = Vec2::from(texels_for_a_pixel) * 64.0 / texture.size().as_vec2();
+        let [x, y] = corner.map(|subpixels: i32| subpixels as f32 / 256.0);
+        let quad = rectangle(x, y, 64.0, 64.0, Color::WHITE)
+            .map(|corner| Vertex { uv: (Vec2::from(middle) + (Vec2::from(corner.uv) - 0.5) * reach).into(), ..corner });
+        let list = one_quad(View::new(SIDE, SIDE), Some(&texture), Blend::DISABLE, quad);
+        prop_assert!(errors(&paint(&list), &reference(&list)).all(|error| error <= 2));
+    }
+}
+
+#[test]
+fn a_sliver_whose_spans_lie_far_apart_is_painted_whole() {
+    let corners = [(0.0, 0.0), (40.0, 0.0), (2000.0, 9.0)].map(|(x, y)| vertex(x, y, 0.0, 0.0, Color::WHITE));
+    let mut list = DrawList::new(View::new(2000, 9));
+    list.push_mesh(DrawState::new(None, Blend::DISABLE), corners, &[0u32, 1, 2]);
+    let picture = paint_exactly(&list);
+    assert!((0..9).all(|y| picture.row(y).contains(&Color::WHITE)));
+}
+
+proptest! {
     #![proptest_config(seeded(20))]
 
     #[test]
@@ -146,6 +177,7 @@ fn a_long_span_keeps_its_place_on_the_texture() {
 fn every_instruction_set_of_this_processor_is_tested() {
     let tested: Vec<_> =
         marionet_cpu::painter_for_each_instruction_set().map(|painter| painter.instruction_set()).collect();
+    assert_eq!(tested.contains(&"avx512"), is_x86_feature_detected!("avx512bw"));
     assert_eq!(tested.contains(&"avx2"), is_x86_feature_detected!("avx2"));
     assert_eq!(tested.contains(&"sse4.1"), is_x86_feature_detected!("sse4.1"));
     assert_eq!(tested[0], marionet_cpu::CpuPainter::new().instruction_set());

@@ -4,6 +4,7 @@ mod against_reference;
 mod allocation;
 mod coverage;
 mod hostile;
+mod masks;
 mod options;
 mod pixels;
 mod scenes;

@@ -36,6 +36,31 @@ fn the_number_of_threads_changes_no_byte() {
 }
 
 #[test]
+fn threads_that_share_the_sorting_keep_the_picture() {
+    let texture = texture_of(noise(20, 20, 5), AlphaMode::Straight);
+    let mut list = DrawList::new(View::new(200, 200));
+    for (number, &random) in noise(4001, 1, 2).pixels().iter().enumerate() {
+        let blend = if number / 700 % 2 == 0 { Blend::STRAIGHT } else { Blend::PREMULTIPLIED };
+        let quad = rectangle(f32::from(random.r) * 0.7, f32::from(random.g) * 0.7, 11.1, 9.3, random);
+        list.push_quad(DrawState::new(Some(&texture), blend), quad);
+    }
+    let [alone, shared] = [1, 3].map(|threads| CpuPainter::new().with_threads(threads).paint(&list).unwrap());
+    assert!(alone == shared);
+}
+
+#[test]
+fn what_threads_sort_beyond_the_end_of_a_round_is_painted_once_and_in_order() {
+    // With 32 bands, the first thread's half of these fills a round.
+    let mut list = DrawList::new(View::new(1, 512));
+    let add = DrawState::new(None, Blend::new(BlendFactor::One, BlendFactor::One));
+    for quad in 0..34_000 {
+        let state = if quad == 16_500 { DrawState::new(None, Blend::DISABLE) } else { add };
+        list.push_quad(state, rectangle(0.0, 0.0, 1.0, 512.0, Color::rgb(u8::from(quad % 100 == 0), 0, 0)));
+    }
+    assert_eq!(reds(CpuPainter::new().with_threads(2).paint(&list).unwrap().premultiplied()), [175; 512]);
+}
+
+#[test]
 fn a_reused_canvas_keeps_nothing_of_the_frame_before() {
     let (mut painter, mut canvas) = (CpuPainter::new(), Canvas::default());
     for list in [crowd(90, 300), crowd(33, 17), DrawList::new(View::new(50, 50)), crowd(100, 310)] {

@@ -64,7 +64,7 @@ impl Deflate {
         let code = Code::new(&code_lengths(self.counts()));
         let most = HEADER_AND_END + self.literals.len() * usize::from(LONGEST_CODE) / 8 + self.run_bytes;
         self.output.resize(most.max(self.output.len()), 0);
-        let mut bits = Bits { output: &mut self.output, written: 0, pending: self.pending.0, count: self.pending.1 };
+        let mut bits = Bits { room: &mut self.output, pending: self.pending.0, count: self.pending.1 };
         code.write_header(is_last, &mut bits);
         let mut literals = &self.literals[..];
         for stretch in self.stretches.drain(..) {
@@ -81,10 +81,10 @@ impl Deflate {
             bits.put(0, bits.count.wrapping_neg() % 8);
             bits.put(self.checksum.finish().swap_bytes().into(), 32);
         }
-        let written = bits.written;
+        let unused = bits.room.len();
         (self.pending, self.run_bytes) = ((bits.pending, bits.count), 0);
         self.literals.clear();
-        &self.output[..written]
+        &self.output[..self.output.len() - unused]
     }
 
     /// About how often each symbol is used.
@@ -136,7 +136,8 @@ fn code_lengths(counts: [usize; SYMBOLS]) -> [u8; SYMBOLS] {
         let (mut leaf, mut branch) = (0, SYMBOLS);
         for parent in SYMBOLS..NODES {
             let children = [(); 2].map(|()| {
-                let next = if leaf < SYMBOLS && weights[leaf] <= weights[branch] { &mut leaf } else { &mut branch };
+                let next =
+                    if leaf < SYMBOLS && weights[leaf] <= weights[branch] { &mut leaf } else { &mut branch };
                 std::mem::replace(next, *next + 1)
             });
             weights[parent] = weights[children[0]] + weights[children[1]];
@@ -198,7 +199,8 @@ impl Code {
     fn write_literals(&self, bytes: &[u8], bits: &mut Bits<'_>) {
         let (fours, rest) = bytes.as_chunks::<4>();
         for four in fours {
-            let [a, b, c, d] = [usize::from(four[0]), usize::from(four[1]), usize::from(four[2]), usize::from(four[3])];
+            let [a, b, c, d] =
+                [usize::from(four[0]), usize::from(four[1]), usize::from(four[2]), usize::from(four[3])];
             let before = |symbol: usize, later: u64| later * self.scales[symbol] + self.bits[symbol];
             let length = self.lengths[a] + self.lengths[b] + self.lengths[c] + self.lengths[d];
             bits.put(before(a, before(b, before(c, self.bits[d]))), length);
@@ -209,8 +211,7 @@ impl Code {
 
 /// Writes bits, lowest first, where there is room for them and 8 bytes more.
 struct Bits<'a> {
-    output: &'a mut [u8],
-    written: usize,
+    room: &'a mut [u8],
     pending: u64,
     count: u32,
 }
@@ -220,8 +221,8 @@ impl Bits<'_> {
     #[inline(always)]
     fn put(&mut self, bits: u64, count: u32) {
         (self.pending, self.count) = (self.pending | bits << self.count, self.count + count);
-        self.output[self.written..self.written + 8].copy_from_slice(&self.pending.to_le_bytes());
-        self.written += self.count as usize / 8;
+        self.room[..8].copy_from_slice(&self.pending.to_le_bytes());
+        self.room = &mut std::mem::take(&mut self.room)[self.count as usize / 8 % 8..];
         (self.pending, self.count) = (self.pending >> (self.count & 56), self.count % 8);
     }
 }

@@ -29,6 +29,11 @@ pub(super) enum Alpha {
     MakeOpaque,
 }
 
+/// Whether the picture is large enough to make up for the 150 bytes that a block's code takes.
+pub(super) fn suits(image: &Image) -> bool {
+    image.pixels().len() >= 64 * 64
+}
+
 pub(super) fn encode(image: &Image, alpha: Alpha) -> Result<Vec<u8>> {
     check_size("PNG", [image.width(), image.height()], LONGEST_SIDE)?;
     let mut file = header(image.width(), image.height());
@@ -66,7 +71,14 @@ impl Rows {
         let above = vec![Group::ZERO; 1 + width.div_ceil(4)];
         let mut filtered = vec![0; 1 + size_of_val(&above[1..])];
         filtered[0] = PAETH;
-        Self { alpha, changes: vec![0; above.len() + 1], stretches: Vec::new(), current: above.clone(), above, filtered }
+        Self {
+            alpha,
+            changes: vec![0; above.len() + 1],
+            stretches: Vec::new(),
+            current: above.clone(),
+            above,
+            filtered,
+        }
     }
 
     fn add(&mut self, row: &[Color], above: Option<&[Color]>, deflate: &mut Deflate) {
@@ -79,21 +91,30 @@ impl Rows {
         }
     }
 
-    /// Leaves out each whole group that is, like the one before it, the same as the one above. The filter would
-    /// make zeros of it.
+    /// Leaves out whole groups that are, like the one before them, the same as those above. The filter would
+    /// make zeros of them.
     fn find_stretches(&mut self, row: &[Color], above: Option<&[Color]>) {
         let (all, groups) = (row.len().div_ceil(4), row.as_chunks::<4>().0);
         let Some(above) = above else { return self.stretches.push(0..all) };
-        let next = |from: usize, is_same: bool| {
-            let mut pairs = groups[from..].iter().zip(&above.as_chunks::<4>().0[from..]);
-            let found = pairs.position(|(&group, &above)| (cast::<_, Group>(group) == cast::<_, Group>(above)) == is_same);
-            found.map_or(groups.len(), |found| from + found)
+        let above = above.as_chunks::<4>().0;
+        let is_same =
+            |group: &[Color; 4], above: &[Color; 4]| cast::<_, Group>(*group) == cast::<_, Group>(*above);
+        let next_other = |from: usize| {
+            let fours = groups[from..].as_chunks::<4>().0.iter().zip(above[from..].as_chunks::<4>().0);
+            let from = from + 4 * fours.take_while(|(four, above)| are_same(four, above)).count();
+            from + groups[from..]
+                .iter()
+                .zip(&above[from..])
+                .take_while(|(group, above)| is_same(group, above))
+                .count()
         };
-        let mut start = next(0, false);
+        let mut start = next_other(0);
         while start < all {
-            let end = (next(start, true) + 1).min(all);
+            // To filter a few groups more than need it costs less than to look at each.
+            let last = (start + 1..groups.len()).step_by(3).find(|&x| is_same(&groups[x], &above[x]));
+            let end = last.map_or(all, |last| last + 1);
             self.stretches.push(start..end);
-            start = if end < all { next(end, false) } else { all };
+            start = if end < all { next_other(end) } else { all };
         }
     }
 
@@ -105,7 +126,9 @@ impl Rows {
             straight.for_each(|(straight, &group)| *straight = self.alpha.apply(cast(group)));
         }
         if let Some(last) = self.current.get_mut(1 + groups.len()) {
-            *last = self.alpha.apply(cast(std::array::from_fn::<_, 4, _>(|x| *rest.get(x).unwrap_or(&Color::BLACK))));
+            *last = self
+                .alpha
+                .apply(cast(std::array::from_fn::<_, 4, _>(|x| *rest.get(x).unwrap_or(&Color::BLACK))));
         }
     }
 
@@ -122,12 +145,17 @@ impl Rows {
                 note(done, true);
             }
             // Each group of a row, from this many pixels to the left.
-            let shifted = |row, by: usize| cast_slice::<Group, u8>(row)[16 * (start + 1) - 4 * by..][..16 * (end - start)].as_chunks::<16>().0;
+            let shifted = |row, by: usize| {
+                cast_slice::<Group, u8>(row)[16 * (start + 1) - 4 * by..][..16 * (end - start)]
+                    .as_chunks::<16>()
+                    .0
+            };
             let (pixels, lefts) = (shifted(&self.current[..], 0), shifted(&self.current[..], 1));
             let (ups, corners) = (shifted(&self.above[..], 0), shifted(&self.above[..], 1));
             let filtered = &mut self.filtered[1..].as_chunks_mut::<16>().0[start..end];
             for x in 0..end - start {
-                filtered[x] = (u8x16::from_array(pixels[x]) - paeth(cast([lefts[x], ups[x], corners[x]]))).to_array();
+                filtered[x] =
+                    (u8x16::from_array(pixels[x]) - paeth(cast([lefts[x], ups[x], corners[x]]))).to_array();
             }
             for (&bytes, group) in filtered.iter().zip(start..whole) {
                 note(group, u128::from_ne_bytes(bytes) == 0);
@@ -139,6 +167,12 @@ impl Rows {
         }
         count
     }
+}
+
+#[inline(always)]
+fn are_same(groups: &[[Color; 4]; 4], others: &[[Color; 4]; 4]) -> bool {
+    let ([a, b, c, d], [e, f, g, h]): ([Group; 4], [Group; 4]) = (cast(*groups), cast(*others));
+    (a ^ e) | (b ^ f) | (c ^ g) | (d ^ h) == Group::ZERO
 }
 
 /// For each byte, the neighbour that is nearest to `left + up − corner`.
@@ -175,5 +209,7 @@ fn unpremultiplied(pixels: Group) -> Group {
     let scale = 255.0 / alpha.fast_max(f32x4::ONE);
     // A half goes up. No other quotient is within 1/510 of one.
     let scaled = |channel: f32x4, number: usize| (channel * scale + 0.501).fast_trunc_int() << shifts[number];
-    cast::<i32x4, _>(scaled(red, 0) | scaled(green, 1) | scaled(blue, 2) | alpha.fast_trunc_int() << shifts[3])
+    cast::<i32x4, _>(
+        scaled(red, 0) | scaled(green, 1) | scaled(blue, 2) | alpha.fast_trunc_int() << shifts[3],
+    )
 }

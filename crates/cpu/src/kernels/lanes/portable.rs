@@ -124,11 +124,6 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn shift_left16<const BITS: i32>(self) -> Self {
-        cast(cast::<_, u16x8>(self) << BITS)
-    }
-
-    #[inline(always)]
     fn interleave8(self, other: Self) -> [Self; 2] {
         let (a, b): (u8x16, u8x16) = (cast(self), cast(other));
         [cast(a.interleave_low(b)), cast(a.interleave_high(b))]

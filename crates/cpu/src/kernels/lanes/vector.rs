@@ -63,14 +63,14 @@ pub(in crate::kernels) trait Lanes:
     fn max16(self, other: Self) -> Self;
     /// Unsigned.
     fn shift_right16<const BITS: i32>(self) -> Self;
-    fn shift_left16<const BITS: i32>(self) -> Self;
 
     /// Unsigned, and saturates.
     fn sub8(self, other: Self) -> Self;
     /// Unsigned.
     fn min8(self, other: Self) -> Self;
 
-    /// From the bottom row's share in each 16-bit lane, out of 128, to what [`mix_rows`](Self::mix_rows) takes.
+    /// From the bottom row's share, out of 128, in the low half of each 32-bit lane, to what
+    /// [`mix_rows`](Self::mix_rows) takes in each 16-bit lane.
     fn row_weights(self) -> Self;
     /// Mixes each byte of `top` with that of `bottom`, into 16 bits: the low half of each block, then the high.
     fn mix_rows(top: Self, bottom: Self, weights: [Self; 2]) -> [Self; 2];

@@ -96,7 +96,7 @@ macro_rules! compile_for {
         /// A byte each for the top and the bottom row. They add up to −128, since a byte cannot hold 128.
         #[inline(always)]
         fn row_weights(self) -> Self {
-            (self ^ Self::splat16(128)).sub16(self.shift_left16::<8>())
+            (self ^ Self::splat16(128)).sub16(self.shift_left32::<8>())
         }
 
         #[inline(always)]
@@ -194,7 +194,6 @@ impl Lanes for Avx512 {
         fn min16(self, other: Self) -> Self = _mm512_min_epi16(self.0, other.0);
         fn max16(self, other: Self) -> Self = _mm512_max_epi16(self.0, other.0);
         fn shift_right16<const BITS>(self) -> Self = _mm512_srl_epi16(self.0, _mm_cvtsi32_si128(BITS));
-        fn shift_left16<const BITS>(self) -> Self = _mm512_sll_epi16(self.0, _mm_cvtsi32_si128(BITS));
         fn sub8(self, other: Self) -> Self = _mm512_subs_epu8(self.0, other.0);
         fn min8(self, other: Self) -> Self = _mm512_min_epu8(self.0, other.0);
         fn narrow(self, other: Self) -> Self = _mm512_packus_epi16(self.0, other.0);
@@ -256,7 +255,6 @@ impl Lanes for Avx2 {
         fn min16(self, other: Self) -> Self = _mm256_min_epi16(self.0, other.0);
         fn max16(self, other: Self) -> Self = _mm256_max_epi16(self.0, other.0);
         fn shift_right16<const BITS>(self) -> Self = _mm256_srli_epi16::<BITS>(self.0);
-        fn shift_left16<const BITS>(self) -> Self = _mm256_slli_epi16::<BITS>(self.0);
         fn sub8(self, other: Self) -> Self = _mm256_subs_epu8(self.0, other.0);
         fn min8(self, other: Self) -> Self = _mm256_min_epu8(self.0, other.0);
         fn narrow(self, other: Self) -> Self = _mm256_packus_epi16(self.0, other.0);
@@ -301,7 +299,6 @@ impl Lanes for Sse4 {
         fn min16(self, other: Self) -> Self = _mm_min_epi16(self.0, other.0);
         fn max16(self, other: Self) -> Self = _mm_max_epi16(self.0, other.0);
         fn shift_right16<const BITS>(self) -> Self = _mm_srli_epi16::<BITS>(self.0);
-        fn shift_left16<const BITS>(self) -> Self = _mm_slli_epi16::<BITS>(self.0);
         fn sub8(self, other: Self) -> Self = _mm_subs_epu8(self.0, other.0);
         fn min8(self, other: Self) -> Self = _mm_min_epu8(self.0, other.0);
         fn narrow(self, other: Self) -> Self = _mm_packus_epi16(self.0, other.0);
