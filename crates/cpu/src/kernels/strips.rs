@@ -109,19 +109,23 @@ fn lengthen(stamps: &mut Vec<Stamp>) {
 #[inline(always)]
 fn spans_from<L: Lanes>(spans: &Spans, top: u32) -> [L; 2] {
     let [mut starts, mut ends] = [[0; MOST_PIXELS]; 2];
-    let first = f64::from(top as i32);
-    for lane in 0..L::PIXELS {
-        let (start, end) = spans.ends(first + lane as f64);
+    let rows = L::splat32(top).add32(ROWS.part::<L>(0).shift_left32::<2>().add32(COLUMNS.part(0)));
+    for (lane, &row) in rows.as_u32s().iter().enumerate() {
+        let (start, end) = spans.ends(f64::from(row as i32));
         (starts[lane], ends[lane]) = (round_wrapping(start), round_wrapping(end));
     }
-    let before = |row: u32| (1u32 << row.saturating_sub(top).min(MOST_PIXELS as u32)) - 1;
-    let inside = before(spans.rows.end) & !before(spans.rows.start);
-    [L::read(&starts), L::select(inside as u16, 0, L::read(&ends), L::zeroed())]
+    let outside = rows.sub32(L::splat32(spans.rows.start)) | L::splat32(spans.rows.end - 1).sub32(rows);
+    [L::read(&starts), L::read(&ends).min32(spent_if_negative(outside) ^ L::splat32(SPENT))]
+}
+
+#[inline(always)]
+fn spent_if_negative<L: Lanes>(numbers: L) -> L {
+    numbers.shift_right32::<1>() & L::splat32(SPENT)
 }
 
 #[inline(always)]
 fn spend_empty<L: Lanes>(starts: L, ends: L) -> L {
-    starts | ends.sub32(starts).sub32(L::splat32(1)).shift_right32::<1>() & L::splat32(SPENT)
+    starts | spent_if_negative(ends.sub32(starts).sub32(L::splat32(1)))
 }
 
 /// Makes the strips of one shape. Each block of its vectors is laid out as a [`Stamp`] is.
