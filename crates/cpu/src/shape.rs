@@ -223,8 +223,9 @@ impl Spans {
     /// Where the span of a row starts and ends, before rounding. The end is not before the start.
     #[inline(always)]
     pub(crate) fn ends(&self, row: f64) -> (f64, f64) {
-        let start = within(larger(self.left[0].at(row), self.left[1].at(row)), &self.columns);
-        (start, within(smaller(self.right[0].at(row), self.right[1].at(row)), &(start..self.columns.end)))
+        let (first, end) = (self.columns.start, self.columns.end);
+        let start = smaller(larger(self.left[1].at(row), larger(self.left[0].at(row), first)), end);
+        (start, larger(smaller(self.right[1].at(row), smaller(self.right[0].at(row), end)), start))
     }
 }
 
@@ -254,12 +255,6 @@ fn either_point(condition: bool, chosen: DVec2, other: DVec2) -> DVec2 {
 pub(crate) fn is_one_color([a, b, c, d]: [&Vertex; 4]) -> bool {
     let colors = |corner: &Vertex| bytemuck::cast::<_, u64>([corner.color, corner.dark]);
     (colors(a) ^ colors(b)) | (colors(a) ^ colors(c)) | (colors(a) ^ colors(d)) == 0
-}
-
-/// NaN gives the start of the range.
-#[inline(always)]
-fn within(value: f64, range: &Range<f64>) -> f64 {
-    smaller(larger(value, range.start), range.end)
 }
 
 /// Gives `b` if either is NaN, which makes it one instruction where `f64::max` is several.

@@ -2,9 +2,9 @@
 //!
 //! Sprites and mesh triangles are a few vectors wide, so a loop that does everything for one span spends
 //! its time on mispredicted exits and on waiting for texels. Here the band is kept as [`tiles`] of 4 × 4 pixels,
-//! each a cache line. Shapes are set up as [`outlines`] and cut into [`strips`] and then [`stamps`], one for each tile that they touch, and those of many shapes
-//! are queued in a [`batch`]. Then short, branchless stages each run over many stamps: [`cull`], [`sample`], at
-//! times [`shade`], and [`blend`]. So any sampler goes with any blend.
+//! each a cache line. Shapes are set up as [`outlines`], and cut into [`strips`] and then into [`stamps`], one for
+//! each tile that they touch. Those of many shapes are queued in a [`batch`]. Then short, branchless stages each run
+//! over many stamps: [`cull`], [`sample`], at times [`shade`], and [`blend`]. So any sampler goes with any blend.
 //!
 //! A square of pixels shows a small square of the texture, however that is turned. So one look at a mask tells
 //! whether a stamp is clear or opaque, and the widest vectors can hold all of its texels.

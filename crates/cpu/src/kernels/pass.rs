@@ -120,7 +120,7 @@ impl Chooser {
         let stays_within =
             |reach: Vec4| (from_middle(a.uv, b.uv).cmple(reach) & from_middle(c.uv, d.uv).cmple(reach)).all();
         match self.clamping {
-            _ if is_texel_for_pixel(corners, texels.across, self.size, projection)
+            _ if is_texel_for_pixel(corners, texels, self.size, projection)
                 && stays_within(self.copy_reach) =>
             {
                 Sampler::Copy
@@ -137,13 +137,13 @@ impl Chooser {
 #[inline(always)]
 fn is_texel_for_pixel(
     corners: [&Vertex; 4],
-    texels_across: DVec2,
+    texels: &Plane<DVec2>,
     size: DVec2,
     projection: &Projection,
 ) -> bool {
     // Too little to move a filter weight.
     const SLACK: f64 = 1.0 / 1024.0;
-    if !texels_across.abs_diff_eq(DVec2::X, SLACK) {
+    if !(texels.across.abs_diff_eq(DVec2::X, SLACK) && texels.down.abs_diff_eq(DVec2::Y, SLACK)) {
         return false;
     }
     let offset = |corner: usize| rules::uv(corners[corner]) * size - projection.place(corners[corner]);

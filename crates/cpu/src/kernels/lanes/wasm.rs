@@ -6,14 +6,15 @@ use bytemuck::cast;
 
 use super::portable::Portable;
 
-/// Widens and multiplies in one instruction for each row.
+/// Widens and then multiplies. The instruction that does both takes engines on x86 three of their own.
 #[inline(always)]
 pub(super) fn mix_rows(top: Portable, bottom: Portable, weights: [Portable; 2]) -> [Portable; 2] {
     let [top, bottom, low, high]: [v128; 4] = cast([top, bottom, weights[0], weights[1]]);
-    let of_bottom = u8x16_narrow_i16x8(low, high);
-    let of_top = u8x16_sub(u8x16_splat(128), of_bottom);
+    let mix = |top, bottom, weight| {
+        u16x8_add(u16x8_mul(top, u16x8_sub(u16x8_splat(128), weight)), u16x8_mul(bottom, weight))
+    };
     cast([
-        u16x8_add(u16x8_extmul_low_u8x16(top, of_top), u16x8_extmul_low_u8x16(bottom, of_bottom)),
-        u16x8_add(u16x8_extmul_high_u8x16(top, of_top), u16x8_extmul_high_u8x16(bottom, of_bottom)),
+        mix(u16x8_extend_low_u8x16(top), u16x8_extend_low_u8x16(bottom), low),
+        mix(u16x8_extend_high_u8x16(top), u16x8_extend_high_u8x16(bottom), high),
     ])
 }
