@@ -91,7 +91,8 @@ pub(crate) fn run(args: &Args, context: &Context) -> Outcome {
     }
     check_options_apply(&args, &inputs)?;
     let varies = Axes {
-        input: inputs.has_folder || inputs.files.len() > 1,
+        input: inputs.files.len() > 1
+            || inputs.has_folder && inputs.files.iter().any(|input| input.kind.is_ok()),
         animation: args.all_animations || args.animations.len() > 1,
         outfit: !args.outfits.is_empty(),
     };

@@ -136,7 +136,10 @@ fn kind_of(path: &Path, args: &PictureArgs) -> Outcome<Kind> {
             args.quality.filter(|_| HAS_LOSSY_WEBP).map_or(StillFormat::WebP, StillFormat::lossy_webp)
         }
         _ if numbered || args.still => {
-            return Err(Failure::WrongCall("stills and numbered frames are PNG, JPEG, WebP or PSD".into()));
+            let cause = if numbered { "a pattern such as %d in -o" } else { "--still" };
+            return Err(Failure::WrongCall(format!(
+                "stills and numbered frames are PNG, JPEG, WebP or PSD, and {cause} asks for those"
+            )));
         }
         Format::Plist | Format::Json | Format::Atlas if named == Some(format) => return Ok(Kind::Sheet),
         Format::Plist | Format::Json | Format::Atlas => {

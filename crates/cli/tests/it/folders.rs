@@ -361,6 +361,16 @@ fn a_pack_with_any_number_changed_gives_assets_or_errors() {
 }
 
 #[test]
+fn an_empty_folder_or_a_pattern_is_named_as_the_cause() {
+    let studio = Studio::new();
+    fs::create_dir(studio.path("none")).unwrap();
+    for output in ["a.png", "out/"] {
+        assert!(studio.run(1, &format!("render none -o {output}")).contains("holds no skeleton"));
+    }
+    assert!(studio.run(2, "render hero.json -o %d.mp4").contains("%d in -o"));
+}
+
+#[test]
 fn a_folder_into_one_still_is_an_overview() {
     let studio = Studio::new();
     fs::create_dir(studio.path("cast")).unwrap();
