@@ -7,7 +7,7 @@ use marionet_assets::{AssetFiles, Assets, CreatorAsset, path};
 use marionet_atlas::{AtlasFile, AtlasFormat, SpineDialect, rewrite_spine};
 use marionet_codec::{AlphaPolicy, FileFormat, Save, StillFormat, sniff};
 use marionet_core::file_name::strip_ending;
-use marionet_core::{Error, ErrorKind, Remedy, Result, Turn};
+use marionet_core::{Color, Error, ErrorKind, Remedy, Result, Turn};
 use marionet_spine::data::Version::{V4_0, V4_2};
 use marionet_spine::data::{AttachmentKind, RigData};
 
@@ -191,6 +191,14 @@ impl Source<'_> {
             return Ok(Some((bytes, true)));
         }
         findings.notes.name("pages that are stored in another way are written as PNG", &page.file);
+        let is_premultiplied = decoded.file.is_premultiplied(alpha);
+        let mut image = decoded.file.into_image();
+        // Compression leaves colour under alpha 0, which loading wipes from a premultiplied page.
+        image
+            .pixels_mut()
+            .iter_mut()
+            .filter(|pixel| is_premultiplied && pixel.a == 0)
+            .for_each(|pixel| *pixel = Color::TRANSPARENT);
         Ok(Some((image.encode(StillFormat::Png)?, false)))
     }
 }
