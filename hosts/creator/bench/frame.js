@@ -1,9 +1,8 @@
 // `host-creator` and `host-creator-cached`: the main thread's CPU time for a whole frame of 200 characters.
 
 import { execFileSync } from 'node:child_process';
-import { parseArgs } from 'node:util';
 
-import { report } from '../../../js/bench/report.mjs';
+import { readOptions, report } from '../../../js/bench/report.mjs';
 import { here } from '../test/support/compile.js';
 import { skip, startGame } from '../test/support/game.js';
 
@@ -11,18 +10,7 @@ const WORKLOADS = { 'host-creator': 'REALTIME', 'host-creator-cached': 'SHARED_C
 const PEER = 'sp.Skeleton';
 const TOLERANCE = 8;
 const [WARM_UP_FRAMES, ROUND_FRAMES] = [120, 20];
-
-const flag = { type: 'boolean' };
-const { values: options } = parseArgs({
-  options: {
-    json: flag,
-    quick: flag,
-    // It always measures CPU time.
-    'cpu-time': flag,
-    corpus: { type: 'string' },
-    only: { type: 'string', multiple: true },
-  },
-});
+const options = readOptions();
 
 /** In the page. Makes a crowd of each kind, and compares one character's picture. */
 async function prepare([name, mode]) {

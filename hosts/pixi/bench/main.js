@@ -1,26 +1,15 @@
 // `host-pixi`: the main thread's CPU time for a whole Pixi frame of 200 walking characters, with GL draws stubbed.
 
 import { join } from 'node:path';
-import { parseArgs } from 'node:util';
 
-import { report } from '../../../js/bench/report.mjs';
+import { readOptions, report } from '../../../js/bench/report.mjs';
 import { startBrowser } from '../../../js/test/support/browser.js';
 import { addStage, newProject, PEER } from '../test/support/project.js';
 
 const WORKLOAD = 'host-pixi';
 const LEVELS = 8;
 const [WARM_UP_FRAMES, ROUND_FRAMES] = [150, 20];
-
-const flag = { type: 'boolean' };
-const { values: options } = parseArgs({
-  options: {
-    json: flag,
-    quick: flag,
-    'cpu-time': flag,
-    corpus: { type: 'string' },
-    only: { type: 'string', multiple: true },
-  },
-});
+const options = readOptions();
 
 function addSubjects(project) {
   if (options.corpus === undefined)

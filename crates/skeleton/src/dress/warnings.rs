@@ -1,11 +1,13 @@
 //! Settings that can have no effect on the slot that they are for.
 
+use glam::Vec2;
+use marionet_core::Result;
+
 use super::grow::{MOST_OUTLINE_EDGES, outline};
 use super::placing::Fitting;
 use super::{Fit, Pivot};
 use crate::rig::{AttachmentKind, FromIndex, PlaceholderId};
 use crate::{Find, Skeleton, SlotId};
-use marionet_core::Result;
 
 /// What a slot can show in any skin.
 #[derive(Clone, Copy, Default)]
@@ -61,6 +63,12 @@ impl Skeleton {
                 let can_be_bare =
                     is_overlay && !self.starts_with_picture(slot) && (only.is_none() || kinds.other);
                 found.extend(self.idle_settings(fitting, kinds, is_overlay, can_be_bare));
+                if fitting.beside.is_some_and(|beside| beside.slot == slot)
+                    && changes.pictures().count() == 1
+                    && !is_overlay
+                {
+                    found.push("is its own `before` or `after`, which changes nothing");
+                }
             }
             found.sort_unstable();
             found.dedup();
@@ -118,6 +126,7 @@ impl Skeleton {
                 kinds.clip && !has_picture && !kinds.other && placing.order.is_none(),
                 "holds a clip, and draws no overlay while that is on",
             ),
+            (placing.scale.cmpeq(Vec2::ZERO).any(), "has a picture with a `scale` of 0, which shows nothing"),
             (placing.rigid && !kinds.mesh, "has no mesh, so `rigid` changes nothing"),
             (placing.extend && !kinds.mesh, "has no mesh, so `extend` changes nothing"),
             (

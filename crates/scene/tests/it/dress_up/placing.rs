@@ -291,6 +291,8 @@ fn settings_that_can_do_nothing_are_named() {
         ("gun", true, any().box_size(1.0, 1.0), "`box` changes nothing"),
         ("pin", true, any().fit(Fit::Cover), "`fit` needs a `box`"),
         ("pin", true, any().pivot_at_anchor(), "no anchor"),
+        ("gun", false, any().before("gun"), "its own `before`"),
+        ("gun", false, any().scale(0.0, 1.0), "`scale` of 0"),
         ("gun", false, any().rigid().fit(Fit::Natural).bone("tip").after("pin"), ""),
         ("pin", true, any().fit(Fit::Cover).box_size(1.0, 1.0), ""),
     ];
