@@ -1,10 +1,13 @@
 //! `avatars`: what a server does for each request. It dresses a new instance of a loaded rig, poses it, paints
 //! it at 512×512 on a transparent canvas and encodes a PNG.
+//!
+//! The peer is `spine-canvaskit`, which needs Node.
 
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use bench_harness::{Bench, Outcome, peak_memory_bytes};
+use bench_harness::{Bench, NodePeer, Outcome, peak_memory_bytes, require_alike};
 use marionet::prelude::*;
 use marionet::{Rig, StillFormat};
 
@@ -13,6 +16,7 @@ const SIDE: u32 = 512;
 const SKINS: [&str; 3] = ["default", "wizard", "sailor"];
 const HATS: [&str; 6] = ["wizard", "crown", "pirate", "top", "straw", "viking"];
 const TOOLS: [&str; 6] = ["wand", "sword", "lantern", "flower", "lollipop", "axe"];
+const OUTFITS: usize = SKINS.len() * HATS.len();
 
 fn main() -> ExitCode {
     bench_harness::main(run)
@@ -41,7 +45,61 @@ fn run(bench: &Bench) -> Outcome {
     if let Some(bytes) = peak_memory_bytes() {
         case.figure(bytes as f64 / f64::from(1 << 20), "MiB peak memory");
     }
+    beside_peer(bench, &server)
+}
+
+/// One thread each, for all outfits. Both sides have loaded the rig and the pictures.
+fn beside_peer(bench: &Bench, server: &Server) -> Outcome {
+    let case = bench.case(WORKLOAD, &format!("{OUTFITS} PNGs of 512×512")).threaded();
+    let mut peer =
+        NodePeer::start(Path::new(env!("CARGO_MANIFEST_DIR")), "@esotericsoftware/spine-canvaskit")?;
+    let looks: Vec<_> = (0..OUTFITS).map(|index| Look::new(index).to_string()).collect();
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for (outfit, look) in server.outfits.iter().zip(&looks) {
+        let digits = peer.ask(&format!("file\t{look}"))?;
+        let file = (0..digits.len()).step_by(2).map(|at| u8::from_str_radix(&digits[at..at + 2], 16));
+        theirs.extend(server.pixels_of(&file.collect::<Result<Vec<_>, _>>()?)?);
+        ours.extend(server.pixels_of(&server.serve(outfit, StillFormat::Png, &mut CpuPainter::new())?)?);
+    }
+    // The peer filters textures in its own way, which shows along sharp lines.
+    require_alike(&case, &ours, &theirs, 32, 0.02)?;
+    let request = format!("size\t{}", looks.join("\t"));
+    case.figure(peer.ask(&request)?.parse::<f64>()? / OUTFITS as f64 / 1024.0, "KiB each from the peer");
+    let serve = || server.serve_all(StillFormat::Png).expect("it served them before");
+    case.compare("spine-canvaskit", serve, || peer.ask(&request).expect("it served them before"));
     Ok(())
+}
+
+/// What one avatar wears.
+struct Look {
+    skin: &'static str,
+    hat: String,
+    tool: String,
+    cape: Color,
+}
+
+impl Look {
+    fn new(index: usize) -> Self {
+        Self {
+            skin: SKINS[index % SKINS.len()],
+            hat: format!("hat-{}.png", HATS[index / SKINS.len()]),
+            tool: format!("tool-{}.png", TOOLS[index % TOOLS.len()]),
+            cape: Color::rgb(255, 14 * index as u8, 128),
+        }
+    }
+
+    fn into_outfit(self) -> Outfit {
+        let item = Item::new("look").skin(self.skin).swap("hat", self.hat).swap("weapon", self.tool);
+        Outfit::new().with(item.overlay("badge", "badge-star.png").dye("cape", self.cape))
+    }
+}
+
+/// As the peer's script reads it.
+impl std::fmt::Display for Look {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Self { skin, hat, tool, cape: Color { r, g, b, .. } } = self;
+        write!(f, "{skin} {hat} {tool} {r} {g} {b}")
+    }
 }
 
 struct Server {
@@ -54,16 +112,7 @@ impl Server {
     fn new() -> Outcome<Self> {
         let mut assets = marionet::demo::assets();
         assets.load_atlas("props.plist")?;
-        let outfit = |index: usize| {
-            let item = Item::new("look")
-                .skin(SKINS[index % SKINS.len()])
-                .swap("hat", format!("hat-{}.png", HATS[index / 3]))
-                .swap("weapon", format!("tool-{}.png", TOOLS[index % TOOLS.len()]))
-                .overlay("badge", "badge-star.png")
-                .dye("cape", Color::rgb(255, 14 * index as u8, 128));
-            Outfit::new().with(item)
-        };
-        let outfits = (0..SKINS.len() * HATS.len()).map(outfit).collect();
+        let outfits = (0..OUTFITS).map(|index| Look::new(index).into_outfit()).collect();
         Ok(Self { rig: assets.rig("puppet.json")?, assets, outfits })
     }
 
@@ -89,13 +138,17 @@ impl Server {
         self.outfits.iter().map(|outfit| Ok(self.serve(outfit, format, &mut painter)?.len())).sum()
     }
 
+    /// Premultiplied.
+    fn pixels_of(&self, file: &[u8]) -> Outcome<Vec<u8>> {
+        Ok(self.assets.decode_picture("avatar.png", file)?.texture().data().levels()[0].as_bytes().to_vec())
+    }
+
     /// Every outfit must give a picture of its own, with a figure in it.
     fn check(&self) -> Outcome {
         let mut seen = Vec::new();
         for outfit in &self.outfits {
             let file = self.serve(outfit, StillFormat::Png, &mut CpuPainter::new())?;
-            let texture = self.assets.decode_picture("avatar.png", &file)?.texture().data();
-            let covered = texture.levels()[0].pixels().iter().filter(|pixel| pixel.a > 0).count();
+            let covered = self.pixels_of(&file)?.chunks(4).filter(|pixel| pixel[3] > 0).count();
             if covered < (SIDE * SIDE / 8) as usize || seen.contains(&file) {
                 return Err("an avatar is blank, or the same as another".into());
             }

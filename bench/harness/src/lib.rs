@@ -6,14 +6,18 @@
 
 mod case;
 mod clock;
+mod node;
 mod options;
+mod pictures;
 mod random;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 pub use case::{Case, Comparison};
+pub use node::NodePeer;
 use options::Options;
+pub use pictures::require_alike;
 pub use random::Random;
 
 /// What a benchmark returns. It fails if an input is missing or the two sides did different work.
