@@ -4,9 +4,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parseArgs } from 'node:util';
 
-import { report } from './report.mjs';
+import { readOptions, report } from './report.mjs';
 
 const WORKLOAD = 'pose-wasm';
 const PEER = '@esotericsoftware/spine-core';
@@ -27,17 +26,7 @@ const EXAMPLES = [
   ['celestial-circus', 'swing'],
 ];
 
-const flag = { type: 'boolean' };
-const { values: options } = parseArgs({
-  options: {
-    json: flag,
-    quick: flag,
-    'cpu-time': flag,
-    'no-build': flag,
-    corpus: { type: 'string' },
-    only: { type: 'string', multiple: true },
-  },
-});
+const options = readOptions({ 'no-build': { type: 'boolean' } });
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 function subjects() {

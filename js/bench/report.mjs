@@ -1,3 +1,13 @@
+import { parseArgs } from 'node:util';
+
+/** The options of `cargo xtask bench`. */
+export function readOptions(more = {}) {
+  const flag = { type: 'boolean' };
+  const values = { corpus: { type: 'string' }, only: { type: 'string', multiple: true } };
+  const flags = { json: flag, quick: flag, 'cpu-time': flag, ...more };
+  return parseArgs({ options: { ...flags, ...values } }).values;
+}
+
 /** Prints one result, as the benchmarks in Rust do. */
 export function report({ workload, name, peer, oursMs, peerMs }, { json }) {
   const [ours, theirs] = [oursMs, peerMs].map((ms) => `${ms.toFixed(3).padStart(10)} ms`);
