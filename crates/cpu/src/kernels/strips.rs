@@ -48,7 +48,7 @@ impl Strips {
         let is_wide = spans.bounds.end > spans.bounds.start / SIDE * SIDE + LONGEST_PIXELS;
         let mut top = spans.rows.start / SIDE * SIDE;
         while top < spans.rows.end {
-            let count = ((spans.rows.end - top + SIDE - 1) / SIDE).min(L::BLOCKS as u32) as usize;
+            let count = (spans.rows.end - top).div_ceil(SIDE).min(L::BLOCKS as u32) as usize;
             let [mut starts, ends] = spans_from::<L>(spans, top);
             starts = spend_empty(starts, ends);
             loop {
