@@ -98,7 +98,7 @@ proptest! {
             let x = if index % 3 == 0 { -500.0 } else { 50.0 };
             sprites.push(scenes.each_mut().map(|scene| scene.add(frame.clone()).position(x, 50.0).id())[0]);
             if index == 20 {
-                scenes.iter_mut().for_each(|scene| drop(scene.add(stock.hero.clone())));
+                scenes.iter_mut().for_each(|scene| _ = scene.add(stock.hero.clone()));
             }
         }
         scenes[0].draw(&view());
