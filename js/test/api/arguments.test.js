@@ -170,7 +170,7 @@ async function rightCalls() {
         hidden: [false],
       },
     ],
-    [Texture, hat.texture, { filter: ['linear'], pixels: [0] }],
+    [Texture, hat.texture, { filter: ['linear'], mipmaps: [true], pixels: [0] }],
     [DrawList, list, { toScene: [1, 2] }],
     [
       Scene,
