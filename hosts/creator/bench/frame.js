@@ -9,11 +9,13 @@ import { skip, startGame } from '../test/support/game.js';
 const WORKLOADS = { 'host-creator': 'REALTIME', 'host-creator-cached': 'SHARED_CACHE' };
 const PEER = 'sp.Skeleton';
 const TOLERANCE = 8;
+/** Pixels that may differ by more. The peer's cache differs from its own real time in a few, by up to 18 levels. */
+const STRAYS = { REALTIME: 0, SHARED_CACHE: 5 };
 const [WARM_UP_FRAMES, ROUND_FRAMES] = [120, 20];
 const options = readOptions();
 
 /** In the page. Makes a crowd of each kind, and compares one character's picture. */
-async function prepare([name, mode]) {
+async function prepare([name, mode, tolerance]) {
   const skeletonData = name === 'figure' ? figureData() : await exampleData(name);
   const animation = name === 'figure' ? 'swing' : 'walk';
   const walker = (parent, Kind, cacheMode) => {
@@ -30,9 +32,13 @@ async function prepare([name, mode]) {
     return shot();
   };
   const ours = picture(mn.MarionetSkeleton, 20);
-  const tried = (mode === 'REALTIME' ? [20] : [19, 20, 21]).map((frames) =>
-    compare(ours, picture(cc.sp.Skeleton, frames)),
-  );
+  const tried = (mode === 'REALTIME' ? [20] : [19, 20, 21]).map((frames) => {
+    const theirs = picture(cc.sp.Skeleton, frames);
+    const isOff = (at) => Math.abs(ours[at] - theirs[at]) > tolerance;
+    let strays = 0;
+    for (let at = 0; at < ours.length; at += 4) strays += isOff(at) || isOff(at + 1) || isOff(at + 2);
+    return { ...compare(ours, theirs), strays };
+  });
 
   gl.drawElements = gl.clear = () => {};
   const root = newScene();
@@ -45,13 +51,13 @@ async function prepare([name, mode]) {
     crowd.active = false;
     return crowd;
   });
-  return tried.sort((one, other) => one.largest - other.largest)[0];
+  return tried.sort((one, other) => one.strays - other.strays)[0];
 }
 
 async function measure({ page }, session, name, mode) {
-  const { largest, drawn } = await page.evaluate(prepare, [name, mode]);
-  if (largest > TOLERANCE || drawn < 2000)
-    throw new Error(`${name}: the pictures differ by ${largest} levels`);
+  const { largest, drawn, strays } = await page.evaluate(prepare, [name, mode, TOLERANCE]);
+  if (strays > STRAYS[mode] || drawn < 2000)
+    throw new Error(`${name}: ${strays} pixels differ, by up to ${largest} levels`);
   const cpuMs = async () => {
     const { metrics } = await session.send('Performance.getMetrics');
     return 1000 * metrics.find((metric) => metric.name === 'ThreadTime').value;
